@@ -1,0 +1,90 @@
+namespace Swarm.Abstractions;
+
+/// <summary>What a bot's modules and transports share: its identity, clock, inbox and observer. A scoped service of each bot.</summary>
+internal sealed class BotContext(string name, string id, ulong seed, TimeProvider time, Inbox inbox, BotObserver observer)
+{
+    private readonly Lock _gate = new();
+    private IInterruptible[] _interruptibles = [];
+    private string[][] _expectedErrors = [];
+
+    /// <summary>Unique in its iteration, such as <c>host</c> or <c>GameClient-2</c>.</summary>
+    public string Name { get; } = name;
+
+    /// <summary>Unique in the run, such as <c>GroupInvite#3/17/host</c>.</summary>
+    public string Id { get; } = id;
+
+    /// <summary>Follows from the iteration's seed and the order of spawning. It seeds the bot's network faults.</summary>
+    public ulong Seed { get; } = seed;
+
+    public TimeProvider Time { get; } = time;
+
+    public Inbox Inbox { get; } = inbox;
+
+    public BotObserver Observer { get; } = observer;
+
+    /// <summary>The bot's network faults, or null while it has none, which costs a transport one check.</summary>
+    public BotNetwork? Network { get; private set; }
+
+    /// <summary>Whether the bot has been disposed.</summary>
+    public bool HasEnded { get; private set; }
+
+    public BotNetwork GetOrCreateNetwork()
+    {
+        lock (_gate)
+        {
+            return Network ??= new BotNetwork(this);
+        }
+    }
+
+    public void Register(IInterruptible interruptible)
+    {
+        lock (_gate)
+        {
+            _interruptibles = [.. _interruptibles, interruptible];
+        }
+    }
+
+    public void Unregister(IInterruptible interruptible)
+    {
+        lock (_gate)
+        {
+            _interruptibles = Array.FindAll(_interruptibles, other => other != interruptible);
+        }
+    }
+
+    public void Interrupt(Interruption reason)
+    {
+        HasEnded |= reason == Interruption.BotEnded;
+        foreach (var interruptible in _interruptibles)
+        {
+            interruptible.Interrupt(reason);
+        }
+    }
+
+    /// <summary>Declares that calls may fail with these codes, until the result is disposed.</summary>
+    public IDisposable ExpectErrors(IEnumerable<string> codes)
+    {
+        string[] expected = [.. codes];
+        lock (_gate)
+        {
+            _expectedErrors = [.. _expectedErrors, expected];
+        }
+
+        return new Expectation(this, expected);
+    }
+
+    /// <summary>Whether the scenario has declared this <see cref="Sample.ErrorCode"/>.</summary>
+    public bool Expects(string errorCode) =>
+        Array.Exists(_expectedErrors, codes => codes.Contains(errorCode, StringComparer.OrdinalIgnoreCase));
+
+    private sealed class Expectation(BotContext bot, string[] codes) : IDisposable
+    {
+        public void Dispose()
+        {
+            lock (bot._gate)
+            {
+                bot._expectedErrors = Array.FindAll(bot._expectedErrors, other => other != codes);
+            }
+        }
+    }
+}

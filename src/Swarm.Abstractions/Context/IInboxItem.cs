@@ -1,0 +1,8 @@
+namespace Swarm.Abstractions;
+
+/// <summary>A reply, a push or a timeout on its way to an instance's scheduler.</summary>
+internal interface IInboxItem
+{
+    /// <summary>Runs on the exclusive scheduler. A task completed here resumes its waiter inline, before the next item.</summary>
+    void Deliver();
+}

@@ -1,0 +1,83 @@
+namespace Swarm.Abstractions;
+
+/// <summary>
+/// The one way from transport threads to an instance's scheduler. Items are delivered in the order posted, which is what keeps a
+/// reply from overtaking an earlier push. Each poster bounds what it has in here: a connection stops reading when it is far ahead.
+/// </summary>
+internal sealed class Inbox(TaskScheduler scheduler, TimeProvider time, BotObserver observer)
+{
+    // A flood of pushes gives way this often to timers and yields that are queued on the scheduler.
+    private const int ItemsPerTurn = 64;
+
+    private readonly Queue<(IInboxItem Item, long ArrivedAt)> _items = new();
+    private bool _draining;
+
+    /// <summary>Queues <paramref name="item"/>, from any thread. It is never delivered inline.</summary>
+    /// <param name="item">What to deliver.</param>
+    /// <param name="arrivedAt">The timestamp that scheduler delay is counted from.</param>
+    public void Post(IInboxItem item, long arrivedAt)
+    {
+        lock (_items)
+        {
+            _items.Enqueue((item, arrivedAt));
+            if (_draining)
+            {
+                return;
+            }
+
+            _draining = true;
+        }
+
+        ScheduleTurn();
+    }
+
+    /// <summary>Queues an action, for paths that are not hot.</summary>
+    public void Post(Action action) => Post(new ActionItem(action), time.GetTimestamp());
+
+    private void ScheduleTurn()
+    {
+        try
+        {
+            _ = Task.Factory.StartNew(
+                static inbox => ((Inbox)inbox!).Drain(), this, CancellationToken.None, TaskCreationOptions.DenyChildAttach, scheduler);
+        }
+        catch (TaskSchedulerException)
+        {
+            // The instance has ended. Late items still complete their tasks, so that nothing outside it hangs.
+            ThreadPool.UnsafeQueueUserWorkItem(static inbox => inbox.Drain(), this, preferLocal: false);
+        }
+    }
+
+    private void Drain()
+    {
+        for (var delivered = 0; delivered < ItemsPerTurn; delivered++)
+        {
+            (IInboxItem Item, long ArrivedAt) next;
+            lock (_items)
+            {
+                if (!_items.TryDequeue(out next))
+                {
+                    _draining = false;
+                    return;
+                }
+            }
+
+            observer.OnSchedulerDelay(time.GetTimestamp() - next.ArrivedAt);
+            try
+            {
+                next.Item.Deliver();
+            }
+            catch (Exception error)
+            {
+                observer.OnFailed(null, error);
+            }
+        }
+
+        ScheduleTurn();
+    }
+
+    private sealed class ActionItem(Action action) : IInboxItem
+    {
+        public void Deliver() => action();
+    }
+}

@@ -1,0 +1,52 @@
+namespace Swarm.Abstractions;
+
+/// <summary>
+/// Hears all that an instance's bots do; statistics, traces and the flight recorder listen here. Methods are called from any
+/// thread, and must be quick and never throw. A null bot is the scenario itself.
+/// </summary>
+internal abstract class BotObserver
+{
+    public static BotObserver None { get; } = new Deaf();
+
+    /// <summary>A call was sent, with its request, or a wait was armed, with what it awaits.</summary>
+    public virtual void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes)
+    {
+    }
+
+    /// <summary>An operation ended. Heard before its caller resumes.</summary>
+    public virtual void OnFinished(BotContext? bot, in Sample sample)
+    {
+    }
+
+    /// <summary>Bytes that belong to an operation but to none of its samples, such as what is written to an open stream.</summary>
+    public virtual void OnBytes(BotContext bot, Operation operation, long sent, long received)
+    {
+    }
+
+    /// <summary>A connection opened. Exactly one <see cref="OnDisconnected"/> follows.</summary>
+    public virtual void OnConnected(BotContext bot, string connectionId)
+    {
+    }
+
+    /// <summary>A connection closed. <paramref name="unexpected"/> is null if the bot closed it or expected the drop.</summary>
+    public virtual void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected)
+    {
+    }
+
+    /// <summary>A step that is no operation, but belongs in a story or a timeline.</summary>
+    public virtual void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null)
+    {
+    }
+
+    /// <summary>Something failed that nobody awaits: a stream broke, or a handler or a periodic job threw.</summary>
+    public virtual void OnFailed(BotContext? bot, Exception cause)
+    {
+    }
+
+    /// <summary>Work waited this long for the instance's scheduler, in timestamp units.</summary>
+    public virtual void OnSchedulerDelay(long delay)
+    {
+    }
+
+    private sealed class Deaf : BotObserver;
+}

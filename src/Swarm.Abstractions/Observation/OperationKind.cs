@@ -1,0 +1,26 @@
+namespace Swarm;
+
+/// <summary>What sort of thing an operation times.</summary>
+public enum OperationKind
+{
+    /// <summary>One call of a scenario's <c>Run</c>.</summary>
+    Iteration,
+
+    /// <summary>A module method, or a scope opened by hand.</summary>
+    Scope,
+
+    /// <summary>Opening a connection.</summary>
+    Connect,
+
+    /// <summary>A request to the backend, up to its reply's arrival.</summary>
+    Call,
+
+    /// <summary>A message that the backend sent on a stream. It has a size and no time.</summary>
+    Push,
+
+    /// <summary>A wait for a push, for state or on the blackboard.</summary>
+    Wait,
+
+    /// <summary>A timing or count that a scenario recorded itself.</summary>
+    Custom,
+}

@@ -34,19 +34,8 @@ internal sealed class Inbox(TaskScheduler scheduler, TimeProvider time, BotObser
     /// <summary>Queues an action, for paths that are not hot.</summary>
     public void Post(Action action) => Post(new ActionItem(action), time.GetTimestamp());
 
-    private void ScheduleTurn()
-    {
-        try
-        {
-            _ = Task.Factory.StartNew(
-                static inbox => ((Inbox)inbox!).Drain(), this, CancellationToken.None, TaskCreationOptions.DenyChildAttach, scheduler);
-        }
-        catch (TaskSchedulerException)
-        {
-            // The instance has ended. Late items still complete their tasks, so that nothing outside it hangs.
-            ThreadPool.UnsafeQueueUserWorkItem(static inbox => inbox.Drain(), this, preferLocal: false);
-        }
-    }
+    private void ScheduleTurn() => _ = Task.Factory.StartNew(
+        static inbox => ((Inbox)inbox!).Drain(), this, CancellationToken.None, TaskCreationOptions.DenyChildAttach, scheduler);
 
     private void Drain()
     {

@@ -8,6 +8,16 @@ internal abstract class BotObserver
 {
     public static BotObserver None { get; } = new Deaf();
 
+    /// <summary>A bot is about to be built. Exactly one <see cref="OnEnded"/> follows.</summary>
+    public virtual void OnSpawned(BotContext bot)
+    {
+    }
+
+    /// <summary>A bot has been disposed.</summary>
+    public virtual void OnEnded(BotContext bot)
+    {
+    }
+
     /// <summary>A call was sent, with its request, or a wait was armed, with what it awaits.</summary>
     public virtual void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes)
     {

@@ -1,0 +1,117 @@
+using System.Runtime.CompilerServices;
+using Microsoft.Extensions.DependencyInjection;
+using Swarm.Abstractions;
+using Swarm.Bots.Hosting;
+using Swarm.Bots.Instrumentation;
+using Swarm.Bots.Modules;
+using Swarm.Bots.Scheduling;
+using Swarm.Bots.Subscriptions;
+
+namespace Swarm;
+
+/// <summary>One bot's scheduler, clock, modules and services.</summary>
+public sealed class BotRuntime
+{
+    private Task? _ending;
+
+    internal BotRuntime(BotHost host, BotContext context, AsyncServiceScope scope, bool endsWithIteration)
+    {
+        Host = host;
+        Context = context;
+        EndsWithIteration = endsWithIteration;
+        Services = new BotServices(this, scope);
+    }
+
+    /// <summary>The bot's name, such as <c>host</c> or <c>GameClient-2</c>.</summary>
+    public string Name => Context.Name;
+
+    /// <summary>The bot's id, which is unique in the run and is on all its spans.</summary>
+    public string Id => Context.Id;
+
+    /// <summary>The clock. Pass it to delays, so that tests can fake it.</summary>
+    public TimeProvider Time => Context.Time;
+
+    /// <summary>Random choices of this bot, which follow from the run's seed.</summary>
+    public Random Random => field ??= new SeededRandom(SeededRandom.Derive(Context.Seed, nameof(Random)));
+
+    /// <summary>Times stretches of code in this bot's name.</summary>
+    public IInstrumentationFactory Instrumentation => field ??= new InstrumentationFactory(Host, Context);
+
+    internal BotHost Host { get; }
+
+    internal BotContext Context { get; }
+
+    internal BotServices Services { get; }
+
+    internal bool EndsWithIteration { get; }
+
+    /// <summary>
+    /// Builds a module and returns its proxy. The module's constructor may take the runtime, gRPC clients, registered services, and
+    /// the interfaces of modules that were added before it.
+    /// </summary>
+    public TInterface AddModule<TInterface, TModule>()
+        where TInterface : class, IBotModule
+        where TModule : class, TInterface => Services.AddModule<TInterface, TModule>();
+
+    /// <summary>Gets one of the bot's modules, a gRPC client on the bot's connection, or a registered service. Scoped services are per bot.</summary>
+    public T GetService<T>()
+        where T : class => Services.GetRequiredService<T>();
+
+    /// <summary>Runs code that has no proxy on the bot's scheduler: at once if the caller is already there.</summary>
+    public Task Do(Func<Task> work) => Host.Scheduler.Run(work);
+
+    /// <inheritdoc cref="Do(Func{Task})"/>
+    public Task<T> Do<T>(Func<Task<T>> work) => Host.Scheduler.Run(work);
+
+    /// <inheritdoc cref="Do(Func{Task})"/>
+    public Task<T> Do<T>(Func<T> work) => Do(() => Task.FromResult(work()));
+
+    /// <inheritdoc cref="Do(Func{Task})"/>
+    public Task Do(Action work) => Do(() =>
+    {
+        work();
+        return Task.CompletedTask;
+    });
+
+    /// <summary>
+    /// Runs <paramref name="job"/> on the bot's scheduler once every <paramref name="period"/>, first after one period, until the
+    /// bot ends or the result is disposed. Runs never overlap. A job that throws fails the iteration.
+    /// </summary>
+    public IDisposable Every(TimeSpan period, Func<Task> job)
+    {
+        ArgumentOutOfRangeException.ThrowIfLessThan(period, TimeSpan.FromMilliseconds(1));
+        var periodic = new PeriodicJob(Context, period, job);
+        Context.Register(periodic);
+        _ = Do(periodic.Run);
+        return periodic;
+    }
+
+    /// <summary>Waits until <paramref name="condition"/> holds. It is checked on the bot's scheduler, at once and after each push.</summary>
+    /// <param name="condition">Reads the state of this bot, or of others of the same instance.</param>
+    /// <param name="timeout">How long to wait; <see cref="BotOptions.WaitTimeout"/> (10 seconds) if null.</param>
+    /// <param name="description">What the wait is called in results. The compiler fills in the condition's source text.</param>
+    /// <exception cref="WaitTimeoutException">The condition did not hold in time.</exception>
+    public Task WaitUntil(
+        Func<bool> condition, TimeSpan? timeout = null, [CallerArgumentExpression(nameof(condition))] string description = "") =>
+        Do(() => StateWait.Begin(this, condition, timeout, description));
+
+    internal Task End() => Do(() => _ending ??= EndOnce());
+
+    internal ObjectDisposedException Ended() => new(
+        objectName: null, $"{Name} has been disposed. A bot spawned in Run ends with its iteration; spawn it in SetUp to keep it.");
+
+    private async Task EndOnce()
+    {
+        try
+        {
+            // Modules go first, while the connection is still open, so that one can log out.
+            await Services.DisposeModules();
+        }
+        finally
+        {
+            Context.Interrupt(Interruption.BotEnded);
+            Host.Remove(this);
+            await Services.DisposeScope();
+        }
+    }
+}

@@ -1,0 +1,85 @@
+using System.Collections.Concurrent;
+using System.Runtime.ExceptionServices;
+using Grpc.Core;
+using Microsoft.Extensions.DependencyInjection;
+using Swarm.CompilerServices;
+
+namespace Swarm.Bots.Modules;
+
+/// <summary>Builds one bot and its modules: the bot's scope, with its runtime, modules and gRPC clients in front.</summary>
+internal sealed class BotServices(BotRuntime runtime, AsyncServiceScope scope) : IServiceProvider
+{
+    private static readonly ConcurrentDictionary<Type, ObjectFactory> Factories = new();
+
+    private readonly List<(Type Interface, object Proxy, object Module)> _modules = [];
+
+    public T Create<T>() => (T)Factories.GetOrAdd(typeof(T), static type => ActivatorUtilities.CreateFactory(type, []))(this, null);
+
+    public TInterface AddModule<TInterface, TModule>()
+        where TInterface : class, IBotModule
+        where TModule : class, TInterface
+    {
+        if (FindModule(typeof(TInterface)) is not null)
+        {
+            throw new InvalidOperationException($"{runtime.Name} already has a module {typeof(TInterface).Name}. Add each module once.");
+        }
+
+        var module = Create<TModule>();
+        var proxy = ModuleProxy.Create<TInterface>(module, runtime);
+        _modules.Add((typeof(TInterface), proxy, module));
+        return proxy;
+    }
+
+    public object? GetService(Type serviceType)
+    {
+        if (serviceType == typeof(BotRuntime))
+        {
+            return runtime;
+        }
+
+        if (serviceType.IsAssignableTo(typeof(IBotModule)))
+        {
+            return FindModule(serviceType) ?? throw new InvalidOperationException(
+                $"{runtime.Name} has no module {serviceType.Name} yet. Add it with AddModule above the modules that need it.");
+        }
+
+        return scope.ServiceProvider.GetService(serviceType) ?? (serviceType.IsSubclassOf(typeof(ClientBase)) ? CreateClient(serviceType) : null);
+    }
+
+    /// <summary>Disposes every module, last added first, and then throws the first error if there was one.</summary>
+    public async ValueTask DisposeModules()
+    {
+        ExceptionDispatchInfo? failure = null;
+        for (var i = _modules.Count - 1; i >= 0; i--)
+        {
+            try
+            {
+                if (_modules[i].Module is IAsyncDisposable module)
+                {
+                    await module.DisposeAsync();
+                }
+                else
+                {
+                    (_modules[i].Module as IDisposable)?.Dispose();
+                }
+            }
+            catch (Exception error)
+            {
+                failure ??= ExceptionDispatchInfo.Capture(error);
+            }
+        }
+
+        failure?.Throw();
+    }
+
+    public ValueTask DisposeScope() => scope.DisposeAsync();
+
+    private object? FindModule(Type type) => _modules.Find(module => module.Interface == type).Proxy;
+
+    private object CreateClient(Type type)
+    {
+        var invoker = scope.ServiceProvider.GetService<CallInvoker>() ?? throw new InvalidOperationException(
+            $"{type.Name} needs a connection, and no transport is registered. Call services.AddSwarmTransport(...).");
+        return Factories.GetOrAdd(type, static type => ActivatorUtilities.CreateFactory(type, [typeof(CallInvoker)]))(this, [invoker]);
+    }
+}

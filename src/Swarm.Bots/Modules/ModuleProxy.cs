@@ -1,0 +1,138 @@
+using System.ComponentModel;
+using System.Diagnostics;
+using System.Runtime.CompilerServices;
+using Swarm.Bots.Instrumentation;
+
+namespace Swarm.CompilerServices;
+
+/// <summary>Schedules and times the calls of one module. For generated code only.</summary>
+/// <param name="runtime">The runtime of the module's bot.</param>
+[EditorBrowsable(EditorBrowsableState.Never)]
+[StackTraceHidden]
+public sealed class ModuleProxy(BotRuntime runtime)
+{
+    /// <summary>Says how to wrap a module of this interface. A generated module initializer calls it.</summary>
+    public static void Register<TInterface>(Func<TInterface, ModuleProxy, TInterface> wrap)
+        where TInterface : class => Registration<TInterface>.Wrap = wrap;
+
+    /// <summary>Calls <paramref name="body"/> in a scope on the bot's scheduler. The arguments travel as state, so nothing is allocated.</summary>
+    public ValueTask Call<TState>(ModuleMethod method, TState state, Func<TState, ValueTask> body)
+    {
+        if (!runtime.Host.Scheduler.IsOnExclusive)
+        {
+            return Schedule(method, state, body);
+        }
+
+        var scope = TimedScope.Begin(runtime.Host, runtime.Context, method.Operation);
+        ValueTask result;
+        try
+        {
+            result = runtime.Context.HasEnded ? throw runtime.Ended() : body(state);
+        }
+        catch (Exception error)
+        {
+            result = ValueTask.FromException(error);
+        }
+
+        scope.Leave();
+        return !result.IsCompletedSuccessfully ? Finish(result, scope) : EndAndCheckFairness(scope) ? Yield(result) : result;
+    }
+
+    /// <inheritdoc cref="Call{TState}"/>
+    public ValueTask<TResult> Call<TState, TResult>(ModuleMethod method, TState state, Func<TState, ValueTask<TResult>> body)
+    {
+        if (!runtime.Host.Scheduler.IsOnExclusive)
+        {
+            return Schedule(method, state, body);
+        }
+
+        var scope = TimedScope.Begin(runtime.Host, runtime.Context, method.Operation);
+        ValueTask<TResult> result;
+        try
+        {
+            result = runtime.Context.HasEnded ? throw runtime.Ended() : body(state);
+        }
+        catch (Exception error)
+        {
+            result = ValueTask.FromException<TResult>(error);
+        }
+
+        scope.Leave();
+        return !result.IsCompletedSuccessfully ? Finish(result, scope) : EndAndCheckFairness(scope) ? Yield(result) : result;
+    }
+
+    internal static TInterface Create<TInterface>(TInterface module, BotRuntime runtime)
+        where TInterface : class
+    {
+        if (Registration<TInterface>.Wrap is null)
+        {
+            // Naming a type does not run its assembly's initializer.
+            RuntimeHelpers.RunModuleConstructor(typeof(TInterface).Module.ModuleHandle);
+        }
+
+        var wrap = Registration<TInterface>.Wrap ?? throw new InvalidOperationException(
+            $"No proxy was generated for {typeof(TInterface).Name}. It must be a non-generic interface that derives from IBotModule, "
+            + "in a project that references the Swarm.Bots package.");
+        return wrap(module, new ModuleProxy(runtime));
+    }
+
+    private static async ValueTask Finish(ValueTask pending, TimedScope scope)
+    {
+        try
+        {
+            await pending;
+            scope.End();
+        }
+        catch (Exception error)
+        {
+            scope.End(error);
+            throw;
+        }
+    }
+
+    private static async ValueTask<TResult> Finish<TResult>(ValueTask<TResult> pending, TimedScope scope)
+    {
+        try
+        {
+            var result = await pending;
+            scope.End();
+            return result;
+        }
+        catch (Exception error)
+        {
+            scope.End(error);
+            throw;
+        }
+    }
+
+    // The yield comes after the call, not before it, so that calls which are started together still begin in order.
+    private static async ValueTask Yield(ValueTask done)
+    {
+        await Task.Yield();
+        await done;
+    }
+
+    private static async ValueTask<TResult> Yield<TResult>(ValueTask<TResult> done)
+    {
+        await Task.Yield();
+        return await done;
+    }
+
+    private bool EndAndCheckFairness(in TimedScope scope)
+    {
+        scope.End();
+        return runtime.Host.Scheduler.ShouldYield();
+    }
+
+    // Apart from Call, or its closure would be allocated on the direct path too.
+    private ValueTask Schedule<TState>(ModuleMethod method, TState state, Func<TState, ValueTask> body) =>
+        new(runtime.Do(() => Call(method, state, body).AsTask()));
+
+    private ValueTask<TResult> Schedule<TState, TResult>(ModuleMethod method, TState state, Func<TState, ValueTask<TResult>> body) =>
+        new(runtime.Do(() => Call(method, state, body).AsTask()));
+
+    private static class Registration<TInterface>
+    {
+        public static Func<TInterface, ModuleProxy, TInterface>? Wrap { get; set; }
+    }
+}

@@ -1,0 +1,14 @@
+using System.Globalization;
+using Swarm.Abstractions;
+
+namespace Swarm.Bots.Subscriptions;
+
+/// <summary>Wording that the messages of timed-out waits share.</summary>
+internal static class PushText
+{
+    private const int MaxShownLength = 200;
+
+    public static string Count(long pushes) => pushes == 1 ? "1 push" : string.Create(CultureInfo.InvariantCulture, $"{pushes} pushes");
+
+    public static string Show(BotRuntime runtime, object? push) => BoundedText.Cut(runtime.Host.Environment.Format(push), MaxShownLength);
+}

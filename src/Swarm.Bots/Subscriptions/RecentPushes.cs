@@ -1,0 +1,52 @@
+using System.Globalization;
+
+namespace Swarm.Bots.Subscriptions;
+
+/// <summary>A subscription's last few pushes, kept to explain a wait that timed out.</summary>
+internal sealed class RecentPushes<T>
+{
+    private const int Capacity = 8;
+    private const int Shown = 3;
+
+    // Thousands of bots that each held on to their last big pushes would hold gigabytes.
+    private const int MaxKeptBytes = 4096;
+
+    private readonly Queue<ObservedEvent<T>> _pushes = new();
+
+    public void Add(in ObservedEvent<T> push)
+    {
+        if (_pushes.Count == Capacity)
+        {
+            _pushes.Dequeue();
+        }
+
+        _pushes.Enqueue(push.Bytes <= MaxKeptBytes ? push : new ObservedEvent<T>(default!, push.Number, push.Bytes, push.Timestamp));
+    }
+
+    /// <summary>The last push up to number <paramref name="armedAfter"/> that would have matched, as text.</summary>
+    public string? FindEarlier(BotRuntime runtime, long armedAfter, Func<T, bool> predicate) => _pushes
+        .Where(push => push.Number <= armedAfter && push.Bytes <= MaxKeptBytes && WouldMatch(predicate, push.Message))
+        .Select(push => Show(runtime, push))
+        .LastOrDefault();
+
+    /// <summary>The last few pushes after number <paramref name="armedAfter"/>, as text.</summary>
+    public string ShowLater(BotRuntime runtime, long armedAfter) =>
+        string.Join(", ", _pushes.Where(push => push.Number > armedAfter).TakeLast(Shown).Select(push => Show(runtime, push)));
+
+    private static string Show(BotRuntime runtime, ObservedEvent<T> push) => push.Bytes <= MaxKeptBytes
+        ? PushText.Show(runtime, push.Message)
+        : string.Create(CultureInfo.InvariantCulture, $"(a message of {push.Bytes} bytes)");
+
+    private static bool WouldMatch(Func<T, bool> predicate, T message)
+    {
+        try
+        {
+            return predicate(message);
+        }
+        catch (Exception)
+        {
+            // The predicate was not written for this push, and the timeout is the error to report.
+            return false;
+        }
+    }
+}

@@ -1,0 +1,171 @@
+using System.Collections.Immutable;
+using System.Diagnostics;
+using System.Reactive;
+using System.Reactive.Disposables;
+using System.Runtime.CompilerServices;
+using Grpc.Core;
+using Swarm.Abstractions;
+using Swarm.Bots.Subscriptions;
+
+namespace Swarm;
+
+/// <summary>
+/// A bot's view of one stream of pushes. For each push, handlers and observers run first, on the bot's scheduler and in the order
+/// added; then the waits that it satisfies resume. They all outlive the stream, so it can be started again after a reconnect.
+/// </summary>
+/// <typeparam name="T">The stream's message type.</typeparam>
+public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInterruptible
+{
+    private IObserver<ObservedEvent<T>>[] _observers = [];
+    private IDisposable? _call;
+
+    /// <summary>Makes a subscription that is not started yet, and that ends with the bot.</summary>
+    public StreamSubscription(BotRuntime runtime)
+    {
+        Runtime = runtime;
+        runtime.Context.Register(this);
+    }
+
+    /// <summary>Whether a stream has been started and has not ended.</summary>
+    public bool IsActive => _call is not null;
+
+    /// <summary>How many pushes have arrived.</summary>
+    public long MessageCount { get; private set; }
+
+    /// <summary>The total size of those pushes in bytes.</summary>
+    public long ByteCount { get; private set; }
+
+    internal BotRuntime Runtime { get; }
+
+    internal WaitList<PushWait<T>> Waits { get; } = new();
+
+    internal RecentPushes<T>? Recent { get; private set; }
+
+    /// <summary>
+    /// Starts reading <paramref name="call"/>, in place of any earlier stream. If the stream later breaks, the iteration fails, unless
+    /// the bot expected that.
+    /// </summary>
+    /// <returns>
+    /// A task that completes when the server has accepted the stream, by sending its response headers or its first message.
+    /// </returns>
+    public Task Start(AsyncServerStreamingCall<T> call) => Runtime.Do(() => Begin(call, call.ResponseStream, call.ResponseHeadersAsync));
+
+    /// <inheritdoc cref="Start(AsyncServerStreamingCall{T})"/>
+    public Task Start<TRequest>(AsyncDuplexStreamingCall<TRequest, T> call) =>
+        Runtime.Do(() => Begin(call, call.ResponseStream, call.ResponseHeadersAsync));
+
+    /// <summary>Cancels the stream. Handlers and waits stay.</summary>
+    public void Stop() => Interlocked.Exchange(ref _call, null)?.Dispose();
+
+    /// <summary>Calls <paramref name="handler"/> for every push until the result is disposed. If it throws, the iteration fails.</summary>
+    public IDisposable Listen(Action<T> handler) => Subscribe(Observer.Create<ObservedEvent<T>>(push => handler(push.Message)));
+
+    /// <summary>
+    /// Waits for the first push from now on that satisfies <paramref name="predicate"/>. The wait is armed by this call, not by
+    /// awaiting it, so make it before the request that causes the push.
+    /// </summary>
+    /// <param name="predicate">Runs on the bot's scheduler, after the push's handlers. It should change nothing.</param>
+    /// <param name="timeout">How long to wait; <see cref="BotOptions.WaitTimeout"/> (10 seconds) if null.</param>
+    /// <param name="description">What the wait is called in results. The compiler fills in the predicate's source text.</param>
+    public Task<WaitResult<T>> ListenOnceUntil(
+        Func<T, bool> predicate, TimeSpan? timeout = null, [CallerArgumentExpression(nameof(predicate))] string description = "") =>
+        PushWait<T>.Begin(this, predicate, timeout, description);
+
+    /// <summary>Adds an observer, which is completed when the bot ends. Rx operators that use time leave the bot's scheduler.</summary>
+    public IDisposable Subscribe(IObserver<ObservedEvent<T>> observer)
+    {
+        ImmutableInterlocked.Update(ref _observers, static (all, added) => [.. all, added], observer);
+        return Disposable.Create(() => ImmutableInterlocked.Update(ref _observers, all => Array.FindAll(all, other => other != observer)));
+    }
+
+    void IInterruptible.Interrupt(Interruption reason)
+    {
+        if (reason == Interruption.BotEnded)
+        {
+            Stop();
+            Notify(Interlocked.Exchange(ref _observers, []), 0, static (observer, _) => observer.OnCompleted());
+        }
+    }
+
+    private async Task Begin(IDisposable call, IAsyncStreamReader<T> stream, Task accepted)
+    {
+        Interlocked.Exchange(ref _call, call)?.Dispose();
+        if (Runtime.Context.HasEnded)
+        {
+            Stop();
+            throw Runtime.Ended();
+        }
+
+        _ = Read(call, stream, accepted);
+        try
+        {
+            await accepted.WaitAsync(Runtime.Host.Environment.Options.WaitTimeout, Runtime.Time);
+        }
+        catch (TimeoutException) when (!accepted.IsCompleted)
+        {
+            throw new WaitTimeoutException(
+                $"The server did not accept {Runtime.Name}'s stream {NameOf(stream)} in time",
+                "It sent neither headers nor a message. If it never sends headers before its first push, do not await Start.");
+        }
+    }
+
+    private async Task Read(IDisposable call, IAsyncStreamReader<T> stream, Task accepted)
+    {
+        // Handlers run long after the call that started the stream, and are no part of its trace.
+        Activity.Current = null;
+        var observed = stream as IObservedStream;
+        try
+        {
+            while (await stream.MoveNext(CancellationToken.None) && _call == call)
+            {
+                Publish(stream.Current, observed?.CurrentBytes ?? 0, observed?.CurrentArrivedAt ?? Runtime.Time.GetTimestamp());
+            }
+        }
+        catch (Exception error)
+        {
+            // A stream that was never accepted is reported by Start.
+            if (_call == call && accepted.IsCompletedSuccessfully && !Runtime.Context.HasEnded && observed?.EndWasExpected != true)
+            {
+                Report($"{Runtime.Name}'s stream {NameOf(stream)} broke", error);
+            }
+        }
+        finally
+        {
+            Interlocked.CompareExchange(ref _call, null, call);
+            call.Dispose();
+        }
+    }
+
+    private void Publish(T message, int bytes, long arrivedAt)
+    {
+        var push = new ObservedEvent<T>(message, ++MessageCount, bytes, arrivedAt);
+        ByteCount += bytes;
+        (Recent ??= new()).Add(push);
+
+        var waits = Waits.Snapshot;
+        Notify(_observers, push, static (observer, push) => observer.OnNext(push));
+        PushWait<T>.Offer(waits, push);
+        StateWait.CheckAll(Runtime.Host, message, arrivedAt);
+    }
+
+    // Unlike an Rx subject, one observer that throws costs the others nothing.
+    private void Notify<TState>(IObserver<ObservedEvent<T>>[] observers, TState state, Action<IObserver<ObservedEvent<T>>, TState> notify)
+    {
+        foreach (var observer in observers)
+        {
+            try
+            {
+                notify(observer, state);
+            }
+            catch (Exception error)
+            {
+                Report($"{Runtime.Name}'s handler of {typeof(T).Name} threw", error);
+            }
+        }
+    }
+
+    private void Report(string what, Exception cause) =>
+        Runtime.Context.Observer.OnFailed(Runtime.Context, new BotFailedException(what, cause));
+
+    private static string NameOf(IAsyncStreamReader<T> stream) => (stream as IObservedStream)?.Method ?? $"of {typeof(T).Name}";
+}

@@ -1,0 +1,11 @@
+namespace Swarm;
+
+/// <summary>A wait ran out of time. The message says what was awaited, by which bot, for how long, and what came instead.</summary>
+public sealed class WaitTimeoutException : TimeoutException
+{
+    internal WaitTimeoutException(string summary, string detail)
+        : base($"{summary}. {detail}") => Summary = summary;
+
+    /// <summary>The part of the message that is the same each time, which failures are grouped by.</summary>
+    internal string Summary { get; }
+}

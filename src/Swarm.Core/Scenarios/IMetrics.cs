@@ -1,0 +1,26 @@
+namespace Swarm;
+
+/// <summary>
+/// A scenario's own figures. They show in results and take thresholds like Swarm's. Keep ids out of names: past 500 of a kind, new
+/// names share one overflow row.
+/// </summary>
+public interface IMetrics
+{
+    /// <summary>
+    /// The present moment on a clock that all instances and agents share. To time a span that one bot starts and another ends, keep
+    /// it, or send it in a message or ticket, and pass it to <see cref="RecordSince"/>.
+    /// </summary>
+    DateTimeOffset Now { get; }
+
+    /// <summary>Records one timing.</summary>
+    void Record(string name, TimeSpan elapsed);
+
+    /// <summary>Records the time since an earlier <see cref="Now"/>.</summary>
+    void RecordSince(string name, DateTimeOffset start);
+
+    /// <summary>Adds to a count that has no timing.</summary>
+    void Count(string name, long amount = 1);
+
+    /// <summary>Raises a gauge, such as matches in play, or lowers it by a negative amount. Gauges start at 0 and are summed over agents.</summary>
+    void AddToGauge(string name, long amount);
+}

@@ -1,0 +1,40 @@
+using Swarm.Core.Thresholds;
+
+namespace Swarm.Agent.Configuration;
+
+/// <summary>Gathers all that is wrong with a command, so that the user mends it in one go.</summary>
+internal sealed class Problems
+{
+    private readonly List<string> _found = [];
+
+    public int Count => _found.Count;
+
+    /// <summary>A sentence to append to a complaint about <paramref name="name"/>, with its leading space; empty without candidates.</summary>
+    public static string Suggest(string name, IEnumerable<string> candidates) =>
+        NearestName.Find(name, candidates) is { } nearest ? $" Did you mean {nearest}?" : "";
+
+    public void Add(string problem) => _found.Add(problem);
+
+    /// <summary>Runs a parser, and turns its <see cref="FormatException"/> into a problem that starts with <paramref name="origin"/>.</summary>
+    public bool Try(string origin, Action parse)
+    {
+        try
+        {
+            parse();
+            return true;
+        }
+        catch (FormatException error)
+        {
+            Add($"{origin} {error.Message}");
+            return false;
+        }
+    }
+
+    public void ThrowIfAny()
+    {
+        if (_found.Count > 0)
+        {
+            throw new UsageException([.. _found.Distinct()]);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+using Spectre.Console;
+using Spectre.Console.Rendering;
+
+namespace Swarm.Agent.Display;
+
+/// <summary>Where all output goes, from any thread. Whatever is written stays text: it is never read as markup or escape codes.</summary>
+internal sealed class Terminal
+{
+    private const int DefaultWidth = 80;
+    private const int PipedWidth = 100;
+
+    private readonly Lock _gate = new();
+    private readonly TextWriter _output;
+    private readonly TextWriter _errors;
+    private readonly IAnsiConsole? _screen;
+
+    /// <param name="output">Takes plain lines.</param>
+    /// <param name="errors">Takes problems and warnings.</param>
+    /// <param name="screen">If given, it takes the place of <paramref name="output"/>, with colour and a live view.</param>
+    public Terminal(TextWriter output, TextWriter errors, IAnsiConsole? screen = null) =>
+        (_output, _errors, _screen) = (output, errors, screen);
+
+    /// <summary>Whether lines can be redrawn.</summary>
+    public bool IsLive => _screen is not null;
+
+    public int Width => _screen is null ? PipedWidth : _screen.Profile.Width is > 20 and var width ? width : DefaultWidth;
+
+    public int Height => _screen?.Profile.Height ?? int.MaxValue;
+
+    public static Terminal OfProcess()
+    {
+        if (Console.IsOutputRedirected || Environment.GetEnvironmentVariable("TERM") == "dumb")
+        {
+            return new Terminal(Console.Out, Console.Error);
+        }
+
+        var screen = AnsiConsole.Create(new AnsiConsoleSettings
+        {
+            ColorSystem = Environment.GetEnvironmentVariable("NO_COLOR") is { Length: > 0 } ? ColorSystemSupport.NoColors : ColorSystemSupport.Detect,
+        });
+        return new Terminal(Console.Out, Console.Error, screen.Profile.Capabilities.Ansi ? screen : null);
+    }
+
+    /// <summary>Writes the text as it is laid out, line breaks included.</summary>
+    public void WriteLine(string text = "", Tone tone = Tone.Plain) => Write(PlainText.Lines(text).Select(line => new Line(line, tone)));
+
+    /// <summary>Writes prose, wrapped to the width, with later lines indented as far as <paramref name="prefix"/> reaches.</summary>
+    public void WriteWrapped(string text, Tone tone = Tone.Plain, string prefix = "") =>
+        Write(PlainText.Wrap(text, Width, prefix).Select(line => new Line(line, tone)));
+
+    /// <summary>Writes the lines together, with no other thread's between them.</summary>
+    public void Write(IEnumerable<Line> lines)
+    {
+        var all = lines.ToList();
+        Guarded(() =>
+        {
+            if (_screen is null)
+            {
+                _output.Write(string.Concat(all.Select(line => PlainText.Escape(line.Text) + _output.NewLine)));
+            }
+            else
+            {
+                _screen.Write(new Verbatim(all));
+            }
+        });
+    }
+
+    public void Warn(string text) => WriteAside("warning: ", text, Tone.Warning);
+
+    public void Error(string text) => WriteAside("error: ", text, Tone.Bad);
+
+    /// <summary>Runs <paramref name="body"/> with a way to redraw some lines below all other output. They vanish when it returns.</summary>
+    public void ShowLive(Action<Action<IReadOnlyList<Line>>> body) =>
+        (_screen ?? throw new InvalidOperationException("This terminal cannot redraw lines."))
+        .Live(new Verbatim([])).AutoClear(true).Overflow(VerticalOverflow.Crop).Cropping(VerticalOverflowCropping.Bottom)
+        .Start(live => body(lines => Guarded(() => live.UpdateTarget(new Verbatim(lines, Width - 1)))));
+
+    /// <summary>Undoes what a live view does to the terminal, for a process that is about to exit in the middle of one.</summary>
+    public void Restore() => _screen?.Cursor.Show();
+
+    private void WriteAside(string label, string text, Tone tone)
+    {
+        if (_screen is not null && !Console.IsErrorRedirected)
+        {
+            WriteWrapped(text, tone, label);
+            return;
+        }
+
+        // Not wrapped: what reads a pipe, such as a CI log or grep, wants one line for one problem.
+        var lines = PlainText.Wrap(text, int.MaxValue, label);
+        Guarded(() => _errors.Write(string.Concat(lines.Select(line => line + _errors.NewLine))));
+    }
+
+    private void Guarded(Action write)
+    {
+        lock (_gate)
+        {
+            try
+            {
+                write();
+            }
+            catch (IOException)
+            {
+                // Output that goes to a full disk or a closed terminal must not cost the run its files and exit code.
+            }
+        }
+    }
+
+    /// <summary>Lines as they are. Spectre's own text would be wrapped again, and a command that is broken in two cannot be copied.</summary>
+    private sealed class Verbatim(IReadOnlyList<Line> lines, int cutAt = int.MaxValue) : Renderable
+    {
+        protected override IEnumerable<Segment> Render(RenderOptions options, int maxWidth) => lines.SelectMany(line =>
+        {
+            var text = new Segment(PlainText.Escape(line.Text), StyleOf(line.Tone));
+            return new[] { Segment.Truncate(text, cutAt) ?? Segment.Empty, Segment.LineBreak };
+        });
+
+        private static Style StyleOf(Tone tone) => tone switch
+        {
+            Tone.Heading => new Style(decoration: Decoration.Bold),
+            Tone.Faint => new Style(decoration: Decoration.Dim),
+            Tone.Good => new Style(Color.Green),
+            Tone.Warning => new Style(Color.Olive),
+            Tone.Bad => new Style(Color.Red),
+            _ => Style.Plain,
+        };
+    }
+}

@@ -1,0 +1,16 @@
+using Swarm.Agent.CommandLine;
+using Swarm.Agent.Running;
+
+namespace Swarm.Agent.Hosting;
+
+/// <summary>The verbs and plug-ins that every agent has, in the order in which help shows them and runs call them.</summary>
+internal static class BuiltIns
+{
+    public static List<Verb> Verbs() =>
+    [
+    ];
+
+    public static List<RunPlugin> Plugins() =>
+    [
+    ];
+}

@@ -1,0 +1,31 @@
+using Swarm.Agent.CommandLine;
+using Swarm.Core.Load;
+using Swarm.Core.Statistics;
+
+namespace Swarm.Agent.Running;
+
+/// <summary>A run under way, as plug-ins in the controlling process see it.</summary>
+internal sealed class ActiveRun
+{
+    public required Invocation Invocation { get; init; }
+
+    /// <summary>With its secrets, and with the local backend's addresses as targets if one was started.</summary>
+    public required RunRequest Request { get; init; }
+
+    /// <summary>The plan with secrets hidden, as it is in the result.</summary>
+    public required RunPlan PublicPlan { get; init; }
+
+    public required Secrets Secrets { get; init; }
+
+    /// <summary>The full path of the result folder, which exists; null for a run that keeps no files.</summary>
+    public required string? Folder { get; init; }
+
+    /// <summary>The names on the snapshots to come. Set once the host exists.</summary>
+    public IReadOnlyList<string> Agents { get; set; } = [];
+
+    /// <summary>This process's services. Set once the host exists, and null if all instances live elsewhere.</summary>
+    public IServiceProvider? Services { get; set; }
+
+    /// <summary>Puts a notice into the result, from any thread. One that comes after the verdict is only printed.</summary>
+    public required Action<Notice> Report { get; init; }
+}

@@ -1,0 +1,33 @@
+using Swarm.Core.Failures;
+using Swarm.Core.Results;
+using Swarm.Core.Statistics;
+
+namespace Swarm.Agent.Running;
+
+/// <summary>
+/// Follows one run in the controlling process. Calls never overlap, and none needs the thread pool. One that throws costs a warning and
+/// never the verdict. A listener that is <see cref="IDisposable"/> is disposed when the run is over.
+/// </summary>
+internal abstract class RunListener
+{
+    /// <summary>Each agent's snapshot, as it arrives.</summary>
+    public virtual void OnSnapshot(IntervalSnapshot snapshot)
+    {
+    }
+
+    /// <summary>The figures so far, about once a second.</summary>
+    public virtual void OnProgress(RunResult current)
+    {
+    }
+
+    /// <summary>After <c>result.json</c> is written and before the closing table: the place to write files. Services are still alive.</summary>
+    public virtual void OnFinished(RunResult result)
+    {
+    }
+
+    /// <summary>Lines to show under a failure, on the console and in a test's message. Called after <see cref="OnFinished"/>.</summary>
+    public virtual IEnumerable<string> Explain(FailureGroup failure) => [];
+
+    /// <summary>Lines to show just before the verdict, such as where a report is. Called after <see cref="OnFinished"/>.</summary>
+    public virtual IEnumerable<string> Footnotes() => [];
+}

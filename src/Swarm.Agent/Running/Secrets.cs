@@ -1,0 +1,33 @@
+using System.Text.Json;
+
+namespace Swarm.Agent.Running;
+
+/// <summary>The values of one run that must reach neither the console nor any result.</summary>
+internal sealed class Secrets
+{
+    public const string Mask = "***";
+
+    public static readonly Secrets None = new([]);
+
+    private readonly string[] _forms;
+
+    public Secrets(IEnumerable<string> values)
+    {
+        // Longest first, so that a secret which contains another is hidden whole.
+        _forms = [.. values.Where(value => !string.IsNullOrWhiteSpace(value)).SelectMany(FormsOf).Distinct().OrderByDescending(form => form.Length)];
+    }
+
+    /// <summary>Hides every secret in the text, as typed and as a URL or JSON would carry it.</summary>
+    public string Redact(string text)
+    {
+        foreach (var form in _forms)
+        {
+            text = text.Replace(form, Mask, StringComparison.Ordinal);
+        }
+
+        return text;
+    }
+
+    private static string[] FormsOf(string value) =>
+        [value, Uri.EscapeDataString(value), Uri.UnescapeDataString(value), JsonEncodedText.Encode(value).Value];
+}

@@ -1,0 +1,52 @@
+// Failures by cause, each with an example, its stories and the command that runs it again.
+
+const stepNames = {
+  beforeRun: "BeforeRun",
+  setUp: "SetUp",
+  run: "Run",
+  call: "a call whose error was caught",
+  idle: "a bot between iterations",
+  tearDown: "TearDown",
+  afterRun: "AfterRun",
+};
+
+function commandBlock(command) {
+  const code = h("code", command);
+  const copy = async ({ target }) => {
+    getSelection().selectAllChildren(code);
+    // Only secure pages have a clipboard; elsewhere the command is left selected.
+    await navigator.clipboard?.writeText(command);
+    target.textContent = navigator.clipboard ? "Copied" : "Selected";
+  };
+  return h("div.block.command", code, h("button", { type: "button", onclick: copy }, "Copy"));
+}
+
+function failureDetail(failure, command) {
+  const storyFold = ({ iteration, story }, index) => fold("details", `${failure.id}/${index}`, index === 0,
+    `Story of ${story.instance}${iteration == null ? "" : `, iteration ${iteration}`}`, () => storyDiagram(story));
+  return h("div",
+    facts([
+      ["First", format.clock(failure.firstSeconds)],
+      ["Last", format.clock(failure.lastSeconds)],
+      ["In", `${failure.scenario}, ${stepNames[failure.step]}`],
+      ["At", failure.location],
+      ["Through", failure.operations.join(" ← ")],
+      ["Iteration", failure.iteration],
+      ["Bot", failure.bot && h("code", failure.bot)],
+      ["Trace", failure.traceId && h("code", failure.traceId)],
+    ]),
+    h("pre.block.example", failure.message),
+    command != null && commandBlock(command),
+    (failure.cases ?? []).map(storyFold),
+    failure.stackTrace != null && fold("details", `${failure.id}/stack`, false, "Stack trace", () => h("pre.block", failure.stackTrace)));
+}
+
+function showFailures({ result, reproCommands, omittedStories }) {
+  const group = (failure, index) => fold("details.failure", failure.id, index === 0,
+    [pill(failure.allowed ? "plain" : "bad", `${format.count(failure.count)} ×${failure.allowed ? " allowed" : ""}`), failure.cause],
+    () => failureDetail(failure, reproCommands[failure.id]));
+  fill("failures",
+    h("h2", "Failures by cause"),
+    result.failures.length === 0 ? h("p.note", "Nothing failed.") : result.failures.map(group),
+    omittedStories > 0 && h("p.note", `${format.count(omittedStories)} more stories are left out of this page. The run's folder has them all.`));
+}

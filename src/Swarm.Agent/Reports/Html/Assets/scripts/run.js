@@ -1,0 +1,47 @@
+// The foot of the page: backlogs and gauges, each agent's health, and the plan.
+
+function showGauges({ result }) {
+  const name = (title, field) => ({ title, style: "text", show: (row) => row[field] });
+  fill("gauges",
+    result.backlogs.length > 0 && [h("h2", "Backlog"), table([
+      name("Scenario", "scenario"),
+      numberColumn("Asked for", "total", format.count),
+      numberColumn("Finished", "finished", format.count),
+      numberColumn("Running", "running", format.count),
+      numberColumn("Waiting", "waiting", format.count),
+      numberColumn("Stuck", "stuck", format.count),
+      numberColumn("Per minute", "perMinute", format.number),
+      numberColumn("Time to drain", "secondsToDrain", format.duration),
+    ], result.backlogs)],
+    result.gauges.length > 0 && [h("h2", "Gauges"), table([
+      name("Name", "name"),
+      numberColumn("Min", "min", format.count),
+      numberColumn("Mean", "mean", format.number),
+      numberColumn("Max", "max", format.count),
+      numberColumn("Last", "last", format.count),
+    ], result.gauges)]);
+}
+
+function showHealth({ result }) {
+  const status = (agent) => (agent.lost ? pill("bad", "Lost") : agent.wasOverloaded ? pill("warn", "Overloaded") : pill("good", "Kept up"));
+  fill("health",
+    h("h2", "Swarm's own health"),
+    table([
+      { title: "Status", style: "left", show: status },
+      { title: "Agent", style: "text", show: (agent) => agent.agent },
+      numberColumn("Cores", "cores", format.count),
+      numberColumn("Mean CPU", "meanCpu", format.percent),
+      numberColumn("Peak CPU", "peakCpu", format.percent),
+      numberColumn("Peak memory", "peakMemoryBytes", format.bytes),
+      numberColumn("GC pauses", "gcPauseMs", format.ms),
+      numberColumn("Descriptors", "peakDescriptors", format.count),
+      numberColumn("Scheduler p99", "schedulerDelayP99Ms", format.ms),
+      numberColumn("Threads p99", "threadDelayP99Ms", format.ms),
+      numberColumn("Late starts p99", "latenessP99Ms", format.ms),
+    ], result.health),
+    h("p.note", "How long work waited inside Swarm. When these are small beside the latencies above, the time was the backend's."));
+}
+
+function showPlan({ plan }) {
+  fill("plan", h("h2", "Plan"), facts(plan.map(({ key, value }) => [key, value])));
+}

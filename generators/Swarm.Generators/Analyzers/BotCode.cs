@@ -1,0 +1,66 @@
+using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.Operations;
+
+namespace Swarm.Generators.Analyzers;
+
+/// <summary>Tells which code Swarm's guarantees cover, and where it hands work to another thread.</summary>
+internal static class BotCode
+{
+    public static bool Contains(IOperation operation, ISymbol member) =>
+        (member.ContainingType is { } type && (type.IsModule() || type.DerivesFrom("ScenarioBase") || type.DerivesFrom("BotClientBase")))
+        || IsScript(member)
+        || operation.Ancestors().Any(static outer => IsScript(outer.DeclaredFunction()));
+
+    /// <summary>The name of what starts work on another thread, if <paramref name="operation"/> does.</summary>
+    public static string? OffloadName(IOperation operation) => operation switch
+    {
+        IInvocationOperation { TargetMethod: var method }
+            when (method.Name == "Run" && method.ContainingType.IsTask())
+                || method.ContainingType.Is("System.Threading.Tasks", "Parallel")
+                || method.ContainingType.Is("System.Threading", "ThreadPool") => $"{method.ContainingType.Name}.{method.Name}",
+        IObjectCreationOperation { Type: { Name: "Thread" or "Timer" } type } when type.Is("System.Threading", type.Name) => $"a {type.Name}",
+        _ => null,
+    };
+
+    /// <summary>What runs <paramref name="operation"/> on another thread, or null if it is on the scheduler.</summary>
+    public static IOperation? FindOffload(IOperation operation) => operation.Ancestors()
+        .Select(static outer => outer is IDelegateCreationOperation { Parent: IArgumentOperation argument } ? argument.Parent : null)
+        .TakeWhile(static call => !ComesBack(call))
+        .FirstOrDefault(static call => call is not null && OffloadName(call) is not null);
+
+    public static IEnumerable<IOperation> Ancestors(this IOperation operation)
+    {
+        for (var outer = operation.Parent; outer is not null; outer = outer.Parent)
+        {
+            yield return outer;
+        }
+    }
+
+    public static IOperation Root(this IOperation operation) => operation.Ancestors().LastOrDefault() ?? operation;
+
+    /// <summary>The lambda or local function that <paramref name="operation"/> declares, if it is one.</summary>
+    public static IMethodSymbol? DeclaredFunction(this IOperation operation) =>
+        (operation as IAnonymousFunctionOperation)?.Symbol ?? (operation as ILocalFunctionOperation)?.Symbol;
+
+    /// <summary>The variable, field or property that <paramref name="operation"/> names, if it is just a name.</summary>
+    public static ISymbol? NamedSymbol(this IOperation? operation) => operation switch
+    {
+        ILocalReferenceOperation local => local.Local,
+        IParameterReferenceOperation parameter => parameter.Parameter,
+        IMemberReferenceOperation member => member.Member,
+        _ => null,
+    };
+
+    public static bool Names(this IOperation? operation, ISymbol symbol) => SymbolEqualityComparer.Default.Equals(operation.NamedSymbol(), symbol);
+
+    public static bool DerivesFrom(this ITypeSymbol? type, string swarmClass) =>
+        type is not null && (type.Is("Swarm", swarmClass) || type.BaseType.DerivesFrom(swarmClass));
+
+    private static bool IsScript(ISymbol? function) =>
+        function is IMethodSymbol method && method.Parameters.Any(static parameter => parameter.Type.Is("Swarm", "BotScript"));
+
+    private static bool ComesBack(IOperation? call) =>
+        call is IInvocationOperation invocation
+        && invocation.TargetMethod.ContainingType is var type
+        && (type.Is("Swarm", "BotRuntime") || type.Is("Swarm", "BotClientBase") || type.Is("Swarm", "StreamSubscription"));
+}

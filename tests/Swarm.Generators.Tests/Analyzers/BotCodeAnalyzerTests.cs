@@ -1,0 +1,106 @@
+namespace Swarm.Generators.Tests.Analyzers;
+
+public sealed class BotCodeAnalyzerTests
+{
+    private const string Game = """
+        interface IGroupModule : IBotModule
+        {
+            List<int> Members { get; }
+            StreamSubscription<int> Updates { get; }
+            Task<int> Join();
+        }
+
+        class GroupModule : IGroupModule
+        {
+            public List<int> Members => [];
+            public StreamSubscription<int> Updates => null!;
+            public Task<int> Join() => Task.FromResult(1);
+        }
+
+        class Player(BotRuntime runtime) : BotClientBase(runtime)
+        {
+            public IGroupModule Group { get; } = runtime.AddModule<IGroupModule, GroupModule>();
+        }
+
+        class Board { public Task<T> RoundRobinRole<T>(params IEnumerable<T> roles) => null!; }
+        """;
+
+    private static readonly (string Id, string Code)[] Mistakes =
+    [
+        ("SWARM101", "await bot.Group.Join().ConfigureAwait(false);"),
+        ("SWARM101", "await Task.Delay(1).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);"),
+        ("SWARM102", "await Task.Run(() => bot.Group.Members.Count);"),
+        ("SWARM102", "await Task.Run(() => _seen.Add(1));"),
+        ("SWARM102", "Parallel.For(0, 9, _ => _count++);"),
+        ("SWARM102", "await Task.Run(Touch);"),
+        ("SWARM103", "_count = bot.Group.Join().Result;"),
+        ("SWARM103", "var a = bot.Group.Join(); await Task.WhenAny(a, Task.Delay(1)); _count = a.Result;"),
+        ("SWARM103", "bot.Group.Join().Wait();"),
+        ("SWARM103", "bot.Group.Join().GetAwaiter().GetResult();"),
+        ("SWARM103", "Task.WaitAll(bot.Group.Join());"),
+        ("SWARM103", "Thread.Sleep(1);"),
+        ("SWARM103", "await Task.Run(() => bot.Runtime.Do(() => Thread.Sleep(1)));"),
+        ("SWARM104", "Assert.That(async () => await bot.Group.Join(), Is.EqualTo(1));"),
+        ("SWARM104", "Assert.Multiple(async () => await bot.Group.Join());"),
+        ("SWARM104", "Assert.That(() => _count, Is.EqualTo(1).After(100));"),
+        ("SWARM105", "bot.Group.Updates.Listen(async _ => await bot.Group.Join());"),
+        ("SWARM105", "async void Later() => await bot.Group.Join(); Later();"),
+        ("SWARM106", "bot.Group.Join();"),
+        ("SWARM106", "bot.Group.Updates.Listen(_ => bot.Group.Join());"),
+        ("SWARM106", "var pushed = bot.Group.Updates.ListenOnceUntil(n => n > 0).ThrowIfTimeout();"),
+        ("SWARM106", "Assert.ThrowsAsync<FormatException>(() => bot.Group.Join());"),
+        ("SWARM107", "await new GroupModule().Join();"),
+        ("SWARM107", "await ((GroupModule)bot.Group).Join();"),
+        ("SWARM107", "await bot.Runtime.GetService<GroupModule>().Join();"),
+        ("SWARM108", "_count = new Random().Next();"),
+        ("SWARM108", "_count = Random.Shared.Next();"),
+        ("SWARM109", "await new Board().RoundRobinRole(Enumerable.Repeat(1, 1).Union(Enumerable.Repeat(2, 3)));"),
+        ("SWARM109", "int[] roles = [.. _seen.Union(_seen)]; await new Board().RoundRobinRole(roles);"),
+    ];
+
+    private static readonly string[] SoundCode =
+    [
+        "await Task.Delay(1).ConfigureAwait(ConfigureAwaitOptions.ContinueOnCapturedContext | ConfigureAwaitOptions.SuppressThrowing);",
+        "var copy = bot.Group.Members.ToArray(); _count = await Task.Run(() => copy.Sum() + _count);",
+        "await Task.Run(async () => { Thread.Sleep(1); await bot.Group.Join().ConfigureAwait(false); });",
+        "await Task.Run(() => bot.Runtime.Do(() => _seen.Add(bot.Group.Members.Count)));",
+        "var a = bot.Group.Join(); var b = bot.Group.Join(); await Task.WhenAll(a, b); _count = a.Result + b.Result;",
+        "var a = bot.Group.Join(); _count = a.IsCompletedSuccessfully ? a.Result : await a.ContinueWith(done => done.Result);",
+        "Assert.That(await bot.Group.Join(), Is.EqualTo(1)); Assert.Multiple(() => Assert.That(_count, Is.Zero));",
+        "await Assert.ThatAsync(() => bot.Group.Join(), Is.EqualTo(1)); await Assert.ThrowsAsync<FormatException>(bot.Group.Join);",
+        "_ = bot.Group.Join(); var pushed = bot.Group.Updates.ListenOnceUntil(n => n > 0); await pushed.ThrowIfTimeout();",
+        "_count = new Random(7).Next() + bot.Runtime.Random.Next() + Guid.NewGuid().GetHashCode();",
+        "_count = _seen.Union(_seen).Count(); await new Board().RoundRobinRole(_seen.Concat(_seen));",
+    ];
+
+    [TestCaseSource(nameof(Mistakes))]
+    public async Task A_mistake_in_a_scenario_is_reported_once((string Id, string Code) mistake) =>
+        Assert.That(await Ids(InClass(": ScenarioBase", mistake.Code)), Is.EqualTo(new[] { mistake.Id }));
+
+    [Test]
+    public async Task Sound_code_in_a_scenario_raises_no_alarm() => Assert.That(await Ids(InClass(": ScenarioBase", SoundCode)), Is.Empty);
+
+    [Test]
+    public async Task Nothing_fires_on_ordinary_code() =>
+        Assert.That(await Ids(InClass("", [.. Mistakes.Select(mistake => mistake.Code)])), Is.Empty);
+
+    [TestCase("class Bot(BotRuntime runtime) : BotClientBase(runtime) { async void Go() => await Task.Yield(); }", "SWARM105")]
+    [TestCase("class Bot(BotRuntime runtime, GroupModule group) : BotClientBase(runtime) { IGroupModule Group => group; }", "SWARM107")]
+    [TestCase("class Dice : GroupModule { readonly Random _random = new(); }", "SWARM108")]
+    [TestCase("class Script { Action<BotScript> Body() { Thread.Sleep(1); return script => Thread.Sleep(1); } }", "SWARM103")]
+    public async Task Bots_modules_and_the_bodies_of_scripts_are_covered_too(string source, string id) =>
+        Assert.That(await Ids(source), Is.EqualTo(new[] { id }));
+
+    private static string InClass(string baseList, params string[] blocks) => $$"""
+        abstract class Sample {{baseList}}
+        {
+            private readonly List<int> _seen = [];
+            private int _count;
+            private void Touch() => _count++;
+            private async Task Play(Player bot) { {{string.Concat(blocks.Select(block => $"{{ {block} }}\n"))}} }
+        }
+        """;
+
+    private static async Task<IEnumerable<string>> Ids(string source) =>
+        (await TestCompiler.Analyze(TestCompiler.Compile(Game, source))).Select(diagnostic => diagnostic.Id);
+}

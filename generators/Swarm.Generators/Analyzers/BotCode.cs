@@ -6,8 +6,10 @@ namespace Swarm.Generators.Analyzers;
 /// <summary>Tells which code Swarm's guarantees cover, and where it hands work to another thread.</summary>
 internal static class BotCode
 {
+    private static readonly string[] BaseClasses = ["ScenarioBase", "BotClientBase", "BotClientModuleBase"];
+
     public static bool Contains(IOperation operation, ISymbol member) =>
-        (member.ContainingType is { } type && (type.IsModule() || type.DerivesFrom("ScenarioBase") || type.DerivesFrom("BotClientBase")))
+        (member.ContainingType is { } type && (type.IsModule() || BaseClasses.Any(type.DerivesFrom)))
         || IsScript(member)
         || operation.Ancestors().Any(static outer => IsScript(outer.DeclaredFunction()));
 

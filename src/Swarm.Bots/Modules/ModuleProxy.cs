@@ -2,6 +2,7 @@ using System.ComponentModel;
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using Swarm.Bots.Instrumentation;
+using Swarm.Bots.Scheduling;
 
 namespace Swarm.CompilerServices;
 
@@ -35,7 +36,7 @@ public sealed class ModuleProxy(BotRuntime runtime)
         }
 
         scope.Leave();
-        return !result.IsCompletedSuccessfully ? Finish(result, scope) : EndAndCheckFairness(scope) ? Yield(result) : result;
+        return !result.IsCompletedSuccessfully ? Finish(Watch(result, method), scope) : EndAndCheckFairness(scope) ? Yield(result) : result;
     }
 
     /// <inheritdoc cref="Call{TState}"/>
@@ -58,7 +59,7 @@ public sealed class ModuleProxy(BotRuntime runtime)
         }
 
         scope.Leave();
-        return !result.IsCompletedSuccessfully ? Finish(result, scope) : EndAndCheckFairness(scope) ? Yield(result) : result;
+        return !result.IsCompletedSuccessfully ? Finish(Watch(result, method), scope) : EndAndCheckFairness(scope) ? Yield(result) : result;
     }
 
     internal static TInterface Create<TInterface>(TInterface module, BotRuntime runtime)
@@ -117,6 +118,12 @@ public sealed class ModuleProxy(BotRuntime runtime)
         await Task.Yield();
         return await done;
     }
+
+    private ValueTask Watch(ValueTask pending, ModuleMethod method) =>
+        runtime.Host.Environment.Options.Strict ? StrictWatch.Watch(pending.AsTask(), runtime.Context, method.Operation) : pending;
+
+    private ValueTask<TResult> Watch<TResult>(ValueTask<TResult> pending, ModuleMethod method) =>
+        runtime.Host.Environment.Options.Strict ? StrictWatch.Watch(pending.AsTask(), runtime.Context, method.Operation) : pending;
 
     private bool EndAndCheckFairness(in TimedScope scope)
     {

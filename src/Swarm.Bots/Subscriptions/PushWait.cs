@@ -38,7 +38,11 @@ internal sealed class PushWait<T>(StreamSubscription<T> subscription, Func<T, bo
 
     protected override void Detach() => subscription.Waits.Remove(this);
 
-    protected override void OnTimeout() => SetResult(new WaitResult<T>(EndByTimeout(Explain())));
+    protected override void OnTimeout()
+    {
+        var missed = subscription.Recent?.FindMissed(_armedAfter, predicate);
+        SetResult(new WaitResult<T>(EndByTimeout(Explain(missed), missed)));
+    }
 
     private void Test(T message)
     {
@@ -52,11 +56,12 @@ internal sealed class PushWait<T>(StreamSubscription<T> subscription, Func<T, bo
         }
     }
 
-    private string Explain()
+    private string Explain(MissedPushes? missed)
     {
-        if (subscription.Recent?.FindEarlier(Runtime, _armedAfter, predicate) is { } earlier)
+        if (missed?.EarlierMatch is { } earlier)
         {
-            return $"A push that matches came before the wait began; create the wait before the call that causes it: {earlier}";
+            return "A push that matches came before the wait began; create the wait before the call that causes it: "
+                + PushText.Show(Runtime, earlier);
         }
 
         var later = subscription.MessageCount - _armedAfter;

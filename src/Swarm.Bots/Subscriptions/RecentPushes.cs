@@ -23,11 +23,12 @@ internal sealed class RecentPushes<T>
         _pushes.Enqueue(push.Bytes <= MaxKeptBytes ? push : new ObservedEvent<T>(default!, push.Number, push.Bytes, push.Timestamp));
     }
 
-    /// <summary>The last push up to number <paramref name="armedAfter"/> that would have matched, as text.</summary>
-    public string? FindEarlier(BotRuntime runtime, long armedAfter, Func<T, bool> predicate) => _pushes
-        .Where(push => push.Number <= armedAfter && push.Bytes <= MaxKeptBytes && WouldMatch(predicate, push.Message))
-        .Select(push => Show(runtime, push))
-        .LastOrDefault();
+    /// <summary>What a wait that was armed after push number <paramref name="armedAfter"/> has missed.</summary>
+    public MissedPushes FindMissed(long armedAfter, Func<T, bool> predicate) => new(
+        _pushes.Where(push => push.Number <= armedAfter && push.Bytes <= MaxKeptBytes && WouldMatch(predicate, push.Message))
+            .Select(push => (object?)push.Message)
+            .LastOrDefault(),
+        [.. _pushes.Where(push => push.Number > armedAfter).Select(push => push.Message).OfType<object>()]);
 
     /// <summary>The last few pushes after number <paramref name="armedAfter"/>, as text.</summary>
     public string ShowLater(BotRuntime runtime, long armedAfter) =>

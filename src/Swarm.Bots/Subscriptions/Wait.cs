@@ -77,10 +77,13 @@ internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, T
         return true;
     }
 
-    protected WaitTimeoutException EndByTimeout(string detail)
+    protected WaitTimeoutException EndByTimeout(string detail, MissedPushes? pushes = null)
     {
         var error = new WaitTimeoutException(
-            string.Create(CultureInfo.InvariantCulture, $"{runtime.Name} waited {_timeout.TotalSeconds:0.###} s for {operation.Name}"), detail);
+            string.Create(CultureInfo.InvariantCulture, $"{runtime.Name} waited {_timeout.TotalSeconds:0.###} s for {operation.Name}"), detail)
+        {
+            Pushes = pushes,
+        };
         End(Outcome.Timeout, runtime.Time.GetTimestamp(), error);
         return error;
     }

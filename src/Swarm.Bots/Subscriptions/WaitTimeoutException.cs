@@ -1,11 +1,19 @@
+using Swarm.Bots.Subscriptions;
+
 namespace Swarm;
 
 /// <summary>A wait ran out of time. The message says what was awaited, by which bot, for how long, and what came instead.</summary>
 public sealed class WaitTimeoutException : TimeoutException
 {
     internal WaitTimeoutException(string summary, string detail)
-        : base($"{summary}. {detail}") => Summary = summary;
+        : base($"{summary}. {detail}") => (Summary, Detail) = (summary, detail);
 
     /// <summary>The part of the message that is the same each time, which failures are grouped by.</summary>
     internal string Summary { get; }
+
+    /// <summary>The rest of the message: what came instead.</summary>
+    internal string Detail { get; }
+
+    /// <summary>Null unless the wait was for a push and some have come.</summary>
+    internal MissedPushes? Pushes { get; init; }
 }

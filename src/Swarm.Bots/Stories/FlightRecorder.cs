@@ -1,0 +1,173 @@
+using Swarm.Abstractions;
+using Swarm.Bots.Hosting;
+
+namespace Swarm.Bots.Stories;
+
+/// <summary>
+/// Keeps one instance's last steps in a ring. It is always on, so recording only stores references: the ring grows on demand, and
+/// nothing is formatted until a story is asked for.
+/// </summary>
+internal sealed class FlightRecorder(BotEnvironment environment, RecorderLimits limits) : BotObserver
+{
+    // Held for a few stores, by the scheduler or by a transport thread. A monitor would cost more than the work.
+    private SpinLock _gate = new(enableThreadOwnerTracking: false);
+    private RecordedStep[] _ring = [];
+    private long _count;
+    private long _setUpSteps = -1;
+    private long _oldestMessage;
+    private int _keptBytes;
+    private long? _iterationBeganAt;
+
+    /// <summary>
+    /// Forgets the previous iteration, and keeps <c>SetUp</c> while the ring holds it. Messages then die young; a ring that stayed
+    /// full would have the garbage collector promote every one of them.
+    /// </summary>
+    public void BeginIteration(long timestamp)
+    {
+        Enter();
+        if (_setUpSteps < 0)
+        {
+            _setUpSteps = _count;
+        }
+        else
+        {
+            _setUpSteps = _count > _ring.Length ? 0 : _setUpSteps;
+            foreach (ref var step in _ring.AsSpan((int)_setUpSteps, (int)(Math.Min(_count, _ring.Length) - _setUpSteps)))
+            {
+                DropMessage(ref step);
+                step.Error = null;
+            }
+
+            _count = _setUpSteps;
+            _oldestMessage = Math.Min(_oldestMessage, _count);
+        }
+
+        _iterationBeganAt = timestamp;
+        _gate.Exit(useMemoryBarrier: false);
+    }
+
+    /// <summary>The story so far, ending in <paramref name="failure"/> if there is one.</summary>
+    public Story Tell(string instance, string? failure, BotContext? bot = null)
+    {
+        Enter();
+        var steps = new RecordedStep[Math.Min(_count, _ring.Length)];
+        var omitted = _count - steps.Length;
+        for (var i = 0; i < steps.Length; i++)
+        {
+            steps[i] = Slot(omitted + i);
+        }
+
+        _gate.Exit(useMemoryBarrier: false);
+
+        // A reply is recorded when the scheduler gets to it, but belongs where it arrived.
+        List<RecordedStep> ordered = [.. steps.OrderBy(static step => step.At)];
+        if (failure is not null)
+        {
+            ordered.Add(new() { At = environment.Time.GetTimestamp(), Bot = bot?.Name, Kind = StepKind.Failure, Name = failure });
+        }
+
+        return new Story
+        {
+            Instance = instance,
+            Bots = [.. ordered.Select(static step => step.Bot).OfType<string>().Distinct()],
+            Omitted = omitted,
+            Steps = new Narrator(environment, limits, ordered, _iterationBeganAt).Narrate(),
+        };
+    }
+
+    public override void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes)
+    {
+        if (operation.Kind is OperationKind.Call or OperationKind.Wait)
+        {
+            Add(bot, operation.Kind == OperationKind.Call ? StepKind.Request : StepKind.WaitBegan, operation.Name, timestamp, message, bytes);
+            _gate.Exit(useMemoryBarrier: false);
+        }
+    }
+
+    public override void OnFinished(BotContext? bot, in Sample sample)
+    {
+        StepKind? kind = sample.Operation.Kind switch
+        {
+            OperationKind.Connect => StepKind.Connect,
+            OperationKind.Call => StepKind.Reply,
+            OperationKind.Push => StepKind.Push,
+            OperationKind.Wait => StepKind.WaitEnded,
+            _ => null,
+        };
+        if (kind is null)
+        {
+            return;
+        }
+
+        // The push that ended a wait has a step of its own, which knows its size.
+        var message = kind == StepKind.WaitEnded ? null : sample.Message;
+        ref var step = ref Add(bot, kind.Value, sample.Operation.Name, sample.End, message, sample.BytesReceived);
+        step.Took = sample.End - sample.Start;
+        step.Injected = sample.InjectedDelay;
+        step.Outcome = sample.Outcome;
+        step.Error = sample.Error ?? (object?)sample.ErrorCode;
+        _gate.Exit(useMemoryBarrier: false);
+    }
+
+    public override void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected)
+    {
+        Add(bot, StepKind.Disconnect, connectionId, environment.Time.GetTimestamp(), message: null, bytes: 0).Error = unexpected;
+        _gate.Exit(useMemoryBarrier: false);
+    }
+
+    public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null)
+    {
+        var ticket = data as TicketNote;
+        var step = kind == NoteKind.Fault ? StepKind.Fault : StepKind.Blackboard;
+        Add(bot, step, text, environment.Time.GetTimestamp(), ticket, ticket?.Json.Length ?? 0);
+        _gate.Exit(useMemoryBarrier: false);
+    }
+
+    // Returns with the gate held, so that the caller can fill in the rest of the step in place.
+    private ref RecordedStep Add(BotContext? bot, StepKind kind, string name, long at, object? message, long bytes)
+    {
+        Enter();
+        if (_count == _ring.Length && _count < limits.Steps)
+        {
+            Array.Resize(ref _ring, Math.Max(4, _ring.Length * 2));
+        }
+
+        ref var step = ref Slot(_count++);
+        DropMessage(ref step);
+        step = default;
+        (step.At, step.Bot, step.Kind, step.Name, step.Bytes) = (at, bot?.Name, kind, name, (int)Math.Min(bytes, int.MaxValue));
+        if (message is not null && bytes > limits.MessageBytes)
+        {
+            step.MessageWasDropped = true;
+        }
+        else if (message is not null)
+        {
+            step.Message = message;
+            _keptBytes += step.Bytes;
+            while (_keptBytes > limits.TotalBytes)
+            {
+                _oldestMessage = Math.Max(_oldestMessage, _count - _ring.Length);
+                DropMessage(ref Slot(_oldestMessage++));
+            }
+        }
+
+        return ref step;
+    }
+
+    private void DropMessage(ref RecordedStep step)
+    {
+        if (step.Message is not null)
+        {
+            (step.Message, step.MessageWasDropped) = (null, true);
+            _keptBytes -= step.Bytes;
+        }
+    }
+
+    private ref RecordedStep Slot(long number) => ref _ring[number & (_ring.Length - 1)];
+
+    private void Enter()
+    {
+        var taken = false;
+        _gate.Enter(ref taken);
+    }
+}

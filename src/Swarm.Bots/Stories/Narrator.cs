@@ -1,0 +1,76 @@
+using System.Globalization;
+using Grpc.Core;
+using Swarm.Abstractions;
+using Swarm.Bots.Hosting;
+
+namespace Swarm.Bots.Stories;
+
+/// <summary>Turns recorded steps, in order of time, into text, and points out what a wait that timed out made of each push.</summary>
+internal sealed class Narrator(BotEnvironment environment, RecorderLimits limits, List<RecordedStep> steps, long? iterationBeganAt)
+{
+    private const int MaxTextLength = 1000;
+
+    public IReadOnlyList<StoryStep> Narrate() => [.. steps.Select(Narrate)];
+
+    private static string? Describe(object? error) => error switch
+    {
+        RpcException call => $"{call.StatusCode}: {call.Status.Detail}",
+        WaitTimeoutException wait => $"Timed out. {wait.Detail}",
+        Exception other => other.Message,
+        _ => error as string,
+    };
+
+    private static string? Cut(string? text, int maxLength) => text is null ? null : BoundedText.Cut(text.Trim(), maxLength);
+
+    private StoryStep Narrate(RecordedStep step)
+    {
+        var isTimed = step.Kind is StepKind.Connect or StepKind.Reply or StepKind.WaitEnded && step.Outcome != Outcome.Broke;
+        var isError = step.Outcome is not (Outcome.Expected or Outcome.Cancelled or Outcome.CutOff);
+        return new StoryStep(ToMs(step.At - (iterationBeganAt ?? steps[0].At)), step.Bot, step.Kind, Cut(step.Name, MaxTextLength)!)
+        {
+            Message = Cut(Format(step), limits.MessageLength),
+            Error = isError ? Cut(Describe(step.Error), MaxTextLength) : null,
+            TookMs = isTimed ? ToMs(step.Took) : null,
+            InjectedMs = step.Injected > 0 ? ToMs(step.Injected) : null,
+            Remark = Cut(Remark(step), MaxTextLength),
+        };
+    }
+
+    private string? Format(RecordedStep step)
+    {
+        try
+        {
+            return step.Message is { } message ? environment.Format((message as TicketNote)?.Json ?? message)
+                : step.MessageWasDropped ? string.Create(CultureInfo.InvariantCulture, $"({step.Bytes} bytes, not kept)")
+                : null;
+        }
+        catch (Exception error)
+        {
+            // A message may be any type of the user's, and the failure that is being told must not be lost to it.
+            return $"(cannot be shown: {error.Message})";
+        }
+    }
+
+    private string? Remark(RecordedStep step) => step switch
+    {
+        { Outcome: Outcome.Expected } => $"expected {Describe(step.Error)}",
+        { Outcome: Outcome.Cancelled or Outcome.CutOff } => "cancelled",
+        { Message: TicketNote ticket } => $"placed by {ticket.Owner}",
+        { Kind: StepKind.Push } => steps.Select(wait => Judge(step, wait)).LastOrDefault(static verdict => verdict is not null),
+        _ => null,
+    };
+
+    private static string? Judge(RecordedStep push, RecordedStep wait)
+    {
+        if (wait is not { Kind: StepKind.WaitEnded, Error: WaitTimeoutException { Pushes: { } pushes } } || push.Message is null)
+        {
+            return null;
+        }
+
+        return ReferenceEquals(pushes.EarlierMatch, push.Message) ? "matches, but came before the wait"
+            : pushes.Mismatches.Contains(push.Message, ReferenceEqualityComparer.Instance) ? "did not match"
+            : null;
+    }
+
+    private double ToMs(double timestamps) => Math.Round(timestamps * 1000 / environment.Time.TimestampFrequency, 3);
+}

@@ -1,0 +1,10 @@
+namespace Swarm.Core.Blackboard;
+
+/// <summary>What an iteration, and the <c>SetUp</c> before it, drew from the blackboard. Rows are kept by index: they may hold secrets.</summary>
+internal sealed record BlackboardDraws(IReadOnlyList<Draw> SetUp, IReadOnlyList<Draw> Iteration);
+
+/// <summary>A turn of a role list, a counter's value or a row's index.</summary>
+internal sealed record Draw(string Source, long Value);
+
+/// <summary>Registered as a service, gives <paramref name="Draws"/> back to the instance of that name.</summary>
+internal sealed record BlackboardReplay(string Instance, BlackboardDraws Draws);

@@ -25,6 +25,9 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>The bot's network faults, or null while it has none, which costs a transport one check.</summary>
     public BotNetwork? Network { get; private set; }
 
+    /// <summary>Set by the transport, for <see cref="BotNetwork.Drop"/>.</summary>
+    public Action? DropConnections { get; set; }
+
     /// <summary>Whether the bot has been disposed.</summary>
     public bool HasEnded { get; private set; }
 

@@ -1,11 +1,233 @@
+using System.Globalization;
 using Swarm.Abstractions;
 
 namespace Swarm;
 
-/// <summary>The network between one bot and the backend.</summary>
-public sealed class BotNetwork
+/// <summary>
+/// The network between one bot and the backend, on all of the bot's connections. Faults follow from the bot's seed and never
+/// change the order of a connection's messages. The time that they add is reported apart from the backend's.
+/// </summary>
+public sealed class BotNetwork : IInterruptible
 {
-    internal BotNetwork(BotContext bot) => Bot = bot;
+    private const int MaxCountedNames = 1000;
+    private static readonly TimeSpan MaxDelay = TimeSpan.FromHours(1);
+
+    private readonly Lock _gate = new();
+    private readonly List<NetworkHold> _holds = [];
+    private readonly Dictionary<(MessageKind, string), int> _ordinals = [];
+    private TaskCompletionSource? _blackHole;
+    private long _uplinkFreeAt;
+    private long _downlinkFreeAt;
+    private long _readerFreeAt;
+
+    internal BotNetwork(BotContext bot)
+    {
+        Bot = bot;
+        bot.Register(this);
+    }
+
+    /// <summary>The time added to every round trip, half in each direction. Zero by default, and at most an hour.</summary>
+    public TimeSpan Latency
+    {
+        get;
+        set => field = Noted(value, nameof(Latency));
+    }
+
+    /// <summary>The most random time added to a round trip on top of <see cref="Latency"/>. Zero by default, and at most an hour.</summary>
+    public TimeSpan Jitter
+    {
+        get;
+        set => field = Noted(value, nameof(Jitter));
+    }
+
+    /// <summary>The bandwidth in each direction, shared by the bot's connections. Null, the default, is no cap.</summary>
+    public long? BytesPerSecond
+    {
+        get;
+        set => field = Noted(value, nameof(BytesPerSecond));
+    }
+
+    /// <summary>How fast the bot reads. The rest piles up at the backend, as it does for a stalled client. Null by default.</summary>
+    public long? ReadBytesPerSecond
+    {
+        get;
+        set => field = Noted(value, nameof(ReadBytesPerSecond));
+    }
 
     internal BotContext Bot { get; }
+
+    /// <summary>Picks a further delay for each request, reply and push. Called from any thread, one message at a time.</summary>
+    internal Func<NetworkMessage, TimeSpan>? ExtraDelay { get; set; }
+
+    /// <summary>Completes when the network is not, or no longer, a black hole.</summary>
+    internal Task Reachable => _blackHole?.Task ?? Task.CompletedTask;
+
+    /// <summary>Lets nothing through in either direction and tells neither end, until <see cref="Restore"/>.</summary>
+    public void BlackHole()
+    {
+        Interlocked.CompareExchange(ref _blackHole, new(TaskCreationOptions.RunContinuationsAsynchronously), null);
+        Note("black hole");
+    }
+
+    /// <summary>Ends a <see cref="BlackHole"/>. What was sent meanwhile arrives, in order, on connections that survived.</summary>
+    public void Restore()
+    {
+        Note("network restored");
+        Interlocked.Exchange(ref _blackHole, null)?.SetResult();
+    }
+
+    /// <summary>
+    /// Cuts all of the bot's connections with no goodbye. Pending calls throw as they do on any drop, but count as expected.
+    /// </summary>
+    public void Drop()
+    {
+        Note("connections dropped");
+        Bot.DropConnections?.Invoke();
+    }
+
+    /// <summary>Keeps the bot's next request from the backend until it is released. Later ones on its connection wait behind it.</summary>
+    /// <param name="name">A part of the call's name, such as <c>AcceptInvite</c>, or null for any.</param>
+    public NetworkHold HoldNextRequest(string? name = null) => Hold(MessageKind.Request, name);
+
+    /// <summary>Keeps the next reply from the bot until it is released. All that follows on its connection waits behind it.</summary>
+    /// <param name="name">A part of the call's name, or null for any.</param>
+    public NetworkHold HoldNextReply(string? name = null) => Hold(MessageKind.Reply, name);
+
+    /// <summary>Keeps the next push from the bot until it is released. All that follows on its connection waits behind it.</summary>
+    /// <param name="name">A part of the push's name, such as <c>GroupUpdate.invite</c>, or null for any.</param>
+    public NetworkHold HoldNextPush(string? name = null) => Hold(MessageKind.Push, name);
+
+    void IInterruptible.Interrupt(Interruption reason)
+    {
+        NetworkHold[] holds;
+        lock (_gate)
+        {
+            holds = [.. _holds];
+        }
+
+        // A hold that outlived its failed iteration would block the connection for TearDown and for every later iteration.
+        Array.ForEach(holds, hold => hold.Abandon());
+        if (reason == Interruption.BotEnded)
+        {
+            Interlocked.Exchange(ref _blackHole, null)?.SetResult();
+        }
+    }
+
+    /// <summary>When a message that enters the network now comes out, and the hold that it runs into.</summary>
+    /// <param name="kind">Its kind, which gives its direction.</param>
+    /// <param name="name">Its operation's name, or null for a message of the protocol itself, which only latency delays.</param>
+    /// <param name="bytes">Its size.</param>
+    /// <param name="now">The current timestamp.</param>
+    internal (long Due, NetworkHold? Hold) Plan(MessageKind kind, string? name, long bytes, long now)
+    {
+        lock (_gate)
+        {
+            var sent = Occupy(ref kind == MessageKind.Request ? ref _uplinkFreeAt : ref _downlinkFreeAt, BytesPerSecond, bytes, now);
+            if (name is null)
+            {
+                return (sent + ToTimestamp(Latency / 2), null);
+            }
+
+            var message = new NetworkMessage(kind, name, NextOrdinal(kind, name));
+            var extra = ExtraDelay?.Invoke(message) ?? TimeSpan.Zero;
+            if (extra > TimeSpan.Zero)
+            {
+                Note(string.Create(CultureInfo.InvariantCulture, $"{message} delayed by {extra.TotalMilliseconds:0.###} ms"));
+            }
+
+            return (sent + ToTimestamp(((Latency + DrawJitter(message)) / 2) + extra), _holds.Find(hold => hold.TryCatch(message)));
+        }
+    }
+
+    /// <summary>Waits for as long as a slow reader needs to read <paramref name="bytes"/>.</summary>
+    internal Task PaceRead(int bytes)
+    {
+        long due;
+        lock (_gate)
+        {
+            due = Occupy(ref _readerFreeAt, ReadBytesPerSecond, bytes, Bot.Time.GetTimestamp());
+        }
+
+        return WaitUntil(due, CancellationToken.None);
+    }
+
+    /// <summary>Waits for the round trip that opening a connection takes.</summary>
+    internal async Task Handshake(CancellationToken cancellation)
+    {
+        await WaitUntil(Bot.Time.GetTimestamp() + ToTimestamp(Latency), cancellation).ConfigureAwait(false);
+        await Reachable.WaitAsync(cancellation).ConfigureAwait(false);
+    }
+
+    internal async Task WaitUntil(long due, CancellationToken cancellation)
+    {
+        // Timers count whole milliseconds and may fire early. Short naps let go of a bot that has ended.
+        while (!Bot.HasEnded && Bot.Time.GetElapsedTime(Bot.Time.GetTimestamp(), due) is { Ticks: > 0 } left)
+        {
+            var nap = TimeSpan.FromMilliseconds(Math.Min(Math.Ceiling(left.TotalMilliseconds), 1000));
+            await Task.Delay(nap, Bot.Time, cancellation).ConfigureAwait(false);
+        }
+    }
+
+    internal void Forget(NetworkHold hold)
+    {
+        lock (_gate)
+        {
+            _holds.Remove(hold);
+        }
+    }
+
+    internal void Note(string text) => Bot.Observer.OnNote(Bot, NoteKind.Fault, text);
+
+    private NetworkHold Hold(MessageKind kind, string? name)
+    {
+        var hold = new NetworkHold(this, kind, name);
+        lock (_gate)
+        {
+            _holds.Add(hold);
+        }
+
+        return hold;
+    }
+
+    private long Occupy(ref long freeAt, long? bytesPerSecond, long bytes, long now) =>
+        freeAt = bytesPerSecond is { } rate ? Math.Max(freeAt, now) + (long)((double)bytes / rate * Bot.Time.TimestampFrequency) : now;
+
+    private int NextOrdinal(MessageKind kind, string name)
+    {
+        if (_ordinals.TryGetValue((kind, name), out var ordinal) || _ordinals.Count < MaxCountedNames)
+        {
+            _ordinals[(kind, name)] = ordinal + 1;
+        }
+
+        return ordinal;
+    }
+
+    // Drawn from the message's identity, not from a sequence, so that a race between two connections cannot change the draws.
+    private TimeSpan DrawJitter(NetworkMessage message)
+    {
+        if (Jitter == TimeSpan.Zero)
+        {
+            return TimeSpan.Zero;
+        }
+
+        var seed = SeededRandom.Derive(SeededRandom.Derive(Bot.Seed, message.Name), ((long)message.Ordinal << 2) | (long)message.Kind);
+        return Jitter * new SeededRandom(seed).NextDouble();
+    }
+
+    private long ToTimestamp(TimeSpan time) => (long)(time.TotalSeconds * Bot.Time.TimestampFrequency);
+
+    private TimeSpan Noted(TimeSpan value, string name)
+    {
+        ArgumentOutOfRangeException.ThrowIfLessThan(value, TimeSpan.Zero, name);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(value, MaxDelay, name);
+        Note(string.Create(CultureInfo.InvariantCulture, $"{name} = {value.TotalMilliseconds:0.###} ms"));
+        return value;
+    }
+
+    private long? Noted(long? value, string name)
+    {
+        ArgumentOutOfRangeException.ThrowIfNegativeOrZero(value ?? 1, name);
+        Note($"{name} = {value?.ToString(CultureInfo.InvariantCulture) ?? "unlimited"}");
+        return value;
+    }
 }

@@ -1,0 +1,97 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Net.WebSockets;
+using System.Security.Cryptography;
+using System.Text;
+using Swarm.Abstractions;
+using Swarm.Transport.Frames;
+using Swarm.Transport.Sockets;
+
+namespace Swarm.Transport.Carriers;
+
+/// <summary>
+/// The client's opening handshake of RFC 6455. <see cref="ClientWebSocket"/> would keep an HTTP connection's buffers for each bot:
+/// about 18 KiB against 7.
+/// </summary>
+internal static class WebSocketUpgrade
+{
+    private const int MaxResponseBytes = 64 << 10;
+
+    public static async Task<WebSocket> Run(
+        Stream stream, Uri address, Dictionary<string, string> headers, TransportOptions options, CancellationToken cancellation)
+    {
+        var key = Convert.ToBase64String(RandomNumberGenerator.GetBytes(16));
+        await stream.WriteAsync(Request(address, headers, key, options.SubProtocol), cancellation).ConfigureAwait(false);
+        var (lines, surplus) = await ReadResponse(stream, cancellation).ConfigureAwait(false);
+        Check(lines, key, options.SubProtocol);
+        return WebSocket.CreateFromStream(surplus.Length == 0 ? stream : new PrefixedStream(surplus, stream), new WebSocketCreationOptions
+        {
+            KeepAliveInterval = options.KeepAliveInterval,
+            KeepAliveTimeout = options.KeepAliveTimeout,
+        });
+    }
+
+    private static byte[] Request(Uri address, Dictionary<string, string> headers, string key, string? subProtocol)
+    {
+        var host = address.HostNameType == UriHostNameType.Dns ? address.IdnHost : address.Host;
+        headers.TryAdd("Host", address.IsDefaultPort ? host : $"{host}:{address.Port}");
+        headers["Connection"] = "Upgrade";
+        headers["Upgrade"] = "websocket";
+        headers["Sec-WebSocket-Version"] = "13";
+        headers["Sec-WebSocket-Key"] = key;
+        if (subProtocol is not null)
+        {
+            headers["Sec-WebSocket-Protocol"] = subProtocol;
+        }
+
+        var lines = string.Concat(headers.Select(header => $"{header.Key}: {header.Value}\r\n"));
+        return Encoding.ASCII.GetBytes($"GET {address.PathAndQuery} HTTP/1.1\r\n{lines}\r\n");
+    }
+
+    private static async Task<(string[] Lines, byte[] Surplus)> ReadResponse(Stream stream, CancellationToken cancellation)
+    {
+        var response = PooledBuffer.Rent();
+        int end;
+        while ((end = response.Written.Span.IndexOf("\r\n\r\n"u8)) < 0)
+        {
+            var read = await stream.ReadAsync(response.GetMemory(), cancellation).ConfigureAwait(false);
+            response.Advance(read);
+            if (read == 0)
+            {
+                throw new ConnectionException($"{Causes.PeerClosed} before it answered the upgrade");
+            }
+
+            if (response.Length > MaxResponseBytes || !"HTTP/"u8.StartsWith(response.Written.Span[..Math.Min(5, response.Length)]))
+            {
+                throw new ConnectionException("the answer to the upgrade is not HTTP/1.1. Check the scheme and the port");
+            }
+        }
+
+        var result = (Encoding.Latin1.GetString(response.Written.Span[..end]).Split("\r\n"), response.Written[(end + 4)..].ToArray());
+        response.Return();
+        return result;
+    }
+
+    [SuppressMessage("Security", "CA5350", Justification = "RFC 6455 prescribes SHA-1, and nothing secret depends on it.")]
+    private static void Check(string[] lines, string key, string? subProtocol)
+    {
+        var status = lines[0].Split(' ', 2)[^1].Trim();
+        if (status.Split(' ')[0] != "101")
+        {
+            throw new ConnectionException($"the server refused the upgrade with HTTP {BoundedText.Cut(status, 100)}");
+        }
+
+        var accept = Convert.ToBase64String(SHA1.HashData(Encoding.ASCII.GetBytes(key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11")));
+        if (Header(lines, "Sec-WebSocket-Accept:") != accept)
+        {
+            throw new ConnectionException("the server's Sec-WebSocket-Accept header is missing or wrong");
+        }
+
+        if (subProtocol is not null && Header(lines, "Sec-WebSocket-Protocol:") != subProtocol)
+        {
+            throw new ConnectionException($"the server did not agree to the subprotocol \"{subProtocol}\"");
+        }
+    }
+
+    private static string? Header(string[] lines, string prefix) =>
+        Array.Find(lines, line => line.StartsWith(prefix, StringComparison.OrdinalIgnoreCase))?[prefix.Length..].Trim();
+}

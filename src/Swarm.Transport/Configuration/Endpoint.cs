@@ -1,0 +1,64 @@
+using Swarm.Abstractions;
+
+namespace Swarm.Transport.Configuration;
+
+/// <summary>A target, with all that follows from its address worked out once.</summary>
+internal sealed class Endpoint
+{
+    private static readonly string[] Schemes = ["ws", "wss", "grpc", "grpcs", "http", "https", "tcp", "tcps", "memory"];
+
+    /// <param name="address">A valid target.</param>
+    /// <param name="name">What connects are reported under, or null for the address itself.</param>
+    public Endpoint(Uri address, string? name)
+    {
+        Address = address;
+        Text = Describe(address);
+        UsesTls = address.Scheme is "wss" or "grpcs" or "https" or "tcps";
+        Port = address.Port >= 0 ? address.Port : UsesTls ? 443 : 80;
+        Connect = new Operation(OperationKind.Connect, $"connect {name ?? address.Scheme}");
+    }
+
+    public Uri Address { get; }
+
+    /// <summary>The address for messages: no user, password or query, where secrets live.</summary>
+    public string Text { get; }
+
+    public bool UsesTls { get; }
+
+    public int Port { get; }
+
+    public Operation Connect { get; }
+
+    public bool IsRest => Address.Scheme is "http" or "https";
+
+    public bool IsWebSocket => Address.Scheme is "ws" or "wss";
+
+    public bool IsNativeGrpc => Address.Scheme is "grpc" or "grpcs";
+
+    /// <summary>The root of the HTTP server at the same host and port.</summary>
+    public Uri HttpRoot => field ??= new UriBuilder(UsesTls ? "https" : "http", Address.Host, Port).Uri;
+
+    public static string? ProblemWith(Uri address, TransportOptions options)
+    {
+        if (!address.IsAbsoluteUri || address.Host.Length == 0)
+        {
+            var text = address.OriginalString.Split('?')[0].Split('@')[^1];
+            return $"The target \"{text}\" needs a scheme and a host, such as ws://localhost:5000/ws.";
+        }
+
+        var target = $"The target \"{Describe(address)}\"";
+        return address switch
+        {
+            _ when options.Carriers.ContainsKey(address.Scheme) => null,
+            _ when !Schemes.Contains(address.Scheme) =>
+                $"{target} has an unknown scheme. Use one of {string.Join(", ", Schemes.Concat(options.Carriers.Keys))}.",
+            { UserInfo.Length: > 0 } => $"{target} has a user name or password in it. Send them in an Authorization header.",
+            { Port: 0 } or { Scheme: "tcp" or "tcps", Port: < 0 } => $"{target} needs a port from 1 to 65535.",
+            { Scheme: "grpc" or "grpcs", AbsolutePath.Length: > 1 } => $"{target} has a path, which native gRPC cannot use. Remove it.",
+            _ => null,
+        };
+    }
+
+    private static string Describe(Uri address) =>
+        $"{address.Scheme}://{address.Authority}{(address.AbsolutePath == "/" ? "" : address.AbsolutePath)}";
+}

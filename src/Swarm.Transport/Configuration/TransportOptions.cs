@@ -1,0 +1,91 @@
+using System.Net;
+using Grpc.Core.Interceptors;
+using Swarm.Transport;
+using Swarm.Transport.Configuration;
+
+namespace Swarm;
+
+/// <summary>Where and how bots connect. Read once, when the first bot needs a connection.</summary>
+public sealed class TransportOptions
+{
+    /// <summary>
+    /// The default endpoint. Its scheme picks the transport: <c>ws</c>, <c>wss</c>, <c>tcp</c>, <c>tcps</c> and <c>memory</c> carry
+    /// frames, <c>grpc</c> and <c>grpcs</c> are native gRPC, and <c>http</c> and <c>https</c> are REST.
+    /// </summary>
+    public Uri? Target { get; set; }
+
+    /// <summary>
+    /// Further endpoints, which a bot reaches with <see cref="BotConnection.To(string)"/>. One named <c>http</c> is the base address
+    /// of the bot's <see cref="HttpClient"/> when <see cref="Target"/> is not REST itself.
+    /// </summary>
+    public IDictionary<string, Uri> Targets { get; } = new Dictionary<string, Uri>(StringComparer.OrdinalIgnoreCase);
+
+    /// <summary>Sent with each WebSocket handshake, native gRPC call and REST request.</summary>
+    public IDictionary<string, string> Headers { get; } = new Dictionary<string, string>(StringComparer.OrdinalIgnoreCase);
+
+    /// <summary>The WebSocket subprotocol to ask for. None by default.</summary>
+    public string? SubProtocol { get; set; }
+
+    /// <summary>Certificates, for targets that use TLS.</summary>
+    public TlsOptions Tls { get; } = new();
+
+    /// <summary>Local addresses that connections use in turn. Each has its own range of ports. By default the system picks.</summary>
+    public IList<IPAddress> SourceAddresses { get; } = [];
+
+    /// <summary>The largest frame, gRPC message or REST body that a bot accepts. 16 MiB by default, and at most 1 GiB.</summary>
+    public int MaxFrameBytes { get; set; } = 16 << 20;
+
+    /// <summary>How many connects may be in flight in all. 100 by default. Waiting for a turn is not connect time.</summary>
+    public int MaxConcurrentConnects { get; set; } = 100;
+
+    /// <summary>How long a unary call with no deadline, or a REST request, may take. 30 seconds by default.</summary>
+    public TimeSpan CallTimeout { get; set; } = TimeSpan.FromSeconds(30);
+
+    /// <summary>How long a connect may take, with TLS and the WebSocket upgrade. 15 seconds by default.</summary>
+    public TimeSpan ConnectTimeout { get; set; } = TimeSpan.FromSeconds(15);
+
+    /// <summary>How long a connection may be silent before the bot pings. 30 seconds by default; zero sends no pings.</summary>
+    public TimeSpan KeepAliveInterval { get; set; } = TimeSpan.FromSeconds(30);
+
+    /// <summary>How long a ping may go unanswered before the connection counts as dropped. 30 seconds by default.</summary>
+    public TimeSpan KeepAliveTimeout { get; set; } = TimeSpan.FromSeconds(30);
+
+    /// <summary>
+    /// Lets all bots share native gRPC connections, with one more opened whenever all are full. False by default: a connection for
+    /// each bot, as real clients have.
+    /// </summary>
+    public bool ShareGrpcConnections { get; set; }
+
+    /// <summary>
+    /// Templates that name REST calls, such as <c>/users/{name}/items</c>. The first that fits wins. In a path that fits none,
+    /// segments that look like ids become <c>{id}</c>.
+    /// </summary>
+    public IList<string> Routes { get; } = [];
+
+    /// <summary>Makes the codec of each new frame connection, given its address. Null, or a null result, is Swarm's envelope.</summary>
+    public Func<Uri, IFrameCodec?>? Codec { get; set; }
+
+    /// <summary>Carriers of your own, by URL scheme. Each opens a connection to the address given.</summary>
+    public IDictionary<string, Func<Uri, CancellationToken, Task<IFrameConnection>>> Carriers { get; } =
+        new Dictionary<string, Func<Uri, CancellationToken, Task<IFrameConnection>>>(StringComparer.OrdinalIgnoreCase);
+
+    /// <summary>Run around every gRPC call on every transport, the first outermost.</summary>
+    public IList<Interceptor> Interceptors { get; } = [];
+
+    internal List<(Type Reply, Func<object, string?> Classify)> Classifiers { get; } = [];
+
+    /// <summary>
+    /// Makes errors inside successful replies count as call errors, grouped by code. The caller still gets the reply.
+    /// </summary>
+    /// <typeparam name="TReply">A reply type, a base type or interface of several, or <see cref="HttpReply"/> for REST.</typeparam>
+    /// <param name="errorCode">Returns the reply's error code, or null if it has none. It may be called from any thread.</param>
+    public void ClassifyReplies<TReply>(Func<TReply, string?> errorCode)
+        where TReply : class
+    {
+        ArgumentNullException.ThrowIfNull(errorCode);
+        Classifiers.Add((typeof(TReply), reply => errorCode((TReply)reply)));
+    }
+
+    /// <summary>Every problem with these options, each with its cure. It reads the certificate files.</summary>
+    public IReadOnlyList<string> Validate() => [.. OptionProblems.Of(this)];
+}

@@ -1,0 +1,64 @@
+using System.Collections.Concurrent;
+using System.Globalization;
+using Grpc.Net.Client;
+using Microsoft.Extensions.Options;
+using Swarm.Transport.Calls;
+using Swarm.Transport.Http;
+using Swarm.Transport.NativeGrpc;
+using Swarm.Transport.Sockets;
+
+namespace Swarm.Transport.Configuration;
+
+/// <summary>What all bots of a service provider share: the checked options, and all that is prepared from them.</summary>
+internal sealed class TransportRuntime : IDisposable
+{
+    // Several agents write to one trace, and the process tells their connections apart.
+    private static readonly string ProcessPrefix = Environment.ProcessId.ToString(CultureInfo.InvariantCulture);
+    private static long _lastConnection;
+
+    private readonly ConcurrentDictionary<Uri, Lazy<GrpcChannel>> _sharedChannels = new();
+
+    public TransportRuntime(IOptions<TransportOptions> options)
+    {
+        Options = options.Value;
+        if (Options.Validate() is { Count: > 0 } problems)
+        {
+            throw new OptionsValidationException(nameof(TransportOptions), typeof(TransportOptions), problems);
+        }
+
+        Default = Options.Target is { } target ? new Endpoint(target, null) : null;
+        Named = Options.Targets.ToDictionary(
+            named => named.Key, named => new Endpoint(named.Value, named.Key), StringComparer.OrdinalIgnoreCase);
+        Dialer = new Dialer(Options);
+        Classifier = new ReplyClassifier(Options);
+        Routes = new RouteNames(Options.Routes);
+    }
+
+    public TransportOptions Options { get; }
+
+    public Endpoint? Default { get; }
+
+    public IReadOnlyDictionary<string, Endpoint> Named { get; }
+
+    public Dialer Dialer { get; }
+
+    public ReplyClassifier Classifier { get; }
+
+    public RouteNames Routes { get; }
+
+    public OperationNames Names { get; } = new();
+
+    public static string NextConnectionId() =>
+        string.Create(CultureInfo.InvariantCulture, $"{ProcessPrefix}-{Interlocked.Increment(ref _lastConnection)}");
+
+    public GrpcChannel SharedChannel(Endpoint endpoint) =>
+        _sharedChannels.GetOrAdd(endpoint.HttpRoot, _ => new(() => NativeChannels.CreateShared(endpoint, this))).Value;
+
+    public void Dispose()
+    {
+        foreach (var channel in _sharedChannels.Values)
+        {
+            channel.Value.Dispose();
+        }
+    }
+}

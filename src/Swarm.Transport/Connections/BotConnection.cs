@@ -1,0 +1,225 @@
+using Grpc.Core;
+using Grpc.Core.Interceptors;
+using Swarm.Abstractions;
+using Swarm.Transport.Calls;
+using Swarm.Transport.Configuration;
+using Swarm.Transport.Connections;
+using Swarm.Transport.Frames;
+using Swarm.Transport.Http;
+using Swarm.Transport.NativeGrpc;
+
+namespace Swarm;
+
+/// <summary>
+/// One bot's way to one endpoint, and a gRPC channel for any generated client. The first call connects. After a drop or a
+/// <see cref="Disconnect"/>, calls fail until <see cref="Connect"/> is called; clients and <c>Listen</c> handlers stay valid.
+/// </summary>
+public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposable, IDisposable
+{
+    private const string HttpTargetName = "http";
+    private static readonly TimeSpan DefaultDropWait = TimeSpan.FromSeconds(10);
+
+    private readonly Lock _gate = new();
+    private readonly BotConnection? _main;
+    private readonly Endpoint? _endpoint;
+    private OtherConnections? _others;
+    private volatile Session? _session;
+    private BotHttpHandler? _httpHandler;
+    private HttpClient? _http;
+    private bool _hasOpenedBefore;
+    private bool _disposed;
+
+    internal BotConnection(BotContext bot, TransportRuntime runtime)
+        : this(bot, runtime, runtime.Default, null)
+    {
+        bot.Register(this);
+        bot.DropConnections = Cut;
+    }
+
+    private BotConnection(BotContext bot, TransportRuntime runtime, Endpoint? endpoint, BotConnection? main)
+        : base(endpoint?.Text ?? "")
+    {
+        (Bot, Runtime, _endpoint, _main) = (bot, runtime, endpoint, main);
+        Invoker = new BotCallInvoker(this);
+        if (runtime.Options.Interceptors.Count > 0)
+        {
+            Invoker = Invoker.Intercept([.. runtime.Options.Interceptors]);
+        }
+    }
+
+    /// <summary>
+    /// Sent as <c>authorization: Bearer TOKEN</c> with each call and handshake from now on. Another endpoint of the bot uses the
+    /// main connection's token while its own is null.
+    /// </summary>
+    public string? Token
+    {
+        get => field ?? _main?.Token;
+        set => field = value is null || OptionProblems.IsHeaderValue(value)
+            ? value
+            : throw new ArgumentException("A token must be printable ASCII on one line.", nameof(value));
+    }
+
+    /// <summary>Headers for this bot's next WebSocket handshake, on top of <see cref="TransportOptions.Headers"/>.</summary>
+    public IDictionary<string, string> HandshakeHeaders => field ??= new Dictionary<string, string>(StringComparer.OrdinalIgnoreCase);
+
+    /// <summary>Makes the gRPC calls of this endpoint.</summary>
+    public CallInvoker Invoker { get; }
+
+    /// <summary>
+    /// Makes REST calls, with this bot's own cookies. Its base address is a REST endpoint itself, else the endpoint named <c>http</c>,
+    /// else the host and port of a WebSocket endpoint.
+    /// </summary>
+    public HttpClient Http => _http ?? CreateHttp();
+
+    /// <summary>Whether the gRPC or frame connection is open now.</summary>
+    public bool IsConnected => _session is { HasOpened: true, HasEnded: false };
+
+    internal BotContext Bot { get; }
+
+    internal TransportRuntime Runtime { get; }
+
+    /// <summary>Whether it was connected once and is no longer.</summary>
+    internal bool IsSpent => _session is { HasEnded: true };
+
+    /// <summary>Connects, or connects again after a drop or a disconnect. It does nothing while connected.</summary>
+    /// <exception cref="RpcException">With <see cref="StatusCode.Unavailable"/>, and a message that names the cause.</exception>
+    public Task Connect() => OpenSession(reconnect: true).Opened;
+
+    /// <summary>Closes the connection and the REST sockets. Pending calls are cancelled, and streams end with no error.</summary>
+    public Task Disconnect() => Leave(Ending.Disconnected);
+
+    /// <summary>Declares that the connection will drop within 10 seconds. Call it before the cause, and await the result after.</summary>
+    /// <returns>Completes on the drop, which then fails nothing. Throws <see cref="TimeoutException"/> if none comes.</returns>
+    public Task ExpectDrop() => ExpectDrop(DefaultDropWait);
+
+    /// <inheritdoc cref="ExpectDrop()"/>
+    /// <param name="timeout">How long the drop may take to come, or <see cref="Timeout.InfiniteTimeSpan"/>.</param>
+    public Task ExpectDrop(TimeSpan timeout) => _session?.ExpectDrop(timeout)
+        ?? throw new InvalidOperationException($"{Bot.Name} has never connected, so nothing can drop. Call Connect() first.");
+
+    /// <summary>This bot's connection to one of <see cref="TransportOptions.Targets"/>. The same name gives the same object.</summary>
+    public BotConnection To(string name) => To(name, Runtime.Named.GetValueOrDefault(name) ?? throw new ArgumentException(
+        $"No target is named \"{name}\". Add it with --target {name}=URL. Named targets: {string.Join(", ", Runtime.Named.Keys.DefaultIfEmpty("none"))}."));
+
+    /// <summary>This bot's connection to an address, such as one from a reply. The same address gives the same object.</summary>
+    public BotConnection To(Uri address)
+    {
+        ArgumentNullException.ThrowIfNull(address);
+        return Endpoint.ProblemWith(address, Runtime.Options) is { } problem
+            ? throw new ArgumentException(problem)
+            : To(address, new Endpoint(address, null));
+    }
+
+    /// <inheritdoc/>
+    public override CallInvoker CreateCallInvoker() => Invoker;
+
+    async ValueTask IAsyncDisposable.DisposeAsync()
+    {
+        _disposed = true;
+        var leaving = Leave(Ending.BotEnded);
+        _http?.Dispose();
+        await Task.WhenAll([leaving, .. Others().Select(other => ((IAsyncDisposable)other).DisposeAsync().AsTask())]).ConfigureAwait(false);
+    }
+
+    void IDisposable.Dispose() => _ = ((IAsyncDisposable)this).DisposeAsync().AsTask();
+
+    void IInterruptible.Interrupt(Interruption reason)
+    {
+        _session?.Interrupt(reason);
+        _httpHandler?.Calls.Interrupt(reason);
+        Array.ForEach(Others(), other => ((IInterruptible)other).Interrupt(reason));
+    }
+
+    internal Session SessionForCall() => _session is { HasEnded: false } session ? session : OpenSession(reconnect: false);
+
+    /// <inheritdoc/>
+    protected override Task ShutdownAsyncCore() => Disconnect();
+
+    private BotConnection[] Others() => _others?.All() ?? [];
+
+    private BotConnection To(object key, Endpoint endpoint) => _main?.To(key, endpoint) ?? LazyInitializer.EnsureInitialized(ref _others, () => new())
+        .GetOrAdd(key, () => new BotConnection(Bot, Runtime, endpoint, this));
+
+    private Task Leave(Ending ending)
+    {
+        _httpHandler?.Cut(ending);
+        return _session?.Leave(ending) ?? Task.CompletedTask;
+    }
+
+    private void Cut()
+    {
+        _session?.Cut();
+        _httpHandler?.Cut(Ending.Dropped(Target, "dropped by the bot's network", expected: true, null));
+        Array.ForEach(Others(), other => other.Cut());
+    }
+
+    private Session OpenSession(bool reconnect)
+    {
+        lock (_gate)
+        {
+            var isOver = _disposed || Bot.HasEnded;
+            _hasOpenedBefore |= _session is { HasOpened: true };
+            if (_session is { } last && (!last.HasEnded || (!reconnect && (_hasOpenedBefore || isOver))))
+            {
+                return last;
+            }
+
+            if (isOver)
+            {
+                throw new ObjectDisposedException(Bot.Name, "The bot or this connection has ended, so it cannot connect.");
+            }
+
+            Session session = _endpoint switch
+            {
+                null => throw new InvalidOperationException("No target is set. Give --target, or set TransportOptions.Target."),
+                { IsRest: true } => throw new InvalidOperationException(
+                    $"The target {Target} is REST, which carries no gRPC calls. Use ws:// for a WebSocket, or grpc:// for native gRPC."),
+                { IsNativeGrpc: true } => new NativeSession(Bot, Runtime, _endpoint),
+                _ => new FrameSession(Bot, Runtime, _endpoint, Handshake()),
+            };
+            session.Begin();
+            return _session = session;
+        }
+    }
+
+    private Dictionary<string, string> Handshake()
+    {
+        var headers = new Dictionary<string, string>(Runtime.Options.Headers, StringComparer.OrdinalIgnoreCase);
+        if (Token is { } token)
+        {
+            headers["Authorization"] = $"Bearer {token}";
+        }
+
+        foreach (var (name, value) in HandshakeHeaders)
+        {
+            headers[name] = OptionProblems.Header(name, value) is { } problem ? throw new InvalidOperationException(problem) : value;
+        }
+
+        return headers;
+    }
+
+    private HttpClient CreateHttp()
+    {
+        var named = _main is null ? Runtime.Named.GetValueOrDefault(HttpTargetName) : null;
+        var home = _endpoint is { IsRest: true } ? _endpoint.Address
+            : named is { IsRest: true } ? named.Address
+            : _endpoint is { IsWebSocket: true } ? _endpoint.HttpRoot
+            : null;
+        lock (_gate)
+        {
+            if (_http is null)
+            {
+                // The handler keeps the timeouts, with one timer for all calls.
+                var client = new HttpClient(_httpHandler = new BotHttpHandler(this, home)) { BaseAddress = home, Timeout = Timeout.InfiniteTimeSpan };
+                foreach (var (name, value) in Runtime.Options.Headers)
+                {
+                    client.DefaultRequestHeaders.TryAddWithoutValidation(name, value);
+                }
+
+                _http = client;
+            }
+
+            return _http;
+        }
+    }
+}

@@ -1,0 +1,293 @@
+using System.Diagnostics.CodeAnalysis;
+using Grpc.Core;
+using Swarm.Abstractions;
+using Swarm.Transport.Calls;
+using Swarm.Transport.Configuration;
+using Swarm.Transport.Frames;
+using Swarm.Transport.Sockets;
+
+namespace Swarm.Transport.Connections;
+
+/// <summary>One life of a connection, from its connect to its end. It never opens a second time.</summary>
+[SuppressMessage("Design", "CA1001", Justification = "End releases all, and is reached in more ways than by disposing.")]
+internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoint endpoint)
+{
+    private readonly Lock _gate = new();
+    private readonly TaskCompletionSource _opened = new();
+    private CancellationTokenSource? _connecting = new();
+    private List<(ClientCall Call, OutgoingFrame Frame)>? _waiting = [];
+    private volatile Ending? _ending;
+    private FaultLane? _uplink;
+    private FaultLane? _downlink;
+
+    public BotContext Bot => bot;
+
+    public TransportRuntime Runtime => runtime;
+
+    public Endpoint Endpoint => endpoint;
+
+    public string Id { get; } = TransportRuntime.NextConnectionId();
+
+    public PendingCalls Calls { get; } = new(bot.Time);
+
+    public Task Opened => _opened.Task;
+
+    public bool HasOpened { get; private set; }
+
+    public bool HasEnded => _ending is not null;
+
+    /// <summary>How much of one stream may wait for its reader.</summary>
+    public virtual int MaxUnreadBytes => SendWindow.InitialBytes;
+
+    /// <summary>Connects on the thread pool, where the read loop inherits neither the caller's span nor its scheduler.</summary>
+    public void Begin() => ThreadPool.UnsafeQueueUserWorkItem(
+        static start => _ = start.Session.Connect(start.Attempt), (Session: this, Attempt: new ConnectAttempt(endpoint, bot, Id)), false);
+
+    public void Send(ClientCall call, in OutgoingFrame frame)
+    {
+        if (Volatile.Read(ref _waiting) is null || !TryKeepUntilOpen(call, frame))
+        {
+            Dispatch(call, frame);
+        }
+    }
+
+    public FaultLane Downlink(BotNetwork network) => Lane(ref _downlink, network);
+
+    public Task ExpectDrop(TimeSpan timeout)
+    {
+        var wait = new DropWait(this, timeout);
+        Calls.Add(wait);
+        if (_ending is { } ending)
+        {
+            wait.Abandon(ending);
+        }
+
+        return wait.Dropped;
+    }
+
+    public void Interrupt(Interruption reason)
+    {
+        if (!HasOpened)
+        {
+            End(Ending.Of(reason));
+        }
+
+        Calls.Interrupt(reason);
+    }
+
+    /// <summary>Ends the session with a goodbye. When this completes, the observer has heard all that there was to hear of it.</summary>
+    public async Task Leave(Ending ending)
+    {
+        if (TryEnd(ending))
+        {
+            await (HasOpened && bot.Network is not { Reachable.IsCompleted: false } ? SayGoodbye() : Task.CompletedTask).ConfigureAwait(false);
+            Abort();
+        }
+
+        await Opened.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        var heard = new TaskCompletionSource();
+        bot.Inbox.Post(heard.SetResult);
+        await heard.Task.ConfigureAwait(false);
+    }
+
+    /// <summary>Cuts the connection, as a fault of the bot's own network.</summary>
+    public void Cut() => End(Ending.Dropped(endpoint.Text, "dropped by the bot's network", expected: true, null));
+
+    /// <summary>Opens the transport. If it throws, it has left nothing open.</summary>
+    protected abstract Task Open(CancellationToken cancellation);
+
+    /// <summary>Called once after <see cref="Open"/>, when the observer has been told.</summary>
+    protected virtual void StartReading()
+    {
+    }
+
+    protected abstract void Transmit(ClientCall call, in OutgoingFrame frame);
+
+    protected virtual Task SayGoodbye() => Task.CompletedTask;
+
+    /// <summary>Releases the transport at once. It may be called more than once, and before <see cref="Open"/> has finished.</summary>
+    protected abstract void Abort();
+
+    /// <summary>The peer or the network has ended the connection.</summary>
+    protected void Lose(Exception error)
+    {
+        if (HasEnded)
+        {
+            return;
+        }
+
+        // The news travels behind the frames that a slow network still carries. Only a keep-alive gets news out of a black hole.
+        if (bot.Network is { Reachable.IsCompleted: true } network)
+        {
+            Downlink(network).Pass(MessageKind.Reply, null, 0, _ => EndAsDropped(error));
+        }
+        else
+        {
+            EndAsDropped(error);
+        }
+    }
+
+    private static FaultLane Lane(ref FaultLane? lane, BotNetwork network) =>
+        lane ?? Interlocked.CompareExchange(ref lane, new FaultLane(network), null) ?? lane;
+
+    private static OutgoingFrame Detach(in OutgoingFrame frame) =>
+        frame with { Payload = frame.Payload.ToArray(), Headers = frame.Headers is { } headers ? [.. headers] : null };
+
+    private void EndAsDropped(Exception error) =>
+        End(Ending.Dropped(endpoint.Text, Causes.Of(error), Array.Exists(Calls.Snapshot(), call => call is DropWait), error));
+
+    private async Task Connect(ConnectAttempt attempt)
+    {
+        Ending? failure = null;
+        try
+        {
+            await runtime.Dialer.InTurn(attempt, Open, _connecting!.Token).ConfigureAwait(false);
+        }
+        catch (Exception error)
+        {
+            failure = attempt.Failure(error);
+        }
+
+        var now = bot.Time.GetTimestamp();
+        lock (_gate)
+        {
+            _connecting = null;
+            failure = _ending ?? failure;
+            HasOpened = failure is null;
+            bot.Inbox.Post(() => DeliverConnect(attempt, now, failure));
+        }
+
+        if (failure is null)
+        {
+            SendWaiting();
+            StartReading();
+        }
+        else
+        {
+            TryEnd(failure);
+            Abort();
+        }
+    }
+
+    private void DeliverConnect(ConnectAttempt attempt, long end, Ending? failure)
+    {
+        var error = failure?.ToException();
+        attempt.Finish(end, failure ?? Ending.Ok, error);
+        if (error is null)
+        {
+            bot.Observer.OnConnected(bot, Id);
+            _opened.SetResult();
+        }
+        else
+        {
+            // The inbox may get here first, and a caller who has heard of the failure must find the session ended.
+            End(failure!);
+            _opened.SetException(error);
+        }
+    }
+
+    private bool TryKeepUntilOpen(ClientCall call, in OutgoingFrame frame)
+    {
+        lock (_gate)
+        {
+            _waiting?.Add((call, Detach(frame)));
+            return _waiting is not null;
+        }
+    }
+
+    private void SendWaiting()
+    {
+        while (TakeWaiting() is { Count: > 0 } batch)
+        {
+            foreach (var (call, frame) in batch.Where(waiting => !waiting.Call.HasEnded || waiting.Frame.Step == CallStep.Cancel))
+            {
+                if (frame.Step == CallStep.Start)
+                {
+                    call.Restart(bot.Time.GetTimestamp());
+                }
+
+                Dispatch(call, frame);
+            }
+        }
+    }
+
+    private List<(ClientCall Call, OutgoingFrame Frame)>? TakeWaiting()
+    {
+        lock (_gate)
+        {
+            var batch = _waiting;
+            _waiting = batch is { Count: > 0 } ? [] : null;
+            return batch;
+        }
+    }
+
+    private void Dispatch(ClientCall call, in OutgoingFrame frame)
+    {
+        if (_ending is { } ending)
+        {
+            call.Abandon(HasOpened && !bot.HasEnded ? TooLate(ending) : ending);
+        }
+        else if (bot.Network is { } network)
+        {
+            DispatchThrough(network, call, Detach(frame));
+        }
+        else
+        {
+            Transmit(call, frame);
+        }
+    }
+
+    private static Ending TooLate(Ending ending) => new(
+        StatusCode.Unavailable,
+        ending.Outcome == Outcome.Expected ? Outcome.Expected : Outcome.Error,
+        $"{ending.Detail}. Call Connect() to connect again",
+        ending.Cause);
+
+    private void DispatchThrough(BotNetwork network, ClientCall call, OutgoingFrame frame)
+    {
+        var name = frame.Step is CallStep.Start or CallStep.Message ? call.Operation.Name : null;
+        Lane(ref _uplink, network).Pass(MessageKind.Request, name, frame.Payload.Length, injected =>
+        {
+            if (frame.Step == CallStep.Start)
+            {
+                call.CountDelayOfStart(injected);
+            }
+
+            if (!HasEnded)
+            {
+                Transmit(call, frame);
+            }
+        });
+    }
+
+    private void End(Ending ending)
+    {
+        if (TryEnd(ending))
+        {
+            Abort();
+        }
+    }
+
+    private bool TryEnd(Ending ending)
+    {
+        lock (_gate)
+        {
+            if (HasEnded)
+            {
+                return false;
+            }
+
+            (_ending, _waiting) = (ending, null);
+            _ = _connecting?.CancelAsync();
+            if (HasOpened)
+            {
+                // Before the calls fail, so that the engine knows of the drop by the time an iteration ends on it.
+                bot.Inbox.Post(() => bot.Observer.OnDisconnected(bot, Id, ending.Outcome == Outcome.Error ? ending.ToException() : null));
+            }
+        }
+
+        Calls.AbandonAll(ending);
+        Calls.Dispose();
+        return true;
+    }
+}

@@ -1,0 +1,212 @@
+using Grpc.Core;
+using Swarm.Abstractions;
+using Swarm.Transport.Calls;
+using Swarm.Transport.Carriers;
+using Swarm.Transport.Codecs;
+using Swarm.Transport.Configuration;
+using Swarm.Transport.Connections;
+using Swarm.Transport.Sockets;
+
+namespace Swarm.Transport.Frames;
+
+/// <summary>Many calls over one carrier of frames, through a codec.</summary>
+/// <param name="bot">The bot.</param>
+/// <param name="runtime">What bots share.</param>
+/// <param name="endpoint">Where to connect.</param>
+/// <param name="handshake">The headers of a WebSocket handshake.</param>
+internal sealed class FrameSession(BotContext bot, TransportRuntime runtime, Endpoint endpoint, Dictionary<string, string>? handshake)
+    : Session(bot, runtime, endpoint)
+{
+    private const int MinUnsentBytes = 64 << 20;
+    private const int MinUnreadBytes = 16 << 20;
+    private static readonly TimeSpan Patience = TimeSpan.FromSeconds(1);
+
+    private readonly Lock _coding = new();
+    private IFrameCodec _codec = EnvelopeCodec.Instance;
+    private IFrameConnection? _carrier;
+    private FrameSender? _sender;
+    private Task _reading = Task.CompletedTask;
+    private ReadAhead _readAhead;
+    private ClientCall[] _pushStreams = [];
+
+    // Another protocol cannot be told to wait, so a stream that nobody reads fails at this bound.
+    public override int MaxUnreadBytes => HasFlowControl ? base.MaxUnreadBytes : Math.Max(MinUnreadBytes, Runtime.Options.MaxFrameBytes);
+
+    private bool HasFlowControl => _codec is EnvelopeCodec;
+
+    protected override async Task Open(CancellationToken cancellation)
+    {
+        _codec = Runtime.Options.Codec?.Invoke(Endpoint.Address) ?? _codec;
+        _carrier = await CarrierFactory.Open(Endpoint, Bot, Runtime, handshake!, cancellation).ConfigureAwait(false);
+        _sender = new FrameSender(_carrier, _codec.SendsText, Math.Max(MinUnsentBytes, Runtime.Options.MaxFrameBytes), OnSendFailed);
+        handshake = null;
+    }
+
+    protected override void StartReading() => _reading = Read();
+
+    protected override void Transmit(ClientCall call, in OutgoingFrame frame)
+    {
+        if (frame.Step == CallStep.Credit && !HasFlowControl)
+        {
+            return;
+        }
+
+        int bytes;
+        try
+        {
+            bytes = Enqueue(call, frame);
+        }
+        catch (Exception error)
+        {
+            call.Abandon(new Ending(StatusCode.Internal, Outcome.Error, $"The codec cannot encode it: {error.Message}", error));
+            return;
+        }
+
+        if (bytes > 0)
+        {
+            _sender!.Flush();
+        }
+    }
+
+    protected override Task SayGoodbye() => Quietly.Within(Patience, CloseCarrier());
+
+    protected override void Abort() => _carrier?.Dispose();
+
+    private static Action GrantLater(ClientCall call, int payloadBytes) => () => call.Window!.Grant(SendWindow.CostOf(payloadBytes));
+
+    private async Task CloseCarrier()
+    {
+        await _carrier!.Close().ConfigureAwait(false);
+        await _reading.ConfigureAwait(false);
+    }
+
+    private int Enqueue(ClientCall call, in OutgoingFrame frame)
+    {
+        var output = PooledBuffer.Rent();
+        var isStream = call.Method.Type is MethodType.ServerStreaming or MethodType.DuplexStreaming;
+        var sent = frame.Step == CallStep.Message && !HasFlowControl ? GrantLater(call, frame.Payload.Length) : null;
+        lock (_coding)
+        {
+            _codec.Encode(frame, output);
+            var bytes = output.Length;
+            call.CountSent(frame.Step, bytes);
+            if (frame.Step == CallStep.Start && isStream && !HasFlowControl)
+            {
+                _pushStreams = [.. _pushStreams.Where(stream => !stream.HasEnded), call];
+            }
+
+            if (bytes > 0)
+            {
+                _sender!.Enqueue(output, sent);
+                return bytes;
+            }
+
+            output.Return();
+            sent?.Invoke();
+            if (frame.Step == CallStep.Start && isStream)
+            {
+                call.Receive(IncomingFrame.Accepted(call.Id), 0);
+            }
+
+            return 0;
+        }
+    }
+
+    // The reader knows the better cause, such as a close code, so it gets the first word.
+    private void OnSendFailed(Exception error) => _ = Quietly.Within(error is ConnectionException ? TimeSpan.Zero : Patience, _reading)
+        .ContinueWith(_ => Lose(error), TaskScheduler.Default);
+
+    private async Task Read()
+    {
+        try
+        {
+            await _carrier!.Receive(OnFrame).ConfigureAwait(false);
+            Lose(new ConnectionException(Causes.PeerClosed));
+        }
+        catch (Exception error)
+        {
+            Lose(error);
+        }
+    }
+
+    private ValueTask OnFrame(ReadOnlyMemory<byte> bytes)
+    {
+        if (HasEnded)
+        {
+            return default;
+        }
+
+        if (Bot.Network is { ReadBytesPerSecond: not null } network)
+        {
+            return ReadSlowly(network, bytes);
+        }
+
+        Route(bytes);
+        return new(_readAhead.Count(bytes.Length, this));
+    }
+
+    private async ValueTask ReadSlowly(BotNetwork network, ReadOnlyMemory<byte> bytes)
+    {
+        await network.PaceRead(bytes.Length).ConfigureAwait(false);
+        Route(bytes);
+        await _readAhead.Count(bytes.Length, this).ConfigureAwait(false);
+    }
+
+    private void Route(ReadOnlyMemory<byte> bytes)
+    {
+        var frame = Decode(bytes);
+        if (frame.PushMethod is { } method)
+        {
+            RoutePush(method, frame, bytes.Length);
+        }
+        else if (frame.CallId is not { } id)
+        {
+            return;
+        }
+        else if (Calls.Find(id) is ClientCall call)
+        {
+            call.Receive(frame, bytes.Length);
+        }
+        else if (id < 1 || id > Calls.LastId)
+        {
+            // An id that was in use is different: that frame has crossed a cancellation or a timeout.
+            throw new ConnectionException($"the server sent a frame for the unknown call id {id}");
+        }
+    }
+
+    private IncomingFrame Decode(ReadOnlyMemory<byte> bytes)
+    {
+        try
+        {
+            lock (_coding)
+            {
+                return _codec.Decode(bytes);
+            }
+        }
+        catch (Exception error)
+        {
+            throw new ConnectionException($"the server sent a malformed frame: {BoundedText.Cut(error.Message.TrimEnd('.'), 300)}", error);
+        }
+    }
+
+    private void RoutePush(string method, in IncomingFrame frame, int bytes)
+    {
+        var name = method.AsSpan().TrimStart('/');
+        var claimed = false;
+        foreach (var stream in _pushStreams)
+        {
+            if (!stream.HasEnded && name.SequenceEqual(stream.Method.FullName.AsSpan(1)))
+            {
+                stream.Receive(frame, bytes);
+                claimed = true;
+            }
+        }
+
+        if (!claimed)
+        {
+            var now = Bot.Time.GetTimestamp();
+            var unclaimed = new Operation(OperationKind.Push, $"{name} (no subscriber)");
+            Bot.Observer.OnFinished(Bot, new Sample(unclaimed, now, now) { BytesReceived = bytes, Message = frame.Message });
+        }
+    }
+}

@@ -1,0 +1,46 @@
+using Swarm.Abstractions;
+using Swarm.Transport.Connections;
+
+namespace Swarm.Transport.Frames;
+
+/// <summary>
+/// Bounds what a connection has in its bot's inbox. After each stretch of frames it posts a marker, and reads on only once the
+/// marker before that one has been delivered, so the reader is at most two stretches ahead and counts nothing per delivery.
+/// </summary>
+internal struct ReadAhead
+{
+    private const int StretchBytes = 1 << 20;
+    private const int BytesPerFrame = 256;
+
+    private Task? _lastMarker;
+    private int _bytes;
+
+    /// <summary>Counts a frame. Completes when the next one may be read.</summary>
+    public Task Count(int frameBytes, Session session)
+    {
+        _bytes += frameBytes + BytesPerFrame;
+        if (_bytes < StretchBytes)
+        {
+            return Task.CompletedTask;
+        }
+
+        var awaited = _lastMarker ?? Task.CompletedTask;
+        (_bytes, _lastMarker) = (0, PostMarker(session));
+        return awaited;
+    }
+
+    private static Task PostMarker(Session session)
+    {
+        var marker = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
+        if (session.Bot.Network is { } network)
+        {
+            session.Downlink(network).Pass(MessageKind.Reply, null, 0, _ => session.Bot.Inbox.Post(marker.SetResult));
+        }
+        else
+        {
+            session.Bot.Inbox.Post(marker.SetResult);
+        }
+
+        return marker.Task;
+    }
+}

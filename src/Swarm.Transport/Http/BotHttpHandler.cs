@@ -1,0 +1,142 @@
+using Grpc.Core;
+using Swarm.Abstractions;
+using Swarm.Transport.Calls;
+using Swarm.Transport.Configuration;
+using Swarm.Transport.Sockets;
+
+namespace Swarm.Transport.Http;
+
+/// <summary>
+/// One bot's REST calls, with its own cookies and connections. Replies skip the inbox: they keep no order with anything, and
+/// <see cref="HttpClient"/> would leave the scheduler again before it resumed the caller, which costs two thread hops.
+/// </summary>
+internal sealed class BotHttpHandler : DelegatingHandler
+{
+    private readonly BotConnection _connection;
+    private readonly Uri? _home;
+    private readonly OpenSockets _sockets = new();
+    private CancellationTokenSource? _spareCancellation;
+
+    /// <param name="connection">Gives the token.</param>
+    /// <param name="home">The only server that is sent the token.</param>
+    public BotHttpHandler(BotConnection connection, Uri? home)
+    {
+        (_connection, _home) = (connection, home);
+        Calls = new PendingCalls(Bot.Time);
+        InnerHandler = new SocketsHttpHandler { ConnectCallback = Connect, UseProxy = false, ActivityHeadersPropagator = null };
+    }
+
+    public BotContext Bot => _connection.Bot;
+
+    public TransportRuntime Runtime => _connection.Runtime;
+
+    public PendingCalls Calls { get; }
+
+    /// <summary>Ends all calls and closes all sockets. A later request opens a new one, as it does in any HTTP client.</summary>
+    public void Cut(Ending ending)
+    {
+        Calls.AbandonAll(ending);
+        _sockets.CutAll();
+    }
+
+    protected override HttpResponseMessage Send(HttpRequestMessage request, CancellationToken cancellationToken) =>
+        throw new NotSupportedException("A blocking request would stop every bot of its instance. Await SendAsync.");
+
+    protected override async Task<HttpResponseMessage> SendAsync(HttpRequestMessage request, CancellationToken cancellationToken)
+    {
+        var cancellation = Interlocked.Exchange(ref _spareCancellation, null) ?? new CancellationTokenSource();
+        var call = new HttpCall(this, request, cancellation);
+        Calls.Add(call);
+        using var link = cancellationToken.UnsafeRegister(static call => ((HttpCall)call!).Abandon(Ending.CancelledByCaller), call);
+        HttpResponseMessage? response = null;
+        try
+        {
+            AddHeaders(call);
+            call.BytesSent = request.Content is { } content ? content.Headers.ContentLength ?? await Measure(content).ConfigureAwait(false) : 0;
+            await Travel(call, MessageKind.Request, call.BytesSent, cancellation.Token).ConfigureAwait(false);
+            response = await base.SendAsync(request, cancellation.Token).ConfigureAwait(false);
+
+            var isHead = request.Method == HttpMethod.Head;
+            await response.Content.LoadIntoBufferAsync(isHead ? int.MaxValue : Runtime.Options.MaxFrameBytes, cancellation.Token).ConfigureAwait(false);
+            var bytes = isHead ? 0 : response.Content.Headers.ContentLength ?? 0;
+            await Travel(call, MessageKind.Reply, bytes, cancellation.Token).ConfigureAwait(false);
+            var reply = Runtime.Classifier.ReadsHttp
+                ? new HttpReply(response, await response.Content.ReadAsByteArrayAsync(cancellation.Token).ConfigureAwait(false))
+                : null;
+            if (call.TryComplete(response, bytes, reply))
+            {
+                _spareCancellation = cancellation.TryReset() ? cancellation : null;
+                return response;
+            }
+        }
+        catch (Exception error)
+        {
+            call.Abandon(new Ending(StatusCode.Unavailable, Outcome.Error, Describe(error), error));
+        }
+
+        response?.Dispose();
+        throw call.Error!;
+    }
+
+    protected override void Dispose(bool disposing)
+    {
+        Cut(Ending.BotEnded);
+        Calls.Dispose();
+        base.Dispose(disposing);
+    }
+
+    private static async Task<long> Measure(HttpContent content)
+    {
+        await content.LoadIntoBufferAsync().ConfigureAwait(false);
+        return content.Headers.ContentLength ?? 0;
+    }
+
+    private static async Task TravelThrough(BotNetwork network, HttpCall call, MessageKind kind, long bytes, CancellationToken cancellation)
+    {
+        // A lane of its own, since one request never waits behind another.
+        var arrived = new TaskCompletionSource<long>();
+        new FaultLane(network).Pass(kind, call.Operation.Name, bytes, arrived.SetResult);
+        call.InjectedDelay += await arrived.Task.WaitAsync(cancellation).ConfigureAwait(false);
+    }
+
+    private Task Travel(HttpCall call, MessageKind kind, long bytes, CancellationToken cancellation) =>
+        Bot.Network is { } network ? TravelThrough(network, call, kind, bytes, cancellation) : Task.CompletedTask;
+
+    private string Describe(Exception error) =>
+        error is HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded }
+            ? $"the response has too many headers, or a body over the limit of {Runtime.Options.MaxFrameBytes} bytes (MaxFrameBytes)"
+            : Causes.Of(error);
+
+    private void AddHeaders(HttpCall call)
+    {
+        var (address, headers) = (call.Request.RequestUri!, call.Request.Headers);
+        if (_connection.Token is { } token && !headers.Contains("Authorization")
+            && address.Port == _home?.Port && address.Host == _home.Host && address.Scheme == _home.Scheme)
+        {
+            headers.TryAddWithoutValidation("Authorization", $"Bearer {token}");
+        }
+
+        if (Reporting.TraceParent(call.Span) is { } traceParent && !headers.Contains(Reporting.TraceParentHeader))
+        {
+            headers.TryAddWithoutValidation(Reporting.TraceParentHeader, traceParent);
+        }
+    }
+
+    private async ValueTask<Stream> Connect(SocketsHttpConnectionContext context, CancellationToken cancellation)
+    {
+        var request = context.InitialRequestMessage;
+        var endpoint = new Endpoint(new UriBuilder(request.RequestUri!.Scheme, request.RequestUri.Host, request.RequestUri.Port).Uri, null);
+        var id = TransportRuntime.NextConnectionId();
+        var (socket, stream) = await Runtime.Dialer.DialAndReport(endpoint, Bot, id, cancellation).ConfigureAwait(false);
+
+        // With another socket open, the request may have been sent on that one meanwhile, and its clock must run on.
+        if (_sockets.IsEmpty)
+        {
+            Calls.Snapshot().Cast<HttpCall>().FirstOrDefault(call => call.Request == request)?.Restart();
+        }
+
+        Bot.Observer.OnConnected(Bot, id);
+        _sockets.Add(socket, () => Bot.Observer.OnDisconnected(Bot, id, null));
+        return stream;
+    }
+}

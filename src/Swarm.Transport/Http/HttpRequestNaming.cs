@@ -1,0 +1,17 @@
+namespace Swarm;
+
+/// <summary>Names REST calls by hand.</summary>
+public static class HttpRequestNaming
+{
+    internal static readonly HttpRequestOptionsKey<string> Key = new("Swarm.Name");
+
+    /// <summary>Reports the request under <paramref name="name"/> instead of its method and route.</summary>
+    /// <returns>The same request.</returns>
+    public static HttpRequestMessage Named(this HttpRequestMessage request, string name)
+    {
+        ArgumentNullException.ThrowIfNull(request);
+        ArgumentException.ThrowIfNullOrWhiteSpace(name);
+        request.Options.Set(Key, name);
+        return request;
+    }
+}

@@ -1,0 +1,150 @@
+using System.Threading.Channels;
+using Grpc.Core;
+using Swarm.Transport.Calls;
+using Swarm.Transport.Frames;
+
+namespace Swarm.Transport.NativeGrpc;
+
+/// <summary>Moves the frames of one call to and from a Grpc.Net.Client call of raw bytes.</summary>
+internal sealed class NativeCall(NativeSession session, ClientCall call) : IWireCall
+{
+    /// <summary>The flag and length before each gRPC message.</summary>
+    public const int PrefixBytes = 5;
+
+    private IDisposable? _native;
+    private Channel<byte[]>? _requests;
+    private SendWindow? _unread;
+
+    public Metadata? Headers =>
+        (_native as AsyncUnaryCall<byte[]>)?.ResponseHeadersAsync is { IsCompletedSuccessfully: true } headers ? headers.Result : null;
+
+    public Metadata? Trailers => call.Error is not null ? null : (_native as AsyncUnaryCall<byte[]>)?.GetTrailers();
+
+    public void Start(CallInvoker invoker, Method<byte[], byte[]> method, CallOptions options, byte[] request)
+    {
+        call.Wire = this;
+        switch (method.Type)
+        {
+            case MethodType.Unary:
+                _ = AwaitReply(Keep(invoker.AsyncUnaryCall(method, null, options, request)).ResponseAsync);
+                break;
+            case MethodType.ClientStreaming:
+                var upload = Keep(invoker.AsyncClientStreamingCall(method, null, options));
+                _ = WriteAll(upload.RequestStream);
+                _ = AwaitUpload(upload);
+                break;
+            case MethodType.ServerStreaming:
+                var download = Keep(invoker.AsyncServerStreamingCall(method, null, options, request));
+                _ = ReadAll(download.ResponseHeadersAsync, download.ResponseStream, download.GetTrailers);
+                break;
+            default:
+                var duplex = Keep(invoker.AsyncDuplexStreamingCall(method, null, options));
+                _ = WriteAll(duplex.RequestStream);
+                _ = ReadAll(duplex.ResponseHeadersAsync, duplex.ResponseStream, duplex.GetTrailers);
+                break;
+        }
+    }
+
+    public void Take(in OutgoingFrame frame)
+    {
+        switch (frame.Step)
+        {
+            case CallStep.Message:
+                _requests!.Writer.TryWrite(frame.Payload.ToArray());
+                break;
+            case CallStep.EndOfRequests:
+                _requests!.Writer.TryComplete();
+                break;
+            case CallStep.Credit:
+                _unread!.Grant(frame.Credit);
+                break;
+            default:
+                _native?.Dispose();
+                _unread?.Open();
+                break;
+        }
+    }
+
+    private T Keep<T>(T native)
+        where T : IDisposable
+    {
+        _native = native;
+        return native;
+    }
+
+    private async Task AwaitReply(Task<byte[]> pending)
+    {
+        try
+        {
+            var reply = await pending.ConfigureAwait(false);
+            call.Receive(IncomingFrame.Reply(call.Id, reply), PrefixBytes + reply.Length);
+        }
+        catch (Exception error)
+        {
+            await session.Fail(call, error).ConfigureAwait(false);
+        }
+    }
+
+    private async Task AwaitUpload(AsyncClientStreamingCall<byte[], byte[]> upload)
+    {
+        try
+        {
+            call.Receive(new IncomingFrame { Headers = await upload.ResponseHeadersAsync.ConfigureAwait(false) }, 0);
+            var reply = await upload.ResponseAsync.ConfigureAwait(false);
+            call.Receive(IncomingFrame.Reply(call.Id, reply) with { Trailers = upload.GetTrailers() }, PrefixBytes + reply.Length);
+        }
+        catch (Exception error)
+        {
+            await session.Fail(call, error).ConfigureAwait(false);
+        }
+    }
+
+    private async Task ReadAll(Task<Metadata> pendingHeaders, IAsyncStreamReader<byte[]> reader, Func<Metadata> trailers)
+    {
+        _unread = new SendWindow();
+        try
+        {
+            var headers = await pendingHeaders.ConfigureAwait(false);
+            var next = reader.MoveNext(CancellationToken.None);
+
+            // A refusal is a status in the place of the headers, and fails the first read at once.
+            if (!next.IsFaulted)
+            {
+                call.Receive(new IncomingFrame { Headers = headers }, 0);
+            }
+
+            for (; await next.ConfigureAwait(false); next = reader.MoveNext(CancellationToken.None))
+            {
+                var room = _unread.Spend(reader.Current.Length);
+                call.Receive(new IncomingFrame { Payload = reader.Current }, PrefixBytes + reader.Current.Length);
+                await room.ConfigureAwait(false);
+            }
+
+            call.Receive(new IncomingFrame { Status = Status.DefaultSuccess, Trailers = trailers() }, 0);
+        }
+        catch (Exception error)
+        {
+            await session.Fail(call, error).ConfigureAwait(false);
+        }
+    }
+
+    private async Task WriteAll(IClientStreamWriter<byte[]> writer)
+    {
+        // The call's window bounds it.
+        _requests = Channel.CreateUnbounded<byte[]>(new() { SingleReader = true });
+        try
+        {
+            await foreach (var request in _requests.Reader.ReadAllAsync().ConfigureAwait(false))
+            {
+                await writer.WriteAsync(request).ConfigureAwait(false);
+                call.Window!.Grant(SendWindow.CostOf(request.Length));
+            }
+
+            await writer.CompleteAsync().ConfigureAwait(false);
+        }
+        catch (Exception error) when (error is RpcException or InvalidOperationException or OperationCanceledException)
+        {
+            // The call has ended, and its reading side says how.
+        }
+    }
+}

@@ -1,0 +1,147 @@
+using System.Runtime.CompilerServices;
+using Grpc.Core;
+using Grpc.Net.Client;
+using Swarm.Abstractions;
+using Swarm.Transport.Calls;
+using Swarm.Transport.Carriers;
+using Swarm.Transport.Configuration;
+using Swarm.Transport.Connections;
+using Swarm.Transport.Sockets;
+
+namespace Swarm.Transport.NativeGrpc;
+
+/// <summary>
+/// Calls over HTTP/2, through Grpc.Net.Client. The session opens the first socket itself, which makes the connect an operation of
+/// its own, and ends when the last socket closes, where the library would reconnect.
+/// </summary>
+internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, Endpoint endpoint) : Session(bot, runtime, endpoint)
+{
+    // How long the calls of a closed socket get to hand in what they had received, and a failed call to learn of its socket's end.
+    private static readonly TimeSpan Patience = TimeSpan.FromMilliseconds(250);
+    private static readonly Marshaller<byte[]> Bytes = new(static bytes => bytes, static bytes => bytes);
+    private static readonly ConditionalWeakTable<IMethod, Method<byte[], byte[]>> RawMethods = [];
+
+    private readonly OpenSockets _sockets = new();
+    private readonly TaskCompletionSource _socketsGone = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private GrpcChannel? _ownChannel;
+    private CallInvoker? _invoker;
+    private Stream? _firstStream;
+
+    /// <summary>Takes a call's failure. If the connection has failed, the session ends, and with it every call in the same way.</summary>
+    public async Task Fail(ClientCall call, Exception error)
+    {
+        var status = (error as RpcException)?.Status ?? new Status(StatusCode.Internal, error.Message, error);
+        if (status.DebugException is { } cause && !call.HasEnded)
+        {
+            await Quietly.Within(_ownChannel is null ? TimeSpan.Zero : Patience, _socketsGone.Task).ConfigureAwait(false);
+            if (_socketsGone.Task.IsCompleted)
+            {
+                Lose(cause);
+                return;
+            }
+
+            status = new Status(status.StatusCode, Causes.Of(cause), cause);
+        }
+
+        call.Receive(new IncomingFrame { Status = status, Trailers = (error as RpcException)?.Trailers }, 0);
+    }
+
+    protected override async Task Open(CancellationToken cancellation)
+    {
+        if (Runtime.Options.ShareGrpcConnections)
+        {
+            _invoker = Runtime.SharedChannel(Endpoint).CreateCallInvoker();
+            return;
+        }
+
+        _firstStream = Track(await Runtime.Dialer.Dial(Endpoint, Bot, cancellation).ConfigureAwait(false));
+        _ownChannel = NativeChannels.Create(Endpoint, Runtime.Options, NextStream);
+        _invoker = _ownChannel.CreateCallInvoker();
+    }
+
+    protected override void Transmit(ClientCall call, in OutgoingFrame frame)
+    {
+        call.CountSent(frame.Step, frame.Message is null ? 0 : NativeCall.PrefixBytes + frame.Payload.Length);
+        try
+        {
+            if (frame.Step == CallStep.Start)
+            {
+                var method = RawMethods.GetValue(call.Method, static typed => new(typed.Type, typed.ServiceName, typed.Name, Bytes, Bytes));
+                var options = new CallOptions(HeadersOf(frame), DateTime.UtcNow + frame.Timeout);
+                new NativeCall(this, call).Start(_invoker!, method, options, frame.Payload.ToArray());
+            }
+            else
+            {
+                (call.Wire as NativeCall)?.Take(frame);
+            }
+        }
+        catch (Exception error)
+        {
+            call.Abandon(new Ending(StatusCode.Internal, Outcome.Error, error.Message, error));
+        }
+    }
+
+    protected override void Abort()
+    {
+        _ownChannel?.Dispose();
+        _sockets.CutAll();
+        Interlocked.Exchange(ref _firstStream, null)?.Dispose();
+    }
+
+    private Metadata? HeadersOf(in OutgoingFrame frame)
+    {
+        if (frame is { Token: null, TraceParent: null } && Runtime.Options.Headers.Count == 0)
+        {
+            return frame.Headers;
+        }
+
+        Metadata headers = [.. frame.Headers ?? Metadata.Empty];
+        AddUnlessSet(headers, "authorization", frame.Token is null ? null : $"Bearer {frame.Token}");
+        AddUnlessSet(headers, Reporting.TraceParentHeader, frame.TraceParent);
+        foreach (var (name, value) in Runtime.Options.Headers)
+        {
+            AddUnlessSet(headers, name, value);
+        }
+
+        return headers;
+    }
+
+    private static void AddUnlessSet(Metadata headers, string name, string? value)
+    {
+        if (value is not null && headers.Get(name) is null)
+        {
+            headers.Add(name, value);
+        }
+    }
+
+    private async Task<Stream> NextStream(CancellationToken cancellation)
+    {
+        if (Interlocked.Exchange(ref _firstStream, null) is { } first)
+        {
+            return first;
+        }
+
+        if (HasEnded || _socketsGone.Task.IsCompleted)
+        {
+            throw new ConnectionException(Causes.PeerClosed);
+        }
+
+        // The open sockets have no stream to spare, or the server has asked for new calls to go elsewhere.
+        return Track(await Runtime.Dialer.DialAndReport(Endpoint, Bot, Id, cancellation).ConfigureAwait(false));
+    }
+
+    private Stream Track((BotStream Socket, Stream Stream) dialled)
+    {
+        _sockets.Add(dialled.Socket, () => _ = OnSocketClosed());
+        return dialled.Stream;
+    }
+
+    private async Task OnSocketClosed()
+    {
+        if (_sockets.IsEmpty && _socketsGone.TrySetResult() && !HasEnded)
+        {
+            await Task.Delay(Array.Exists(Calls.Snapshot(), call => call is ClientCall) ? Patience : TimeSpan.Zero).ConfigureAwait(false);
+            Lose(new ConnectionException(Causes.PeerClosed));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+using System.Net.Sockets;
+using System.Net.WebSockets;
+using System.Security.Authentication;
+using Swarm.Abstractions;
+
+namespace Swarm.Transport.Sockets;
+
+/// <summary>Says in a few words why a connection failed.</summary>
+internal static class Causes
+{
+    public const string PeerClosed = "the peer closed the connection";
+
+    private const string NoPong = "the peer did not answer a keep-alive ping";
+    private const int MaxLength = 300;
+
+    public static string Of(Exception error) => error switch
+    {
+        SocketException socket => Of(socket),
+        ConnectionException => error.Message,
+        AuthenticationException when error.Message.Contains("certificate is invalid", StringComparison.Ordinal) =>
+            $"bad certificate ({error.Message.Split(": ")[^1].TrimEnd('.')}). Name the authority that signed it, or turn on Insecure",
+        AuthenticationException => $"the TLS handshake failed ({Sentence(error.GetBaseException())})",
+        WebSocketException when error.Message.Contains("Pong", StringComparison.OrdinalIgnoreCase) => NoPong,
+        HttpProtocolException when error.Message.Contains("KeepAlivePing", StringComparison.Ordinal) => NoPong,
+        { InnerException: { } inner } => Of(inner),
+        WebSocketException { WebSocketErrorCode: WebSocketError.ConnectionClosedPrematurely } => PeerClosed,
+        HttpIOException { HttpRequestError: HttpRequestError.ResponseEnded } => PeerClosed,
+        _ => Sentence(error),
+    };
+
+    private static string Of(SocketException error) => error.SocketErrorCode switch
+    {
+        SocketError.ConnectionRefused => "connection refused",
+        SocketError.ConnectionReset or SocketError.Shutdown => "connection reset by the peer",
+        SocketError.HostNotFound or SocketError.NoData or SocketError.TryAgain => "the host name does not resolve",
+        SocketError.AddressNotAvailable or SocketError.AddressAlreadyInUse => "no local port or address is available",
+        SocketError.TooManyOpenSockets => "too many open files",
+        _ => Sentence(error),
+    };
+
+    private static string Sentence(Exception error) => BoundedText.Cut(error.Message.TrimEnd('.'), MaxLength);
+}

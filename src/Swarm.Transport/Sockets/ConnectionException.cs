@@ -1,0 +1,11 @@
+namespace Swarm.Transport.Sockets;
+
+/// <summary>A failure of a connection, whose message is its cause as users should read it.</summary>
+internal sealed class ConnectionException(string cause, Exception? inner = null) : IOException(cause, inner)
+{
+    /// <summary>Whether the peer has been told, by a WebSocket close.</summary>
+    public bool WasOrderly { get; init; }
+
+    public static ConnectionException FrameTooLarge(int limit, bool wasOrderly = false) =>
+        new($"a frame is larger than the limit of {limit} bytes (MaxFrameBytes)") { WasOrderly = wasOrderly };
+}

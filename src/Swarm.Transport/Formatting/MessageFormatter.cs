@@ -27,14 +27,19 @@ internal sealed class MessageFormatter : IMessageFormatter
 
     public string Format(object message)
     {
-        if (message is string text)
+        if (message is string text && text is not ['{', ..])
         {
             return text;
         }
 
         try
         {
-            var json = message is IMessage proto ? ToJson(proto) : JsonSerializer.SerializeToNode(message, Readable);
+            var json = message switch
+            {
+                IMessage proto => ToJson(proto),
+                string written => JsonNode.Parse(written),
+                _ => JsonSerializer.SerializeToNode(message, Readable),
+            };
             HideSecretNames(json);
             return json?.ToJsonString(Readable) ?? "null";
         }

@@ -1,0 +1,57 @@
+using System.ComponentModel;
+using System.ComponentModel.DataAnnotations;
+
+namespace Game.DevServer;
+
+/// <summary>Each property is a command-line option, <c>--Name=value</c>. Every bottleneck and bug is off by default.</summary>
+public sealed record DevServerOptions
+{
+    [Description("WebSocket (/ws) and REST listen here, native gRPC on the next port. 0 picks free ports.")]
+    [Range(0, 65534)]
+    public int Port { get; init; }
+
+    [Description("A PKCS #12 (.pfx) file with no password. With it, both ports speak TLS.")]
+    public string? Certificate { get; init; }
+
+    [Description("Exit when standard input closes, and leave Ctrl-C to the parent process.")]
+    public bool ExitWithParent { get; init; }
+
+    [Description("How long an access token lasts, in milliseconds.")]
+    [Range(100, 86_400_000)]
+    public int TokenLifetimeMs { get; init; } = 300_000;
+
+    [Description("The lobby gathers changes to its player list for this many milliseconds. 0 sends each at once.")]
+    [Range(0, 60_000)]
+    public int LobbyTickMs { get; init; } = 1000;
+
+    [Description("Bottleneck: a change in the lobby sends everyone the whole player list.")]
+    public bool FullLobbyList { get; init; }
+
+    [Description("Bottleneck: every profile read goes to the store, whose short queue answers 503 when full.")]
+    public bool UncachedStore { get; init; }
+
+    [Description("Bottleneck: a teleport holds one lock around the whole zone while it saves.")]
+    public bool ZoneLock { get; init; }
+
+    [Description("Bottleneck: at most 20 matches of a queue run at once.")]
+    public bool FewMatchWorkers { get; init; }
+
+    [Description("Bottleneck: one match in 50 never ends, and keeps its worker.")]
+    public bool StuckMatches { get; init; }
+
+    [Description("Bottleneck: about 300 logins a second, and Unavailable when 500 are waiting.")]
+    public bool SlowLogin { get; init; }
+
+    [Description("Bug: two players can take a group's last seat.")]
+    public bool LastSeatBug { get; init; }
+
+    [Description("Bug: a quest whose claim is cut off by a disconnect can be claimed again.")]
+    public bool DoubleRewardBug { get; init; }
+
+    [Description("Bug: an invite that arrives between login and subscribe is lost.")]
+    public bool LostPushBug { get; init; }
+
+    [Description("How long the save takes that LastSeatBug and DoubleRewardBug race with, in milliseconds.")]
+    [Range(1, 60_000)]
+    public int RaceWindowMs { get; init; } = 3;
+}

@@ -1,0 +1,121 @@
+using System.Net;
+using Game.DevServer.Accounts;
+using Game.DevServer.Admin;
+using Game.DevServer.Hosting;
+using Game.DevServer.Pushes;
+using Microsoft.AspNetCore.Builder;
+using Microsoft.AspNetCore.Hosting;
+using Microsoft.Extensions.DependencyInjection;
+using Microsoft.Extensions.Hosting;
+using Microsoft.Extensions.Logging;
+using Orleans.Configuration;
+using Swarm;
+
+namespace Game.DevServer;
+
+/// <summary>The whole backend in one process: Kestrel in front, a one-silo Orleans cluster behind, both on loopback.</summary>
+public sealed class GameBackend : IAsyncDisposable
+{
+    private readonly WebApplication _app;
+    private readonly Listeners _listeners;
+
+    private GameBackend(WebApplication app, Listeners listeners) => (_app, _listeners) = (app, listeners);
+
+    public Uri WebSocket => new(_listeners.Web("ws"), "/ws");
+
+    public Uri Rest => _listeners.Web("http");
+
+    public Uri Grpc => _listeners.Grpc;
+
+    /// <summary>The backend's own counts, as <c>GET /stats</c> gives them.</summary>
+    public ServerStats Stats => _app.Services.GetRequiredService<Counters>().Read();
+
+    /// <exception cref="IOException">A port is taken, or the certificate cannot be read.</exception>
+    public static async Task<GameBackend> Start(DevServerOptions options)
+    {
+        var listeners = new Listeners(options);
+
+        // The empty builder reads no settings file and no variables, so the working directory does not matter.
+        var builder = WebApplication.CreateEmptyBuilder(new() { ContentRootPath = AppContext.BaseDirectory });
+        builder.WebHost.UseKestrelCore().ConfigureKestrel(listeners.Configure);
+        builder.UseOrleans(silo => ConfigureSilo(Tracing.IsWanted ? silo.AddActivityPropagation() : silo));
+        builder.Logging.AddSimpleConsole().AddFilter(IsWorthLogging);
+        AddServices(builder.Services, options);
+
+        var app = builder.Build();
+        MapEndpoints(app);
+        try
+        {
+            await app.StartAsync();
+            return new GameBackend(app, listeners);
+        }
+        catch
+        {
+            await app.DisposeAsync();
+            throw;
+        }
+    }
+
+    public async ValueTask DisposeAsync()
+    {
+        // Nothing here outlives the process, so a graceful stop would only wait for streams that never end.
+        _app.Services.GetRequiredService<Connections>().DropAll();
+        await _app.StopAsync(new CancellationToken(canceled: true));
+        await _app.DisposeAsync();
+    }
+
+    private static void AddServices(IServiceCollection services, DevServerOptions options)
+    {
+        services.AddSingleton(options).AddSingleton(TimeProvider.System).AddSingleton(typeof(Feed<>));
+        services.AddSingleton<Counters>().AddSingleton<Connections>().AddSingleton<Freezer>();
+        services.AddSingleton<Tokens>().AddSingleton<PlayerIds>().AddSingleton<AccountStore>();
+        services.AddSingleton<IHostLifetime, OwnedLifetime>();
+
+        // One object for all calls, rather than one for each.
+        services.AddSingleton<CallInterceptor>().AddSingleton<Ping.PingApi>().AddSingleton<AccountApi>().AddSingleton<ProfileApi>();
+        services.AddSingleton<Friends.FriendsApi>().AddSingleton<Groups.GroupApi>().AddSingleton<Lobby.LobbyApi>();
+        services.AddSingleton<Matches.MatchApi>().AddSingleton<Matches.HostingApi>().AddSingleton<Rewards.RewardsApi>();
+        services.AddSingleton<Zone.ZoneApi>().AddSingleton<AdminApi>();
+        services.AddGrpc(grpc => grpc.Interceptors.Add<CallInterceptor>());
+    }
+
+    private static void MapEndpoints(WebApplication app)
+    {
+        var rest = app.MapGroup("").AddEndpointFilter<RestFilter>();
+        rest.MapGet("/", () => "The sample game's backend is up.\n");
+        rest.MapUsers();
+        rest.MapAdmin();
+
+        Serve<Ping.PingApi>();
+        Serve<AccountApi>();
+        Serve<ProfileApi>();
+        Serve<Friends.FriendsApi>();
+        Serve<Groups.GroupApi>();
+        Serve<Lobby.LobbyApi>();
+        Serve<Matches.MatchApi>();
+        Serve<Matches.HostingApi>();
+        Serve<Rewards.RewardsApi>();
+        Serve<Zone.ZoneApi>();
+        Serve<AdminApi>();
+
+        void Serve<TService>() where TService : class
+        {
+            app.MapGrpcService<TService>();
+        }
+    }
+
+    private static void ConfigureSilo(ISiloBuilder silo) => silo
+        .UseLocalhostClustering(gatewayPort: 0)
+        // A lone silo never dials its own address, so it can listen anywhere, and many DevServers can share a machine.
+        .Configure<EndpointOptions>(endpoints => endpoints.SiloListeningEndpoint = new IPEndPoint(IPAddress.Loopback, 0))
+        .Configure<ClusterMembershipOptions>(membership => membership.LivenessEnabled = false)
+        .Configure<GrainCollectionOptions>(collection =>
+        {
+            collection.CollectionAge = Limits.OfflineMemory;
+            collection.CollectionQuantum = Limits.OfflineMemory / 6;
+        });
+
+    // The host's own start-up errors reach the caller of Start.
+    private static bool IsWorthLogging(string? category, LogLevel level) =>
+        level >= LogLevel.Error && category?.Contains(".Hosting.", StringComparison.Ordinal) != true;
+}

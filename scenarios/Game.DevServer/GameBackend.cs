@@ -1,15 +1,22 @@
 using System.Net;
 using Game.DevServer.Accounts;
 using Game.DevServer.Admin;
+using Game.DevServer.Friends;
+using Game.DevServer.Groups;
 using Game.DevServer.Hosting;
+using Game.DevServer.Lobby;
+using Game.DevServer.Matches;
+using Game.DevServer.Ping;
 using Game.DevServer.Pushes;
+using Game.DevServer.Rewards;
+using Game.DevServer.Zone;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Hosting;
+using Microsoft.AspNetCore.Http;
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Hosting;
 using Microsoft.Extensions.Logging;
 using Orleans.Configuration;
-using Swarm;
 
 namespace Game.DevServer;
 
@@ -41,9 +48,13 @@ public sealed class GameBackend : IAsyncDisposable
         builder.UseOrleans(silo => ConfigureSilo(Tracing.IsWanted ? silo.AddActivityPropagation() : silo));
         builder.Logging.AddSimpleConsole().AddFilter(IsWorthLogging);
         AddServices(builder.Services, options);
+        var apis = new GrpcApis(builder.Services)
+            .Add<PingApi>().Add<AccountApi>().Add<ProfileApi>().Add<FriendsApi>().Add<GroupApi>().Add<LobbyApi>()
+            .Add<MatchApi>().Add<HostingApi>().Add<RewardsApi>().Add<ZoneApi>().Add<AdminApi>();
 
         var app = builder.Build();
-        MapEndpoints(app);
+        apis.Map(app);
+        MapRest(app);
         try
         {
             await app.StartAsync();
@@ -69,39 +80,16 @@ public sealed class GameBackend : IAsyncDisposable
         services.AddSingleton(options).AddSingleton(TimeProvider.System).AddSingleton(typeof(Feed<>));
         services.AddSingleton<Counters>().AddSingleton<Connections>().AddSingleton<Freezer>();
         services.AddSingleton<Tokens>().AddSingleton<PlayerIds>().AddSingleton<AccountStore>();
-        services.AddSingleton<IHostLifetime, OwnedLifetime>();
-
-        // One object for all calls, rather than one for each.
-        services.AddSingleton<CallInterceptor>().AddSingleton<Ping.PingApi>().AddSingleton<AccountApi>().AddSingleton<ProfileApi>();
-        services.AddSingleton<Friends.FriendsApi>().AddSingleton<Groups.GroupApi>().AddSingleton<Lobby.LobbyApi>();
-        services.AddSingleton<Matches.MatchApi>().AddSingleton<Matches.HostingApi>().AddSingleton<Rewards.RewardsApi>();
-        services.AddSingleton<Zone.ZoneApi>().AddSingleton<AdminApi>();
+        services.AddSingleton<IHostLifetime, OwnedLifetime>().AddSingleton<CallInterceptor>();
         services.AddGrpc(grpc => grpc.Interceptors.Add<CallInterceptor>());
     }
 
-    private static void MapEndpoints(WebApplication app)
+    private static void MapRest(WebApplication app)
     {
         var rest = app.MapGroup("").AddEndpointFilter<RestFilter>();
         rest.MapGet("/", () => "The sample game's backend is up.\n");
         rest.MapUsers();
         rest.MapAdmin();
-
-        Serve<Ping.PingApi>();
-        Serve<AccountApi>();
-        Serve<ProfileApi>();
-        Serve<Friends.FriendsApi>();
-        Serve<Groups.GroupApi>();
-        Serve<Lobby.LobbyApi>();
-        Serve<Matches.MatchApi>();
-        Serve<Matches.HostingApi>();
-        Serve<Rewards.RewardsApi>();
-        Serve<Zone.ZoneApi>();
-        Serve<AdminApi>();
-
-        void Serve<TService>() where TService : class
-        {
-            app.MapGrpcService<TService>();
-        }
     }
 
     private static void ConfigureSilo(ISiloBuilder silo) => silo

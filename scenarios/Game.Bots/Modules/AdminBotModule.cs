@@ -9,6 +9,9 @@ public interface IAdminBotModule : IBotModule
     Task ScheduleMatches(string queue, int count);
 
     Task<QueueStatus> GetQueueStatus(string queue, TimeSpan stuckAfter);
+
+    /// <summary>How many rewards the backend has granted since it started.</summary>
+    Task<long> CountRewards();
 }
 
 internal sealed class AdminBotModule(BotRuntime runtime) : BotClientModuleBase<AdminService.AdminServiceClient>(runtime), IAdminBotModule
@@ -19,4 +22,6 @@ internal sealed class AdminBotModule(BotRuntime runtime) : BotClientModuleBase<A
 
     public async Task<QueueStatus> GetQueueStatus(string queue, TimeSpan stuckAfter) =>
         await Client.GetQueueStatusAsync(new() { Queue = queue, StuckAfterMs = (int)stuckAfter.TotalMilliseconds });
+
+    public async Task<long> CountRewards() => (await Client.CountRewardsAsync(new())).Granted;
 }

@@ -34,6 +34,8 @@ public sealed class GroupBotState
 internal sealed class GroupBotModule(BotRuntime runtime, IAccountBotModule account)
     : FeedBotModule<GroupService.GroupServiceClient, GroupUpdate>(runtime), IGroupBotModule
 {
+    private const int MaxInvites = 16;
+
     public GroupBotState State { get; } = new();
 
     public async Task<CreateGroupResponse> CreateGroup(int seats) => await Client.CreateGroupAsync(new() { Seats = seats });
@@ -58,7 +60,7 @@ internal sealed class GroupBotModule(BotRuntime runtime, IAccountBotModule accou
                 State.IncomingInvites = [.. update.Snapshot.Invites];
                 break;
             case KindOneofCase.InviteReceived:
-                State.IncomingInvites = [.. State.IncomingInvites, update.InviteReceived];
+                State.IncomingInvites = [.. State.IncomingInvites.TakeLast(MaxInvites - 1), update.InviteReceived];
                 break;
             case KindOneofCase.Joined:
                 SetGroup(update.Joined);

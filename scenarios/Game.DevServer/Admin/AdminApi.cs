@@ -2,7 +2,7 @@ using Game.DevServer.Matches;
 
 namespace Game.DevServer.Admin;
 
-internal sealed class AdminApi(IGrainFactory grains, Connections connections) : AdminService.AdminServiceBase
+internal sealed class AdminApi(IGrainFactory grains, Connections connections, Counters counters) : AdminService.AdminServiceBase
 {
     private readonly IMatchmakerGrain _matchmaker = grains.GetGrain<IMatchmakerGrain>(0);
 
@@ -20,4 +20,7 @@ internal sealed class AdminApi(IGrainFactory grains, Connections connections) : 
         var (waiting, running, stuck, finished) = await _matchmaker.Status(request.Queue, TimeSpan.FromMilliseconds(request.StuckAfterMs));
         return new() { Waiting = waiting, Running = running, Stuck = stuck, Finished = finished };
     }
+
+    public override Task<CountRewardsResponse> CountRewards(CountRewardsRequest request, ServerCallContext context) =>
+        Task.FromResult(new CountRewardsResponse { Granted = counters.Read().RewardsGranted });
 }

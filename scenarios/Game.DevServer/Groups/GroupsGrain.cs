@@ -69,9 +69,9 @@ internal sealed class GroupsGrain(Feed<GroupUpdate> feed, Counters counters, Dev
         }
 
         var (inviter, invites) = (MemberOf(host), MemberOf(invitee).Invites);
-        if (invites.Count >= Limits.PendingInvites)
+        if (invites.Count == Limits.PendingInvites)
         {
-            throw new RefusedException(StatusCode.ResourceExhausted, $"That player has {Limits.PendingInvites} invites waiting already.");
+            invites.RemoveAt(0);
         }
 
         var party = inviter.Party ?? Found(inviter, DefaultSeats);

@@ -1,6 +1,6 @@
 using Microsoft.AspNetCore.Builder;
 using Microsoft.Extensions.DependencyInjection;
-//using Swarm;
+using Swarm;
 
 namespace Game.DevServer.Hosting;
 
@@ -12,14 +12,14 @@ internal sealed class GrpcApis(IServiceCollection services)
     public GrpcApis Add<TService>()
         where TService : class
     {
-        services.AddSingleton<TService>();//.AddSwarmServer(server => server.AddService<TService>());
+        services.AddSingleton<TService>().AddSwarmServer(server => server.AddService<TService>());
         _nativeRoutes.Add(app => app.MapGrpcService<TService>());
         return this;
     }
 
     public void Map(WebApplication app)
     {
-        //app.MapSwarmWebSocket("/ws");
+        app.MapSwarmWebSocket("/ws");
         _nativeRoutes.ForEach(map => map(app));
     }
 }

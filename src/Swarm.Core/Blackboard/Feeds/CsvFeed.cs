@@ -24,9 +24,12 @@ internal static class CsvFeed
 
         List<byte[]> rows = [];
         using var reader = Open(text[header.End..], header.Separator);
+        var nextLine = header.Line + 1;
         foreach (var row in reader)
         {
-            var line = header.Line + row.LineNumberFrom;
+            // Counted here, since Sep misnumbers the first row of a text that it reads without a header.
+            var line = nextLine;
+            nextLine += 1 + row.Span.Count('\n');
             var cells = Cells(row, header.Separator) ?? throw new FeedException(
                 binder.Path, line, "a quote is not closed. Put the whole value in quotes, and write a quote inside it twice.");
             var filled = Array.FindLastIndex(cells, cell => cell.Length > 0) + 1;

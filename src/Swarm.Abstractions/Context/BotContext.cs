@@ -6,6 +6,7 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     private readonly Lock _gate = new();
     private IInterruptible[] _interruptibles = [];
     private string[][] _expectedErrors = [];
+    private int _connections;
 
     /// <summary>Unique in its iteration, such as <c>host</c> or <c>GameClient-2</c>.</summary>
     public string Name { get; } = name;
@@ -38,6 +39,9 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
             return Network ??= new BotNetwork(this);
         }
     }
+
+    /// <summary>For the observer: changes the number of open connections, and returns it.</summary>
+    public int CountConnections(int change) => Interlocked.Add(ref _connections, change);
 
     public void Register(IInterruptible interruptible)
     {

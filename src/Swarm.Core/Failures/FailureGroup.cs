@@ -10,7 +10,7 @@ internal sealed record FailureGroup
 
     public required FailureStep Step { get; init; }
 
-    /// <summary>One line, with what differs from case to case (ids, numbers) taken out.</summary>
+    /// <summary>The example's cause in one line. Causes that differ only in ids and numbers are one group.</summary>
     public required string Cause { get; init; }
 
     /// <summary>The example's whole message.</summary>

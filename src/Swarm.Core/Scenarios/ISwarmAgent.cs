@@ -8,6 +8,9 @@ public interface ISwarmAgent
     /// <summary>The instance's number, from 0. It is unique for this scenario over all agents.</summary>
     int Instance { get; }
 
+    /// <summary>The most instances that the plan gives this scenario at once, over all agents: the size of a barrier for everyone.</summary>
+    int PlannedInstances { get; }
+
     /// <summary>The iteration's number, from 0, unique for this scenario over all agents; -1 outside <c>Run</c>.</summary>
     long Iteration { get; }
 
@@ -22,6 +25,9 @@ public interface ISwarmAgent
 
     /// <summary>Fires when the iteration must end now: the grace period is over, or a stream or handler of one of its bots failed.</summary>
     CancellationToken Cancellation { get; }
+
+    /// <summary>Where instances meet: tickets, roles, counters, barriers and data feeds.</summary>
+    IBlackboard Blackboard { get; }
 
     /// <summary>Records the scenario's own timings, counts and gauges.</summary>
     IMetrics Metrics { get; }

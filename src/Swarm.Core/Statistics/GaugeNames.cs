@@ -17,4 +17,6 @@ internal static class GaugeNames
 
     /// <summary>Starts that are due and wait for a free instance.</summary>
     public const string Backlog = "backlog";
+
+    public static readonly IReadOnlyList<string> BuiltIn = [Instances, Bots, Connected, Running, Backlog];
 }

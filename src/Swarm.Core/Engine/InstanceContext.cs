@@ -1,0 +1,113 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Globalization;
+using Microsoft.Extensions.Logging;
+using Swarm.Abstractions;
+using Swarm.Bots.Hosting;
+using Swarm.Bots.Instrumentation;
+using Swarm.Core.Blackboard;
+using Swarm.Core.Scenarios;
+using Swarm.Core.Statistics;
+
+namespace Swarm.Core.Engine;
+
+/// <summary>The <c>swarm</c> that one instance's code is handed.</summary>
+[SuppressMessage("Design", "CA1001", Justification = "The token sources have no timers, and scenario code may hold their tokens.")]
+internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
+{
+    private readonly ScenarioRun _scenario;
+    private readonly SeededRandom _random = new(0);
+    private readonly CancellationTokenSource _stopping = new();
+    private CancellationTokenSource _cancellation = new();
+    private InstanceBlackboard? _blackboard;
+
+    public InstanceContext(ScenarioRun scenario, int number, BotObserver observer)
+    {
+        _scenario = scenario;
+        Instance = number;
+        Name = number < 0 ? scenario.Name : string.Create(CultureInfo.InvariantCulture, $"{scenario.Name}#{number}");
+        Host = new BotHost(scenario.Agent.Bots, Name, observer, scenario.Layout);
+    }
+
+    public BotHost Host { get; }
+
+    public string Scenario => _scenario.Name;
+
+    public string Name { get; }
+
+    public int Instance { get; }
+
+    public int PlannedInstances => _scenario.PlannedInstances;
+
+    public long Iteration { get; private set; } = -1;
+
+    public Random Random => _random;
+
+    public TimeProvider Time => Host.Environment.Time;
+
+    public TimeSpan WaitTimeout => Host.Environment.Options.WaitTimeout;
+
+    public BotObserver Observer => Host.Observer;
+
+    public CancellationToken Stopping => _stopping.Token;
+
+    public CancellationToken Cancellation => _cancellation.Token;
+
+    public IBlackboard Blackboard => _blackboard ?? OpenBlackboard();
+
+    /// <summary>Null for an instance that has never used it.</summary>
+    public InstanceBlackboard? UsedBlackboard => _blackboard;
+
+    public IMetrics Metrics => _scenario.Metrics;
+
+    public IInstrumentationFactory Instrumentation => field ??= new InstrumentationFactory(Host, bot: null);
+
+    public ILogger Log => _scenario.Log;
+
+    public Task Think(TimeSpan duration) => Task.Delay(duration, Time, Cancellation);
+
+    public Task Think(TimeSpan shortest, TimeSpan longest)
+    {
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(shortest, longest);
+        return Think(shortest + ((longest - shortest) * Random.NextDouble()));
+    }
+
+    public async Task UntilStopping()
+    {
+        var woken = new TaskCompletionSource();
+        var cancellation = Cancellation;
+        using (Stopping.UnsafeRegister(Wake, woken))
+        using (cancellation.UnsafeRegister(Wake, woken))
+        {
+            await woken.Task;
+        }
+
+        cancellation.ThrowIfCancellationRequested();
+
+        static void Wake(object? woken) => ((TaskCompletionSource)woken!).TrySetResult();
+    }
+
+    public void StopRun(string reason) =>
+        _scenario.Agent.Notify(new Notice(NoticeKind.Warning, $"{Scenario} stopped the run early: {reason}", StopsRun: true));
+
+    public void FailRun(string reason) =>
+        _scenario.Agent.Notify(new Notice(NoticeKind.Failed, $"{Scenario} failed the run: {reason}", StopsRun: true));
+
+    /// <summary>Makes ready for a step, with a fresh <see cref="Cancellation"/> if the last step used it up.</summary>
+    public void Begin(long? iteration, ulong seed)
+    {
+        Iteration = iteration ?? -1;
+        _random.Reseed(seed);
+        Host.Begin(iteration, seed);
+        if (_cancellation.IsCancellationRequested)
+        {
+            _cancellation = new();
+        }
+    }
+
+    /// <summary>Callbacks run inline, so call this and <see cref="SignalCancellation"/> on the scheduler.</summary>
+    public void SignalStopping() => _stopping.Cancel();
+
+    public void SignalCancellation() => _cancellation.Cancel();
+
+    private InstanceBlackboard OpenBlackboard() => LazyInitializer.EnsureInitialized(ref _blackboard, () => _scenario.Agent.Blackboard.For(this));
+}

@@ -1,0 +1,109 @@
+using Swarm.Abstractions;
+using Swarm.Core.Failures;
+using Swarm.Core.Runs;
+
+namespace Swarm.Core.Engine;
+
+/// <summary>Hands what one instance's bots do to the statistics, to the instance itself, and to any listeners.</summary>
+internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance instance) : BotObserver
+{
+    private readonly AgentRun _agent = scenario.Agent;
+    private CallErrors? _callErrors;
+
+    public BotObserver[] Listeners { get; set; } = [];
+
+    /// <summary>Null until a call has failed.</summary>
+    public CallErrors? CallErrors => _callErrors;
+
+    public override void OnSpawned(BotContext bot)
+    {
+        _agent.LiveBots.Add(1);
+        Tell(bot, static (listener, bot) => listener.OnSpawned(bot));
+    }
+
+    public override void OnEnded(BotContext bot)
+    {
+        _agent.LiveBots.Add(-1);
+        Tell(bot, static (listener, bot) => listener.OnEnded(bot));
+    }
+
+    public override void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes)
+    {
+        foreach (var listener in Listeners)
+        {
+            listener.OnStarted(bot, operation, timestamp, message, bytes);
+        }
+    }
+
+    public override void OnFinished(BotContext? bot, in Sample sample)
+    {
+        _agent.Statistics.Record(scenario.Index, sample);
+        foreach (var listener in Listeners)
+        {
+            listener.OnFinished(bot, sample);
+        }
+
+        if (sample.Outcome is Outcome.Error or Outcome.Timeout or Outcome.Broke)
+        {
+            OnError(bot, sample);
+        }
+    }
+
+    public override void OnBytes(BotContext bot, Operation operation, long sent, long received)
+    {
+        _agent.Statistics.Update(scenario.Index, operation, _agent.Clock.Now, (sent, received), static (totals, bytes) =>
+        {
+            totals.BytesSent += bytes.sent;
+            totals.BytesReceived += bytes.received;
+        });
+        Tell((bot, operation, sent, received), static (listener, told) => listener.OnBytes(told.bot, told.operation, told.sent, told.received));
+    }
+
+    public override void OnConnected(BotContext bot, string connectionId)
+    {
+        _agent.ConnectedBots.Add(bot.CountConnections(1) == 1 ? 1 : 0);
+        Tell((bot, connectionId), static (listener, told) => listener.OnConnected(told.bot, told.connectionId));
+    }
+
+    public override void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected)
+    {
+        _agent.ConnectedBots.Add(bot.CountConnections(-1) == 0 ? -1 : 0);
+        Tell((bot, connectionId, unexpected), static (listener, told) => listener.OnDisconnected(told.bot, told.connectionId, told.unexpected));
+        if (unexpected is not null && !bot.HasEnded)
+        {
+            instance.Fail(bot, new BotFailedException($"{bot.Name}'s connection dropped", unexpected));
+        }
+    }
+
+    public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null) =>
+        Tell((bot, kind, text, data), static (listener, told) => listener.OnNote(told.bot, told.kind, told.text, told.data));
+
+    public override void OnFailed(BotContext? bot, Exception cause)
+    {
+        Tell((bot, cause), static (listener, told) => listener.OnFailed(told.bot, told.cause));
+        instance.Fail(bot, cause);
+    }
+
+    public override void OnSchedulerDelay(long delay) => _agent.Statistics.RecordSchedulerDelay(delay);
+
+    private void OnError(BotContext? bot, in Sample sample)
+    {
+        if (sample.Operation.Kind is OperationKind.Connect or OperationKind.Call)
+        {
+            _agent.Health.Inspect(sample.Error);
+        }
+
+        if (LazyInitializer.EnsureInitialized(ref _callErrors, static () => new CallErrors()).Observe(bot, sample) is { } caught)
+        {
+            instance.Report(FailureStep.Call, caught.Error, caught);
+        }
+    }
+
+    private void Tell<TState>(TState state, Action<BotObserver, TState> tell)
+    {
+        foreach (var listener in Listeners)
+        {
+            tell(listener, state);
+        }
+    }
+}

@@ -1,0 +1,298 @@
+using System.Diagnostics;
+using Swarm.Abstractions;
+using Swarm.Bots.Hosting;
+using Swarm.Bots.Instrumentation;
+using Swarm.Core.Failures;
+using Swarm.Core.Runs;
+using Swarm.Core.Scenarios;
+using Swarm.Core.Statistics;
+
+namespace Swarm.Core.Engine;
+
+/// <summary>One live copy of a scenario. It runs one step at a time, and sees that each is counted exactly once, however it ends.</summary>
+internal sealed class ScenarioInstance
+{
+    // How long interrupted code gets to unwind before the instance goes on without it.
+    private static readonly TimeSpan Patience = TimeSpan.FromSeconds(1);
+
+    private readonly ScenarioRun _scenario;
+    private readonly InstanceObserver _observer;
+    private readonly StepAwaiter _awaiter = new();
+    private ScenarioBase? _code;
+    private Step? _step;
+
+    public ScenarioInstance(ScenarioRun scenario, int number)
+    {
+        _scenario = scenario;
+        _observer = new InstanceObserver(scenario, this);
+        Context = new InstanceContext(scenario, number, _observer);
+        _observer.Listeners = [.. Agent.Listeners.Select(listener => listener.Observe(Context)).OfType<BotObserver>()];
+    }
+
+    public InstanceContext Context { get; }
+
+    public BotHost Host => Context.Host;
+
+    /// <summary>The step under way, if one is.</summary>
+    public FailureStep? CurrentStep => _step?.Kind;
+
+    /// <summary>Whether it must be replaced: a long-lived bot has failed, or an old step's code is still running.</summary>
+    public bool IsBroken { get; private set; }
+
+    /// <summary>Called when it breaks between steps.</summary>
+    public Action? BrokeWhileIdle { get; set; }
+
+    private AgentRun Agent => _scenario.Agent;
+
+    /// <summary>Runs one step and records how it ended. Call it on the scenario's scheduler.</summary>
+    /// <returns>Whether the step did not fail.</returns>
+    public async ValueTask<bool> Run(FailureStep kind, long start, long? iteration = null)
+    {
+        Context.Begin(iteration, _scenario.SeedOf(kind, Context.Instance, iteration ?? 0));
+        var step = _step = new Step(kind, start) { Activity = StartTrace(kind) };
+        var isolated = Agent.Isolation?.Enter();
+        Exception? thrown = null;
+        try
+        {
+            NoteIfGivenUp(step, await _awaiter.For(Invoke(kind)));
+        }
+        catch (Exception error)
+        {
+            thrown = error;
+        }
+
+        step.End ??= Agent.Clock.Now;
+        try
+        {
+            NoteIfGivenUp(step, await _awaiter.For(CleanUp(kind)));
+        }
+        catch (Exception error)
+        {
+            thrown ??= error;
+        }
+
+        return Close(step, isolated is null ? thrown : isolated.Exit(thrown));
+    }
+
+    /// <summary>Fires <see cref="ISwarmAgent.Stopping"/>, from any thread.</summary>
+    public void SignalStopping() => Host.Inbox.Post(Context.SignalStopping);
+
+    /// <summary>Cancels the present step, from any thread, if <paramref name="applies"/> says so when the scheduler gets to it.</summary>
+    public void Cancel(Func<FailureStep, bool> applies) => Host.Inbox.Post(() =>
+    {
+        if (_step is { Fault: null, IsCancelled: false } step && applies(step.Kind))
+        {
+            step.IsCancelled = true;
+            Interrupt(step);
+        }
+    });
+
+    /// <summary>Fails the present step at once for a cause that its code did not throw. Any thread may call it.</summary>
+    public void Fail(BotContext? bot, Exception cause)
+    {
+        if (!Host.Scheduler.IsOnExclusive)
+        {
+            Host.Inbox.Post(() => Fail(bot, cause));
+            return;
+        }
+
+        var wasBroken = IsBroken;
+        IsBroken |= bot is not null && Host.IsLongLived(bot);
+        if (_step is { Fault: null, IsCancelled: false } step)
+        {
+            // Marked now, so that the step cannot pass; interrupted later, so that no scenario code runs inside a push handler.
+            step.Fault = (cause, bot);
+            step.End ??= Agent.Clock.Now;
+            Host.Inbox.Post(() => Interrupt(step));
+        }
+        else if (_step is null && !wasBroken)
+        {
+            ReportErrors(FailureStep.Idle, cause, bot);
+            IsBroken = true;
+            BrokeWhileIdle?.Invoke();
+        }
+    }
+
+    /// <summary>Counts the present step as cancelled, from another thread, when the instance's scheduler does not answer.</summary>
+    public void Abandon()
+    {
+        if (_step is { } step)
+        {
+            step.IsCancelled = true;
+            step.End ??= Agent.Clock.Now;
+            Close(step, thrown: null);
+        }
+    }
+
+    public void Report(FailureStep step, Exception error, CallError? call, BotContext? bot = null, Activity? trace = null)
+    {
+        var failure = FailureReader.Read(_scenario.Name, _scenario.Factory.Type, step, error, call, Agent.Options.Redact);
+        var seconds = Agent.Clock.ElapsedAt(Agent.Clock.Now).TotalSeconds;
+        Agent.Fail(failure with
+        {
+            FirstSeconds = seconds,
+            LastSeconds = seconds,
+            Instance = Context.Instance,
+            Iteration = Context.Iteration < 0 ? null : Context.Iteration,
+            Bot = bot?.Id ?? failure.Bot,
+            TraceId = (trace ?? _step?.Activity) is { Recorded: true } sampled ? sampled.TraceId.ToHexString() : null,
+        });
+    }
+
+    private Task Invoke(FailureStep kind)
+    {
+        if (_code is null && kind is FailureStep.SetUp or FailureStep.BeforeRun)
+        {
+            _code = _scenario.Factory.Create();
+            _code.Host = Host;
+        }
+
+        return _code is null ? Task.CompletedTask : kind switch
+        {
+            FailureStep.Run => _code.Run(Context),
+            FailureStep.SetUp => _code.SetUp(Context),
+            FailureStep.TearDown => _code.TearDown(Context),
+            FailureStep.BeforeRun => _code.BeforeRun(Context),
+            _ => _code.AfterRun(Context),
+        } ?? throw new InvalidOperationException($"{kind} returned null, not a task.");
+    }
+
+    private Task CleanUp(FailureStep kind) => kind switch
+    {
+        FailureStep.Run when Host.HasIterationBots || Context.UsedBlackboard is not null => Release(all: false),
+        FailureStep.TearDown or FailureStep.AfterRun => Release(all: true),
+        _ => Task.CompletedTask,
+    };
+
+    // Tickets are withdrawn as the bots that they speak of begin to go, so that nobody takes a ticket of a bot that is gone.
+    private Task Release(bool all) => Task.WhenAll(
+        Context.UsedBlackboard is not { } board ? Task.CompletedTask : all ? board.EndInstance().AsTask() : board.EndIteration().AsTask(),
+        Host.DisposeBots(all));
+
+    private Activity? StartTrace(FailureStep kind)
+    {
+        if (!SwarmTracing.Source.HasListeners() || _scenario.OperationOf(kind) is not { } operation)
+        {
+            return null;
+        }
+
+        // Each step is a trace of its own, so that sampling keeps or drops whole iterations.
+        Activity.Current = null;
+        return SwarmTracing.Source.StartActivity(operation.Name)?
+            .SetTag("swarm.instance", Context.Name)
+            .SetTag("swarm.iteration", Context.Iteration < 0 ? null : Context.Iteration);
+    }
+
+    private void Interrupt(Step step)
+    {
+        if (_step != step)
+        {
+            return;
+        }
+
+        step.End ??= Agent.Clock.Now;
+        step.Patience = Context.Time.CreateTimer(_ => Host.Scheduler.RunScenario(() => GiveUp(step)), null, Patience, Patience);
+        if (step.Fault is { } fault)
+        {
+            Host.Fail(fault.Cause);
+        }
+        else
+        {
+            Host.Interrupt(Interruption.GraceOver);
+        }
+
+        // Ending its calls and waits may have run the step to its end, inline, and the next step must not be cancelled.
+        if (_step == step)
+        {
+            Context.SignalCancellation();
+        }
+    }
+
+    private Task GiveUp(Step step)
+    {
+        if (_step == step)
+        {
+            _awaiter.GiveUp();
+        }
+
+        return Task.CompletedTask;
+    }
+
+    private void NoteIfGivenUp(Step step, bool ended)
+    {
+        if (!ended)
+        {
+            IsBroken = true;
+            Agent.Notify(new Notice(
+                NoticeKind.Warning, $"{_scenario.Name}.{step.Kind} ignored cancellation and was left behind. Pass swarm.Cancellation to what it awaits."));
+        }
+    }
+
+    private bool Close(Step step, Exception? thrown)
+    {
+        if (Interlocked.CompareExchange(ref _step, null, step) != step)
+        {
+            return false;
+        }
+
+        step.Patience?.Dispose();
+        var (outcome, failure) = Judge(step, thrown);
+        if (step.Activity is { } activity)
+        {
+            SwarmTracing.End(activity, failure);
+        }
+
+        if (_scenario.OperationOf(step.Kind) is { } operation)
+        {
+            _observer.OnFinished(null, new Sample(operation, step.Start, step.End ?? step.Start, outcome) { Error = failure });
+        }
+
+        if (failure is not null || _observer.CallErrors is not null)
+        {
+            ReportErrors(step.Kind, failure, step.Fault?.Bot, step.Activity);
+        }
+
+        return failure is null;
+    }
+
+    private (Outcome Outcome, Exception? Failure) Judge(Step step, Exception? thrown)
+    {
+        if (step.IsCancelled)
+        {
+            return step.Kind is FailureStep.Run or FailureStep.SetUp
+                ? (thrown is not null && ErrorCodes.IsTimeout(thrown) ? Outcome.CutOff : Outcome.Cancelled, null)
+                : (Outcome.Timeout, new TimeoutException($"{step.Kind} did not end in time."));
+        }
+
+        if (step.Fault is null && step.Kind is FailureStep.Run or FailureStep.SetUp && IsRunEnding(thrown))
+        {
+            if (thrown is RunEndingException ending)
+            {
+                _scenario.ExplainCancelled(ending);
+            }
+
+            return (Outcome.Cancelled, null);
+        }
+
+        // A dropped connection both faults the step and fails its call. The call's error knows the scenario's line.
+        var failure = thrown is not null && _observer.CallErrors?.Contains(thrown) == true ? thrown : step.Fault?.Cause ?? thrown;
+        return failure is null ? (Outcome.Ok, null) : (ErrorCodes.IsTimeout(failure) ? Outcome.Timeout : Outcome.Error, failure);
+    }
+
+    private bool IsRunEnding(Exception? thrown) =>
+        thrown is RunEndingException || (thrown is OperationCanceledException cancelled && cancelled.CancellationToken == Context.Stopping);
+
+    private void ReportErrors(FailureStep step, Exception? failure, BotContext? bot, Activity? trace = null)
+    {
+        var (cause, caught) = _observer.CallErrors?.Take(failure) ?? (null, []);
+        if (failure is not null)
+        {
+            Report(step, failure, cause, bot, trace);
+        }
+
+        foreach (var call in caught)
+        {
+            Report(FailureStep.Call, call.Error, call, trace: trace);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+using System.Reflection;
+using Microsoft.Extensions.DependencyInjection;
+using Microsoft.Extensions.Logging;
+using Microsoft.Extensions.Logging.Abstractions;
+using Swarm.Abstractions;
+using Swarm.Core.Failures;
+using Swarm.Core.Load;
+using Swarm.Core.Runs;
+using Swarm.Core.Scenarios;
+using Swarm.Core.Statistics;
+
+namespace Swarm.Core.Engine;
+
+/// <summary>What the instances of one scenario share, resolved once.</summary>
+internal sealed class ScenarioRun
+{
+    private readonly Dictionary<FailureStep, Operation> _steps;
+    private readonly ulong _seed;
+    private int _explained;
+
+    public ScenarioRun(AgentRun agent, int index, ScenarioFactory factory)
+    {
+        Agent = agent;
+        Index = index;
+        Factory = factory;
+        Plan = agent.Plan.Scenarios[index];
+        Layout = factory.Type.GetCustomAttribute<SchedulerLayoutAttribute>()?.Layout ?? SchedulerLayout.Exclusive;
+        Log = agent.Services.GetService<ILoggerFactory>()?.CreateLogger(Name) ?? NullLogger.Instance;
+        Metrics = new ScenarioMetrics(agent, index);
+        Iteration = new Operation(OperationKind.Iteration, Name);
+        PlannedInstances = (int)Math.Max(1, new Portion(Plan.Load.Share, Shard.Whole).CountBelow(Math.Min(Plan.Load.PeakInstances, Plan.Load.Iterations ?? long.MaxValue)));
+        _seed = SeededRandom.Derive((ulong)agent.Plan.Seed, Name);
+        _steps = new[] { FailureStep.BeforeRun, FailureStep.SetUp, FailureStep.TearDown, FailureStep.AfterRun }
+            .Where(step => factory.Type.GetMethod(step.ToString(), [typeof(ISwarmAgent)])?.DeclaringType != typeof(ScenarioBase))
+            .ToDictionary(step => step, step => new Operation(OperationKind.Scope, $"{Name}.{step}"));
+    }
+
+    public AgentRun Agent { get; }
+
+    public int Index { get; }
+
+    public ScenarioPlan Plan { get; }
+
+    public string Name => Plan.Name;
+
+    public ScenarioFactory Factory { get; }
+
+    public SchedulerLayout Layout { get; }
+
+    public ILogger Log { get; }
+
+    public IMetrics Metrics { get; }
+
+    public Operation Iteration { get; }
+
+    public int PlannedInstances { get; }
+
+    /// <summary>Whether the scenario has either of the hooks that run once.</summary>
+    public bool HasHooks => _steps.ContainsKey(FailureStep.BeforeRun) || _steps.ContainsKey(FailureStep.AfterRun);
+
+    /// <summary>Says, for the first such iteration only, why the end of the run cancelled it.</summary>
+    public void ExplainCancelled(RunEndingException why)
+    {
+        if (Interlocked.Exchange(ref _explained, 1) == 0)
+        {
+            Agent.Notify(new Notice(NoticeKind.Warning, $"{Name} was left without partners: {why.Message}"));
+        }
+    }
+
+    /// <summary>What a step is timed under; null for one that the scenario does not override.</summary>
+    public Operation? OperationOf(FailureStep step) => step == FailureStep.Run ? Iteration : _steps.GetValueOrDefault(step);
+
+    /// <summary>An iteration's seed follows from its number alone; any other step's, from its instance's number.</summary>
+    public ulong SeedOf(FailureStep step, int instance, long iteration) => step == FailureStep.Run
+        ? SeededRandom.Derive(_seed, iteration)
+        : SeededRandom.Derive(SeededRandom.Derive(_seed, step.ToString()), instance);
+}

@@ -1,0 +1,30 @@
+namespace Swarm.Core.Failures;
+
+/// <summary>Gathers one agent's failures, from any thread, until the next snapshot takes them.</summary>
+internal sealed class FailureLog
+{
+    private readonly Lock _gate = new();
+    private readonly HashSet<string> _sent = [];
+    private FailureGroups _groups = new();
+    private long _total;
+
+    /// <returns>How many failures the agent has had.</returns>
+    public long Add(FailureGroup failure)
+    {
+        lock (_gate)
+        {
+            _groups.Add(failure);
+            return _total += failure.Count;
+        }
+    }
+
+    /// <summary>Only a cause's first example is ever shown, so later snapshots go without the stack trace.</summary>
+    public List<FailureGroup> Take()
+    {
+        lock (_gate)
+        {
+            (var taken, _groups) = (_groups, new());
+            return [.. taken.All.Select(group => _sent.Count < FailureGroups.MaxCauses && _sent.Add(group.Id) ? group : group with { StackTrace = null })];
+        }
+    }
+}

@@ -1,0 +1,88 @@
+using System.Diagnostics;
+using System.Globalization;
+using System.Text.RegularExpressions;
+using Grpc.Core;
+using Swarm.Abstractions;
+
+namespace Swarm.Core.Failures;
+
+/// <summary>Turns an exception into a failure that a person can read and that groups with its like.</summary>
+internal static partial class FailureReader
+{
+    private const int MaxCauseLength = 300;
+    private const int MaxMessageLength = 2000;
+    private const int MaxStackLength = 6000;
+
+    /// <param name="scenario">The scenario's name.</param>
+    /// <param name="scenarioType">Its class, whose lines are looked for in the stack trace.</param>
+    /// <param name="step">Where it failed.</param>
+    /// <param name="error">What was thrown.</param>
+    /// <param name="call">The failed call behind it, if there is one.</param>
+    /// <param name="redact">Takes out secrets, before anything is cut.</param>
+    public static FailureGroup Read(
+        string scenario, Type scenarioType, FailureStep step, Exception error, CallError? call, Func<string, string> redact)
+    {
+        var message = redact(Describe(error, call));
+        var cause = BoundedText.Cut(error is WaitTimeoutException wait ? redact(wait.Summary) : message.Split('\n')[0].Trim(), MaxCauseLength);
+        var location = Locate(error, scenarioType);
+        var stack = error is BotFailedException ? error.InnerException?.StackTrace ?? error.StackTrace : error.StackTrace;
+        IReadOnlyList<string> operations = [.. call?.Operations.Select(redact) ?? []];
+        return new FailureGroup
+        {
+            // The operations are part of the id, since they decide whether a threshold allows the whole group.
+            Id = IdOf(scenario, step, $"{Varying().Replace(cause, "#")}|{call?.Code}|{location}|{string.Join('|', operations.Order(StringComparer.Ordinal))}"),
+            Scenario = scenario,
+            Step = step,
+            Cause = cause,
+            Message = BoundedText.Cut(message, MaxMessageLength),
+            Location = location,
+            StackTrace = stack is null ? null : BoundedText.Cut(redact(stack), MaxStackLength),
+            Operations = operations,
+            Bot = call?.Bot,
+        };
+    }
+
+    public static string IdOf(string scenario, FailureStep step, string cause) =>
+        ((uint)SeededRandom.Derive(0, $"{scenario}|{step}|{cause}")).ToString("x8", CultureInfo.InvariantCulture);
+
+    private static string Describe(Exception error, CallError? call)
+    {
+        var text = error switch
+        {
+            RpcException status => $"{status.StatusCode}: {status.Status.Detail}".TrimEnd(' ', ':'),
+            BotFailedException or WaitTimeoutException or HttpRequestException => error.Message,
+            _ when call is not null || error.GetType().Name.Contains("Assert", StringComparison.Ordinal) => error.Message,
+            _ => $"{error.GetType().Name}: {error.Message.TrimStart()}",
+        };
+        text = text.Trim().ReplaceLineEndings("\n");
+        return call is null || error is BotFailedException || text.Contains(call.Operation, StringComparison.Ordinal)
+            ? text
+            : $"{call.Operation}: {text}";
+    }
+
+    /// <summary>The innermost line in the scenario's class, or else in its assembly.</summary>
+    private static string? Locate(Exception error, Type scenarioType)
+    {
+        var own = error is BotFailedException { InnerException: { } inner } ? Locate(inner, scenarioType) : null;
+        if (own is not null)
+        {
+            return own;
+        }
+
+        var frames = new StackTrace(error, fNeedFileInfo: true).GetFrames()
+            .Where(frame => frame.GetFileName() is not null && frame.GetFileLineNumber() > 0)
+            .Select(frame => (Frame: frame, Type: frame.GetMethod()?.DeclaringType))
+            .ToList();
+        var found = frames.Find(frame => IsWithin(frame.Type, type => type == scenarioType)).Frame
+            ?? frames.Find(frame => frame.Type?.Assembly == scenarioType.Assembly).Frame;
+        return found is null
+            ? null
+            : string.Create(CultureInfo.InvariantCulture, $"{found.GetFileName()!.Split('/', '\\')[^1]}:{found.GetFileLineNumber()}");
+    }
+
+    // Async methods and lambdas are compiled to nested types.
+    private static bool IsWithin(Type? type, Func<Type, bool> matches) => type is not null && (matches(type) || IsWithin(type.DeclaringType, matches));
+
+    [GeneratedRegex(@"[\w-]*\d[\w-]*")]
+    private static partial Regex Varying();
+}

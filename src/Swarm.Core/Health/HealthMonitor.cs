@@ -1,0 +1,102 @@
+using System.Diagnostics;
+using System.Net.Sockets;
+using Swarm.Core.Statistics;
+
+namespace Swarm.Core.Health;
+
+/// <summary>Watches this process. It measures the machine, so it uses the real clock whatever the run's is.</summary>
+internal sealed class HealthMonitor : IThreadPoolWorkItem
+{
+    // Counting walks every descriptor, which with thousands of bots is too much work for each second.
+    private static readonly TimeSpan DescriptorPeriod = TimeSpan.FromSeconds(5);
+
+    private readonly long? _descriptorLimit = DescriptorLimit.Read();
+    private readonly Lock _gate = new();
+    private Histogram _threadDelay = new();
+    private long? _probeQueuedAt;
+    private (long At, TimeSpan Cpu, TimeSpan GcPause) _last = ReadProcess();
+    private (long At, long? Count) _descriptors;
+    private long _outOfPorts;
+    private long _outOfDescriptors;
+
+    /// <summary>Measures how long work waits for a thread. While the last probe still waits, its age is the sample.</summary>
+    public void Probe()
+    {
+        lock (_gate)
+        {
+            if (_probeQueuedAt is null)
+            {
+                _probeQueuedAt = Stopwatch.GetTimestamp();
+                ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
+            }
+            else
+            {
+                RecordProbe();
+            }
+        }
+    }
+
+    void IThreadPoolWorkItem.Execute()
+    {
+        lock (_gate)
+        {
+            RecordProbe();
+            _probeQueuedAt = null;
+        }
+    }
+
+    /// <summary>Notes an error that was this machine's fault and not the backend's.</summary>
+    public void Inspect(Exception? error)
+    {
+        for (; error is not null; error = error.InnerException)
+        {
+            switch ((error as SocketException)?.SocketErrorCode)
+            {
+                case SocketError.TooManyOpenSockets:
+                    Interlocked.Increment(ref _outOfDescriptors);
+                    return;
+                case SocketError.AddressNotAvailable or SocketError.AddressAlreadyInUse or SocketError.NoBufferSpaceAvailable:
+                    Interlocked.Increment(ref _outOfPorts);
+                    return;
+            }
+        }
+    }
+
+    /// <summary>The figures since the last call.</summary>
+    public HealthSample Take()
+    {
+        var (before, now) = (_last, _last = ReadProcess());
+        var seconds = Stopwatch.GetElapsedTime(before.At, now.At).TotalSeconds;
+        if (_descriptors.At == 0 || Stopwatch.GetElapsedTime(_descriptors.At) >= DescriptorPeriod)
+        {
+            _descriptors = (now.At, DescriptorLimit.CountOpen());
+        }
+
+        Histogram threadDelay;
+        lock (_gate)
+        {
+            (threadDelay, _threadDelay) = (_threadDelay, new());
+        }
+
+        return new HealthSample
+        {
+            Seconds = seconds,
+            Cpu = seconds > 0 ? Math.Min(1, (now.Cpu - before.Cpu).TotalSeconds / seconds / Environment.ProcessorCount) : 0,
+            Cores = Environment.ProcessorCount,
+            GcPauseMs = (now.GcPause - before.GcPause).TotalMilliseconds,
+            MemoryBytes = ReadMemory(),
+            Descriptors = _descriptors.Count,
+            DescriptorLimit = _descriptorLimit,
+            OutOfPorts = Interlocked.Exchange(ref _outOfPorts, 0),
+            OutOfDescriptors = Interlocked.Exchange(ref _outOfDescriptors, 0),
+            ThreadDelay = threadDelay,
+        };
+    }
+
+    private static (long, TimeSpan, TimeSpan) ReadProcess() =>
+        (Stopwatch.GetTimestamp(), Environment.CpuUsage.TotalTime, GC.GetTotalPauseDuration());
+
+    private static long ReadMemory() => Math.Max(Environment.WorkingSet, GC.GetTotalMemory(forceFullCollection: false));
+
+    private void RecordProbe() => _threadDelay.Record((long)Stopwatch.GetElapsedTime(_probeQueuedAt ?? 0).TotalNanoseconds);
+}

@@ -1,0 +1,83 @@
+using Swarm.Abstractions;
+using Swarm.Core.Failures;
+using Swarm.Core.Load;
+using Swarm.Core.Statistics;
+using static System.FormattableString;
+
+namespace Swarm.Core.Results;
+
+/// <summary>The reasons and warnings that follow from a run's figures.</summary>
+internal sealed class Findings(RunPlan plan, RunTotals totals)
+{
+    private const int CausesListed = 5;
+    private const int MaxCauseLength = 400;
+
+    public static IEnumerable<Notice> OfThresholds(IEnumerable<ThresholdResult> thresholds) => thresholds
+        .Where(threshold => threshold.Status != ThresholdStatus.Held)
+        .Select(threshold => Failed(
+            $"The threshold \"{threshold.Expression}\" {(threshold.Status == ThresholdStatus.Broken ? "broke" : "had no data")}: {threshold.Detail}."));
+
+    public static IEnumerable<Notice> OfFailures(IReadOnlyList<FailureGroup> failures)
+    {
+        var counted = failures.Where(failure => !failure.Allowed).ToList();
+        foreach (var failure in counted.Take(CausesListed))
+        {
+            var oneLine = string.Join(' ', failure.Message.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries));
+            yield return Failed($"{Describe(failure)}{(failure.Location is null ? "" : $" at {failure.Location}")}: {BoundedText.Cut(oneLine, MaxCauseLength)}");
+        }
+
+        if (counted.Count > CausesListed)
+        {
+            yield return Failed(Invariant($"{Count(counted.Skip(CausesListed).Sum(failure => failure.Count), "more failure")} had other causes."));
+        }
+    }
+
+    public IEnumerable<Notice> OfIterations()
+    {
+        var main = plan.Scenarios.Where(scenario => !scenario.IsSupporting)
+            .Select(scenario => (scenario.Name, Totals: totals.IterationsOf(operation => operation.Scenario == scenario.Name)))
+            .ToList();
+        if (main.TrueForAll(scenario => scenario.Totals.Count == 0))
+        {
+            yield return Failed("No iteration ran.");
+        }
+
+        foreach (var (name, iterations) in main)
+        {
+            if (iterations.Dropped > 0)
+            {
+                yield return Failed(
+                    $"{Count(iterations.Dropped, "start")} of {name} found no free instance and {(iterations.Dropped == 1 ? "was" : "were")} dropped. "
+                    + "The backend could not keep up with the rate, or --instances is too low for it.");
+            }
+
+            if (iterations.Count > 0 && iterations.Successes() == 0)
+            {
+                yield return Failed($"No iteration of {name} passed{(iterations.Cancelled > 0 ? Invariant($"; the end of the run cancelled {iterations.Cancelled:N0}") : "")}.");
+            }
+            else if (iterations.Cancelled > 0)
+            {
+                yield return new Notice(NoticeKind.Warning, $"The end of the run cancelled {Count(iterations.Cancelled, "iteration")} of {name}.");
+            }
+        }
+    }
+
+    public IEnumerable<Notice> OfNames() => totals.Operations.All
+        .Where(operation => operation.Name == OperationTable.OverflowName)
+        .Select(operation => operation.Kind)
+        .Distinct()
+        .Select(kind => new Notice(NoticeKind.Warning, Invariant(
+            $"There were more than {OperationTable.MaxNamesPerKind} names of the kind {kind}; the rest are counted in the row {OperationTable.OverflowName}. Keep ids out of names.")));
+
+    private static string Describe(FailureGroup failure) => failure.Step switch
+    {
+        FailureStep.Run => $"{Count(failure.Count, "iteration")} of {failure.Scenario} failed",
+        FailureStep.Call => $"{Count(failure.Count, "call")} of {failure.Scenario} failed",
+        FailureStep.Idle => $"{Count(failure.Count, "instance")} of {failure.Scenario} failed between iterations",
+        _ => $"{failure.Scenario}.{failure.Step} failed{(failure.Count == 1 ? "" : $" {Count(failure.Count, "time")}")}",
+    };
+
+    private static string Count(long count, string noun) => Invariant($"{count:N0} {noun}{(count == 1 ? "" : "s")}");
+
+    private static Notice Failed(string text) => new(NoticeKind.Failed, text);
+}

@@ -1,0 +1,80 @@
+using Swarm.Core.Engine;
+using Swarm.Core.Load;
+using Swarm.Core.Scenarios;
+
+namespace Swarm.Core.Runs;
+
+/// <summary>Hosts one shard of a run's instances in this process. Each phase runs on a thread of its own, which also paces starts.</summary>
+internal sealed class LocalLoadHost : ILoadHost
+{
+    private readonly AgentRun _agent;
+    private readonly RunHooks _hooks;
+    private readonly LoadDriver _supporting;
+    private readonly LoadDriver _main;
+    private SnapshotPump? _pump;
+    private Task? _pumping;
+
+    public LocalLoadHost(IServiceProvider services, RunPlan plan, IScenarioSource scenarios, LoadHostOptions options)
+    {
+        _agent = new AgentRun(services, plan, options);
+        var runs = plan.Scenarios.Select((scenario, index) => new ScenarioRun(_agent, index, scenarios.Resolve(scenario))).ToList();
+        var loads = runs.Select(ScenarioLoad.Create).OfType<ScenarioLoad>().ToLookup(load => load.Scenario.Plan.IsSupporting);
+        _hooks = new RunHooks(_agent, runs);
+        _supporting = new LoadDriver(_agent, [.. loads[true]]);
+        _main = new LoadDriver(_agent, [.. loads[false]]);
+        Agents = [options.AgentName];
+    }
+
+    public IReadOnlyList<string> Agents { get; }
+
+    private SnapshotPump Pump => _pump ?? throw new InvalidOperationException("Attach a sink before the first phase.");
+
+    public void Attach(IRunSink sink)
+    {
+        _pump = new SnapshotPump(_agent, _main.Loads, sink);
+        _pumping = DedicatedThread.Run(_pump.Run);
+
+        // With nobody to hear of it, load would be made for nothing. The error itself is thrown by the last phase.
+        _pumping.ContinueWith(_ => Stop(), CancellationToken.None, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
+    }
+
+    public Task Advance(RunPhase phase) => DedicatedThread.Run(() => Enter(phase));
+
+    public void Stop() => _agent.RequestStop();
+
+    private void Enter(RunPhase phase)
+    {
+        switch (phase)
+        {
+            case RunPhase.BeforeRun:
+                _hooks.BeforeRun();
+                break;
+            case RunPhase.Support:
+                _supporting.SetUp();
+                _supporting.Begin();
+                break;
+            case RunPhase.SetUp:
+                _main.SetUp();
+                break;
+            case RunPhase.Load:
+                Pump.StartClock();
+                _main.Begin();
+                _main.Pace(beside: _supporting.Loads);
+                _main.WindDown();
+                Pump.DrainedAt = _main.Loads.Select(load => load.DrainedAt).DefaultIfEmpty(0).Max();
+                break;
+            case RunPhase.EndSupport:
+                _supporting.Stop();
+                _supporting.Pace(beside: []);
+                _supporting.WindDown();
+                break;
+            case RunPhase.AfterRun:
+                _hooks.AfterRun();
+                break;
+            case RunPhase.Finish:
+                Pump.Finish();
+                _pumping?.GetAwaiter().GetResult();
+                break;
+        }
+    }
+}

@@ -1,0 +1,87 @@
+using Swarm.Core.Load;
+using Swarm.Core.Results;
+using Swarm.Core.Statistics;
+
+namespace Swarm.Core.Runs;
+
+/// <summary>Takes a load host through one run, stops it early when the figures or the user say so, and gives the result.</summary>
+internal sealed class RunController(RunPlan plan, ILoadHost host) : IRunSink
+{
+    private readonly Lock _gate = new();
+    private readonly Lock _listening = new();
+    private readonly RunAggregator _aggregator = new(plan, host.Agents);
+    private int _stopped;
+
+    /// <summary>Raised once for each new snapshot, one at a time, after it has been counted. A slow handler delays later snapshots.</summary>
+    public event Action<IntervalSnapshot>? SnapshotReceived;
+
+    /// <summary>Raised for what is not in any snapshot, and so is needed beside them to rebuild the result.</summary>
+    public event Action<Notice>? NoticeReported;
+
+    public Task<RunResult> Run() => DedicatedThread.Run(() =>
+    {
+        host.Attach(this);
+        foreach (var phase in Enum.GetValues<RunPhase>())
+        {
+            try
+            {
+                host.Advance(phase).GetAwaiter().GetResult();
+            }
+            catch (Exception error)
+            {
+                // The later phases still run, to clean up and to gather what was measured.
+                Report(new Notice(NoticeKind.Invalid, $"Swarm itself failed in the phase {phase}: {error.Message}", StopsRun: true));
+            }
+        }
+
+        return Current();
+    });
+
+    /// <summary>The result so far, from any thread.</summary>
+    public RunResult Current()
+    {
+        lock (_gate)
+        {
+            return _aggregator.Result();
+        }
+    }
+
+    public void Report(Notice notice) => Tell(notice, () => _aggregator.Report(notice));
+
+    public void Lose(string agent, string reason) => Tell(RunAggregator.LossOf(agent, reason), () => _aggregator.Lose(agent, reason));
+
+    public void Publish(IntervalSnapshot snapshot)
+    {
+        lock (_listening)
+        {
+            var isNew = false;
+            Change(() => isNew = _aggregator.Add(snapshot));
+            if (isNew)
+            {
+                SnapshotReceived?.Invoke(snapshot);
+            }
+        }
+    }
+
+    private void Tell(Notice notice, Action change)
+    {
+        Change(change);
+        lock (_listening)
+        {
+            NoticeReported?.Invoke(notice);
+        }
+    }
+
+    private void Change(Action change)
+    {
+        lock (_gate)
+        {
+            change();
+        }
+
+        if (_aggregator.ShouldStop && Interlocked.Exchange(ref _stopped, 1) == 0)
+        {
+            host.Stop();
+        }
+    }
+}

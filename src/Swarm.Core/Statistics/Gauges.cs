@@ -1,0 +1,40 @@
+using System.Collections.Concurrent;
+using Swarm.Abstractions;
+
+namespace Swarm.Core.Statistics;
+
+/// <summary>One agent's gauges, by name. Past 100 names, new ones share an overflow gauge.</summary>
+internal sealed class Gauges
+{
+    public const int MaxNames = 100;
+
+    private readonly ConcurrentDictionary<string, Gauge> _gauges = new();
+
+    public Gauge this[string name] => _gauges.TryGetValue(name, out var gauge) ? gauge : _gauges.GetOrAdd(
+        _gauges.Count < MaxNames ? BoundedText.Cut(name, Operation.MaxNameLength) : OperationTable.OverflowName, static _ => new Gauge());
+
+    public Dictionary<string, GaugeLevel> Take() => _gauges.ToDictionary(gauge => gauge.Key, gauge => gauge.Value.Take());
+}
+
+/// <summary>A level that any thread may raise or lower.</summary>
+internal sealed class Gauge
+{
+    private long _value;
+    private long _peak;
+
+    public void Add(long amount)
+    {
+        var value = Interlocked.Add(ref _value, amount);
+        for (var peak = Volatile.Read(ref _peak); value > peak; peak = Volatile.Read(ref _peak))
+        {
+            Interlocked.CompareExchange(ref _peak, value, peak);
+        }
+    }
+
+    /// <summary>The level, and its peak since the last call.</summary>
+    public GaugeLevel Take()
+    {
+        var value = Volatile.Read(ref _value);
+        return new GaugeLevel(value, Math.Max(value, Interlocked.Exchange(ref _peak, value)));
+    }
+}

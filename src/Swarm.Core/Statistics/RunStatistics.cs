@@ -1,0 +1,87 @@
+using System.Collections.Concurrent;
+using Swarm.Abstractions;
+using Swarm.Core.Runs;
+
+namespace Swarm.Core.Statistics;
+
+/// <summary>Takes one agent's samples, from any thread. Each thread has histograms of its own, so recording shares no memory.</summary>
+internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenarios)
+{
+    [ThreadStatic]
+    private static ThreadStatistics? _lastUsed;
+
+    private readonly ConcurrentDictionary<Thread, ThreadStatistics> _threads = new();
+    private readonly OperationTable _table = new();
+
+    private ThreadStatistics Current => _lastUsed is { } mine && mine.Owner == this ? mine : _lastUsed = _threads.GetOrAdd(
+        Thread.CurrentThread, static (_, self) => self.NewThread(), this);
+
+    public void Record(int scenario, in Sample sample)
+    {
+        var row = _table.Resolve(sample.Operation);
+        var thread = Current;
+        using var entered = thread.Enter();
+        var totals = thread.Totals(PartOf(scenario, sample.Start), row);
+        totals.Record(sample.Outcome, row.Kind == OperationKind.Push ? null : clock.ToNanoseconds(sample.End - sample.Start - sample.InjectedDelay));
+        totals.BytesSent += sample.BytesSent;
+        totals.BytesReceived += sample.BytesReceived;
+        if (sample.InjectedDelay > 0)
+        {
+            (totals.InjectedDelays ??= new()).Record(clock.ToNanoseconds(sample.InjectedDelay));
+        }
+    }
+
+    /// <summary>Changes an operation's totals in some way that no sample does.</summary>
+    public void Update<TState>(int scenario, Operation operation, long timestamp, TState state, Action<OperationTotals, TState> update)
+    {
+        var row = _table.Resolve(operation);
+        var thread = Current;
+        using var entered = thread.Enter();
+        update(thread.Totals(PartOf(scenario, timestamp), row), state);
+    }
+
+    public void RecordSchedulerDelay(long delay)
+    {
+        var thread = Current;
+        using var entered = thread.Enter();
+        thread.SchedulerDelay.Record(clock.ToNanoseconds(delay));
+    }
+
+    public void RecordLateness(long lateness)
+    {
+        var thread = Current;
+        using var entered = thread.Enter();
+        thread.Lateness.Record(clock.ToNanoseconds(lateness));
+    }
+
+    /// <summary>Takes all that was recorded since the last call, with operations in order of first use.</summary>
+    public (IReadOnlyList<OperationInterval> Operations, Histogram SchedulerDelay, Histogram Lateness) Take()
+    {
+        var merged = new Dictionary<(int Part, OperationTable.Row Row), OperationTotals>();
+        var (schedulerDelay, lateness) = (new Histogram(), new Histogram());
+        foreach (var thread in _threads.Values)
+        {
+            if (!thread.Thread.IsAlive)
+            {
+                _threads.TryRemove(thread.Thread, out _);
+            }
+
+            var taken = thread.Take();
+            schedulerDelay.Add(taken.SchedulerDelay);
+            lateness.Add(taken.Lateness);
+            foreach (var (part, row, totals) in taken.Cells)
+            {
+                merged[(part, row)] = merged.TryGetValue((part, row), out var sum) ? sum.Add(totals) : totals;
+            }
+        }
+
+        var operations = merged.OrderBy(cell => cell.Key.Row.Id).Select(cell =>
+            new OperationInterval(scenarios[cell.Key.Part / 2], cell.Key.Row.Kind, cell.Key.Row.Name, cell.Key.Part % 2 == 1, cell.Value));
+        return ([.. operations], schedulerDelay, lateness);
+    }
+
+    // Two parts to a scenario: what is measured, and its warm-up.
+    private ThreadStatistics NewThread() => new(this, scenarios.Count * 2);
+
+    private int PartOf(int scenario, long start) => (scenario * 2) + (clock.IsWarmup(start) ? 1 : 0);
+}

@@ -2,6 +2,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Logging;
 using Microsoft.Extensions.Options;
 using Swarm.Abstractions;
+using Swarm.Bots.Stories;
 
 namespace Swarm.Bots.Hosting;
 
@@ -15,6 +16,10 @@ internal sealed class BotEnvironment(IServiceProvider services)
     public TimeProvider Time { get; } = services.GetRequiredService<TimeProvider>();
 
     public BotOptions Options { get; } = services.GetRequiredService<IOptions<BotOptions>>().Value;
+
+    public ISpawnHook[] SpawnHooks { get; } = [.. services.GetServices<ISpawnHook>()];
+
+    public RecorderLimits RecorderLimits { get; } = services.GetService<RecorderLimits>() ?? RecorderLimits.Load;
 
     /// <summary>Null unless debug logs are on.</summary>
     public ILogger? DebugLog { get; } =

@@ -11,6 +11,7 @@ internal sealed class BotHost
 {
     private readonly string _name;
     private readonly List<BotRuntime> _bots = [];
+    private (SeededRandom Random, ulong BotSeed)[] _longLivedRandoms = [];
     private long? _iteration;
     private ulong _seed;
     private int _spawned;
@@ -54,6 +55,28 @@ internal sealed class BotHost
         }
 
         (_iteration, _seed, _spawned, Failure) = (iteration, seed, _spawnedBefore, null);
+        foreach (var (random, botSeed) in _longLivedRandoms)
+        {
+            random.Reseed(SeededRandom.Derive(botSeed, (long)seed));
+        }
+    }
+
+    /// <summary>
+    /// Makes a bot's random choices. Those of a long-lived bot start afresh with each iteration, so that one iteration can be run again
+    /// without all that came before it.
+    /// </summary>
+    public Random CreateRandom(BotRuntime bot)
+    {
+        var random = new SeededRandom(SeededRandom.Derive(bot.Context.Seed, (long)_seed));
+        if (!bot.EndsWithIteration)
+        {
+            lock (_bots)
+            {
+                _longLivedRandoms = [.. _longLivedRandoms, (random, bot.Context.Seed)];
+            }
+        }
+
+        return random;
     }
 
     public TBot Spawn<TBot>(string? name = null)
@@ -74,6 +97,11 @@ internal sealed class BotHost
         }
 
         Observer.OnSpawned(context);
+        foreach (var hook in Environment.SpawnHooks)
+        {
+            hook.Prepare(context);
+        }
+
         return runtime.Services.Create<TBot>();
     }
 

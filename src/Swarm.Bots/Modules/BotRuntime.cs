@@ -31,8 +31,8 @@ public sealed class BotRuntime
     /// <summary>The clock. Pass it to delays, so that tests can fake it.</summary>
     public TimeProvider Time => Context.Time;
 
-    /// <summary>Random choices of this bot, which follow from the run's seed.</summary>
-    public Random Random => field ??= new SeededRandom(SeededRandom.Derive(Context.Seed, nameof(Random)));
+    /// <summary>Random choices of this bot, which follow from the run's seed and the iteration's number.</summary>
+    public Random Random => field ??= Host.CreateRandom(this);
 
     /// <summary>Times stretches of code in this bot's name.</summary>
     public IInstrumentationFactory Instrumentation => field ??= new InstrumentationFactory(Host, Context);

@@ -30,7 +30,7 @@ internal static class ScriptRunner
             return 2;
         }
 
-        var services = new ServiceCollection().AddSwarmBots(static options => options.Strict = true);
+        var services = new ServiceCollection().AddSwarmBots(static options => options.Strict = true).AddSingleton(RecorderLimits.Full);
         configure(services, arguments.Target);
         await using var provider = services.BuildServiceProvider();
 

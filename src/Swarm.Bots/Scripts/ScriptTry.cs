@@ -17,7 +17,7 @@ internal sealed class ScriptTry : BotObserver
 
     public ScriptTry(BotEnvironment environment)
     {
-        _recorder = new FlightRecorder(environment, RecorderLimits.Full);
+        _recorder = new FlightRecorder(environment);
         _host = new BotHost(environment, Name, this);
     }
 
@@ -26,7 +26,7 @@ internal sealed class ScriptTry : BotObserver
         _host.Begin(iteration: null, seed);
         await Guard(() => body(new BotScript(_host, new SeededRandom(seed))));
         await Guard(() => _host.DisposeBots(all: true));
-        return (_failure ?? _recorder.Tell(Name, failure: null), _failure is not null);
+        return (_failure ?? Tell(failure: null), _failure is not null);
     });
 
     public override void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes) =>
@@ -64,6 +64,9 @@ internal sealed class ScriptTry : BotObserver
         }
     }
 
-    private void Fail(BotContext? bot, Exception cause) =>
-        LazyInitializer.EnsureInitialized(ref _failure, () => _recorder.Tell(Name, cause.Message + Locate(cause), bot));
+    private void Fail(BotContext? bot, Exception cause) => LazyInitializer.EnsureInitialized(
+        ref _failure, () => Tell(new StoryFailure(cause.Message + Locate(cause), _host.Environment.Time.GetTimestamp(), bot)));
+
+    // The formatter hides secret fields. A script has no other secrets that Swarm knows of.
+    private Story Tell(StoryFailure? failure) => _recorder.Tell(Name, failure, static text => text);
 }

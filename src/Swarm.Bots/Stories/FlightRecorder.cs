@@ -7,7 +7,7 @@ namespace Swarm.Bots.Stories;
 /// Keeps one instance's last steps in a ring. It is always on, so recording only stores references: the ring grows on demand, and
 /// nothing is formatted until a story is asked for.
 /// </summary>
-internal sealed class FlightRecorder(BotEnvironment environment, RecorderLimits limits) : BotObserver
+internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
 {
     // Held for a few stores, by the scheduler or by a transport thread. A monitor would cost more than the work.
     private SpinLock _gate = new(enableThreadOwnerTracking: false);
@@ -46,8 +46,11 @@ internal sealed class FlightRecorder(BotEnvironment environment, RecorderLimits 
         _gate.Exit(useMemoryBarrier: false);
     }
 
-    /// <summary>The story so far, ending in <paramref name="failure"/> if there is one.</summary>
-    public Story Tell(string instance, string? failure, BotContext? bot = null)
+    /// <summary>The story so far.</summary>
+    /// <param name="instance">Whose it is.</param>
+    /// <param name="failure">Its last step, if there is one.</param>
+    /// <param name="redact">Takes out secrets, before anything is cut.</param>
+    public Story Tell(string instance, StoryFailure? failure, Func<string, string> redact)
     {
         Enter();
         var steps = new RecordedStep[Math.Min(_count, _ring.Length)];
@@ -63,7 +66,10 @@ internal sealed class FlightRecorder(BotEnvironment environment, RecorderLimits 
         List<RecordedStep> ordered = [.. steps.OrderBy(static step => step.At)];
         if (failure is not null)
         {
-            ordered.Add(new() { At = environment.Time.GetTimestamp(), Bot = bot?.Name, Kind = StepKind.Failure, Name = failure });
+            // Bots are disposed before a failure is told, and that is no part of the story unless it went wrong.
+            ordered.RemoveAll(step => step.At > failure.At && IsCleanUp(step));
+            var at = Math.Max(failure.At, ordered.LastOrDefault().At);
+            ordered.Add(new() { At = at, Bot = failure.Bot?.Name, Kind = StepKind.Failure, Name = failure.Message });
         }
 
         return new Story
@@ -71,7 +77,7 @@ internal sealed class FlightRecorder(BotEnvironment environment, RecorderLimits 
             Instance = instance,
             Bots = [.. ordered.Select(static step => step.Bot).OfType<string>().Distinct()],
             Omitted = omitted,
-            Steps = new Narrator(environment, limits, ordered, _iterationBeganAt).Narrate(),
+            Steps = new Narrator(environment, redact, ordered, _iterationBeganAt).Narrate(),
         };
     }
 
@@ -123,11 +129,13 @@ internal sealed class FlightRecorder(BotEnvironment environment, RecorderLimits 
         _gate.Exit(useMemoryBarrier: false);
     }
 
+    private static bool IsCleanUp(RecordedStep step) => step is { Outcome: Outcome.Cancelled } or { Kind: StepKind.Disconnect, Error: null };
+
     // Returns with the gate held, so that the caller can fill in the rest of the step in place.
     private ref RecordedStep Add(BotContext? bot, StepKind kind, string name, long at, object? message, long bytes)
     {
         Enter();
-        if (_count == _ring.Length && _count < limits.Steps)
+        if (_count == _ring.Length && _count < environment.RecorderLimits.Steps)
         {
             Array.Resize(ref _ring, Math.Max(4, _ring.Length * 2));
         }
@@ -136,7 +144,7 @@ internal sealed class FlightRecorder(BotEnvironment environment, RecorderLimits 
         DropMessage(ref step);
         step = default;
         (step.At, step.Bot, step.Kind, step.Name, step.Bytes) = (at, bot?.Name, kind, name, (int)Math.Min(bytes, int.MaxValue));
-        if (message is not null && bytes > limits.MessageBytes)
+        if (message is not null && bytes > environment.RecorderLimits.MessageBytes)
         {
             step.MessageWasDropped = true;
         }
@@ -144,7 +152,7 @@ internal sealed class FlightRecorder(BotEnvironment environment, RecorderLimits 
         {
             step.Message = message;
             _keptBytes += step.Bytes;
-            while (_keptBytes > limits.TotalBytes)
+            while (_keptBytes > environment.RecorderLimits.TotalBytes)
             {
                 _oldestMessage = Math.Max(_oldestMessage, _count - _ring.Length);
                 DropMessage(ref Slot(_oldestMessage++));

@@ -6,7 +6,7 @@ using Swarm.Bots.Hosting;
 namespace Swarm.Bots.Stories;
 
 /// <summary>Turns recorded steps, in order of time, into text, and points out what a wait that timed out made of each push.</summary>
-internal sealed class Narrator(BotEnvironment environment, RecorderLimits limits, List<RecordedStep> steps, long? iterationBeganAt)
+internal sealed class Narrator(BotEnvironment environment, Func<string, string> redact, List<RecordedStep> steps, long? iterationBeganAt)
 {
     private const int MaxTextLength = 1000;
 
@@ -20,7 +20,7 @@ internal sealed class Narrator(BotEnvironment environment, RecorderLimits limits
         _ => error as string,
     };
 
-    private static string? Cut(string? text, int maxLength) => text is null ? null : BoundedText.Cut(text.Trim(), maxLength);
+    private string? Cut(string? text, int maxLength) => text is null ? null : BoundedText.Cut(redact(text).Trim(), maxLength);
 
     private StoryStep Narrate(RecordedStep step)
     {
@@ -28,7 +28,7 @@ internal sealed class Narrator(BotEnvironment environment, RecorderLimits limits
         var isError = step.Outcome is not (Outcome.Expected or Outcome.Cancelled or Outcome.CutOff);
         return new StoryStep(ToMs(step.At - (iterationBeganAt ?? steps[0].At)), step.Bot, step.Kind, Cut(step.Name, MaxTextLength)!)
         {
-            Message = Cut(Format(step), limits.MessageLength),
+            Message = Cut(Format(step), environment.RecorderLimits.MessageLength),
             Error = isError ? Cut(Describe(step.Error), MaxTextLength) : null,
             TookMs = isTimed ? ToMs(step.Took) : null,
             InjectedMs = step.Injected > 0 ? ToMs(step.Injected) : null,

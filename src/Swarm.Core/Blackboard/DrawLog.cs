@@ -12,12 +12,16 @@ internal sealed class DrawLog(IInstanceContext instance, BlackboardReplay? repla
     private readonly List<Draw> _setUp = [];
     private readonly List<Draw> _iteration = [];
     private readonly List<Draw>? _toReplay = replay?.Instance == instance.Name ? [.. replay.Draws.SetUp, .. replay.Draws.Iteration] : null;
+    private Company _setUpCompany;
+    private Company _company;
+    private long _number = -1;
 
     public BlackboardDraws Read()
     {
         lock (_gate)
         {
-            return new BlackboardDraws([.. _setUp], [.. _iteration]);
+            ForgetEarlierIteration();
+            return new BlackboardDraws([.. _setUp], [.. _iteration], _company);
         }
     }
 
@@ -44,6 +48,7 @@ internal sealed class DrawLog(IInstanceContext instance, BlackboardReplay? repla
     {
         lock (_gate)
         {
+            ForgetEarlierIteration();
             var draws = instance.Iteration < 0 ? _setUp : _iteration;
             if (draws.Count < MaxDraws)
             {
@@ -52,10 +57,23 @@ internal sealed class DrawLog(IInstanceContext instance, BlackboardReplay? repla
         }
     }
 
-    public void EndIteration()
+    /// <summary>Notes that the instance counts on others, so that a rerun can bring them along.</summary>
+    public void Meet(long roleRound = 0, int barrier = 0, int tickets = 0)
     {
         lock (_gate)
         {
+            ForgetEarlierIteration();
+            _company = new(Math.Max(_company.RoleRound, roleRound), Math.Max(_company.Barrier, barrier), _company.Tickets + tickets);
+            _setUpCompany = instance.Iteration < 0 ? _company : _setUpCompany;
+        }
+    }
+
+    // Not done as an iteration ends, since its failure is reported after that.
+    private void ForgetEarlierIteration()
+    {
+        if (_number != instance.Iteration)
+        {
+            (_number, _company) = (instance.Iteration, _setUpCompany);
             _iteration.Clear();
         }
     }

@@ -18,12 +18,12 @@ internal sealed class InstanceBlackboard : IBlackboard
         (_run, _instance, _draws) = (run, instance, draws);
         _waits = new InstanceWaits(run, instance);
         _feeds = new InstanceFeeds(run, instance, draws);
-        Tickets = new TicketBoard(run, instance, _waits);
+        Tickets = new TicketBoard(run, instance, _waits, draws);
     }
 
     public ITicketBoard Tickets { get; }
 
-    /// <summary>What a rerun of the present iteration needs. Read it before <see cref="EndIteration"/>.</summary>
+    /// <summary>What a rerun of the present iteration needs.</summary>
     public BlackboardDraws Draws => _draws.Read();
 
     public Task<T> RoundRobinRole<T>(params IEnumerable<T> roles) => Deal<T>([.. roles.Select(role => (role, 1))]);
@@ -44,6 +44,7 @@ internal sealed class InstanceBlackboard : IBlackboard
     public async Task Barrier(string name, int size, TimeSpan? timeout = null)
     {
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(size);
+        _draws.Meet(barrier: size);
         var end = await _waits.Wait(
             _run.WaitNamed($"Barrier({RunBlackboard.CheckName(name)})"),
             timeout,
@@ -56,11 +57,7 @@ internal sealed class InstanceBlackboard : IBlackboard
         where T : class => _feeds.NextRow(feed);
 
     /// <summary>Withdraws the iteration's tickets, ends its waits and returns its leases.</summary>
-    public ValueTask EndIteration()
-    {
-        _draws.EndIteration();
-        return GiveUp(iterationOnly: true);
-    }
+    public ValueTask EndIteration() => GiveUp(iterationOnly: true);
 
     /// <summary>Does the same for all that the instance still holds.</summary>
     public ValueTask EndInstance() => GiveUp(iterationOnly: false);
@@ -92,6 +89,7 @@ internal sealed class InstanceBlackboard : IBlackboard
         var source = $"roles {_instance.Scenario} {SeededRandom.Derive(0, listed):x}";
         var turn = _draws.Replay(source) ?? _draws.FirstTurn(source) + await Add(source, 1) - 1;
         _draws.Add(source, turn);
+        _draws.Meet(roleRound: total);
 
         var index = 0;
         for (var place = turn % total; place >= roles[index].Weight; index++)

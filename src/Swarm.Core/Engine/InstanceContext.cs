@@ -50,6 +50,9 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
 
     public CancellationToken Stopping => _stopping.Token;
 
+    /// <summary>The timestamp at which <see cref="Stopping"/> fired, if it has.</summary>
+    public long? StoppingSince { get; private set; }
+
     public CancellationToken Cancellation => _cancellation.Token;
 
     public IBlackboard Blackboard => _blackboard ?? OpenBlackboard();
@@ -105,7 +108,11 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     }
 
     /// <summary>Callbacks run inline, so call this and <see cref="SignalCancellation"/> on the scheduler.</summary>
-    public void SignalStopping() => _stopping.Cancel();
+    public void SignalStopping()
+    {
+        StoppingSince ??= Time.GetTimestamp();
+        _stopping.Cancel();
+    }
 
     public void SignalCancellation() => _cancellation.Cancel();
 

@@ -1,14 +1,17 @@
 using Swarm.Abstractions;
+using Swarm.Bots.Stories;
 using Swarm.Core.Failures;
 using Swarm.Core.Runs;
 
 namespace Swarm.Core.Engine;
 
-/// <summary>Hands what one instance's bots do to the statistics, to the instance itself, and to any listeners.</summary>
+/// <summary>Hands what one instance's bots do to the statistics, its flight recorder, the instance itself, and any listeners.</summary>
 internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance instance) : BotObserver
 {
     private readonly AgentRun _agent = scenario.Agent;
     private CallErrors? _callErrors;
+
+    public FlightRecorder Recorder { get; } = new(scenario.Agent.Bots);
 
     public BotObserver[] Listeners { get; set; } = [];
 
@@ -29,6 +32,7 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
 
     public override void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes)
     {
+        Recorder.OnStarted(bot, operation, timestamp, message, bytes);
         foreach (var listener in Listeners)
         {
             listener.OnStarted(bot, operation, timestamp, message, bytes);
@@ -38,6 +42,7 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     public override void OnFinished(BotContext? bot, in Sample sample)
     {
         _agent.Statistics.Record(scenario.Index, sample);
+        Recorder.OnFinished(bot, sample);
         foreach (var listener in Listeners)
         {
             listener.OnFinished(bot, sample);
@@ -68,6 +73,7 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     public override void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected)
     {
         _agent.ConnectedBots.Add(bot.CountConnections(-1) == 0 ? -1 : 0);
+        Recorder.OnDisconnected(bot, connectionId, unexpected);
         Tell((bot, connectionId, unexpected), static (listener, told) => listener.OnDisconnected(told.bot, told.connectionId, told.unexpected));
         if (unexpected is not null && !bot.HasEnded)
         {
@@ -75,8 +81,11 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
         }
     }
 
-    public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null) =>
+    public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null)
+    {
+        Recorder.OnNote(bot, kind, text, data);
         Tell((bot, kind, text, data), static (listener, told) => listener.OnNote(told.bot, told.kind, told.text, told.data));
+    }
 
     public override void OnFailed(BotContext? bot, Exception cause)
     {

@@ -2,6 +2,7 @@ using System.Diagnostics;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
 using Swarm.Bots.Instrumentation;
+using Swarm.Bots.Stories;
 using Swarm.Core.Failures;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
@@ -20,6 +21,7 @@ internal sealed class ScenarioInstance
     private readonly StepAwaiter _awaiter = new();
     private ScenarioBase? _code;
     private Step? _step;
+    private Step? _latestStep;
 
     public ScenarioInstance(ScenarioRun scenario, int number)
     {
@@ -49,7 +51,12 @@ internal sealed class ScenarioInstance
     public async ValueTask<bool> Run(FailureStep kind, long start, long? iteration = null)
     {
         Context.Begin(iteration, _scenario.SeedOf(kind, Context.Instance, iteration ?? 0));
-        var step = _step = new Step(kind, start) { Activity = StartTrace(kind) };
+        var step = _latestStep = _step = new Step(kind, start) { Activity = StartTrace(kind) };
+        if (kind == FailureStep.Run)
+        {
+            _observer.Recorder.BeginIteration(start);
+        }
+
         var isolated = Agent.Isolation?.Enter();
         Exception? thrown = null;
         try
@@ -136,7 +143,24 @@ internal sealed class ScenarioInstance
             Iteration = Context.Iteration < 0 ? null : Context.Iteration,
             Bot = bot?.Id ?? failure.Bot,
             TraceId = (trace ?? _step?.Activity) is { Recorded: true } sampled ? sampled.TraceId.ToHexString() : null,
+            Cases = Agent.Failures.TryReserveCase(failure.Id) ? [MakeCase(failure, bot)] : [],
         });
+    }
+
+    private FailureCase MakeCase(FailureGroup failure, BotContext? bot)
+    {
+        var at = (failure.Step == FailureStep.Idle ? null : _latestStep?.End) ?? Agent.Clock.Now;
+        var start = _latestStep?.Start ?? at;
+        var text = failure.Location is null ? failure.Message : $"{failure.Message} ({failure.Location})";
+        return new FailureCase
+        {
+            Instance = Context.Instance,
+            Iteration = Context.Iteration < 0 ? null : Context.Iteration,
+            Story = _observer.Recorder.Tell(Context.Name, new StoryFailure(text, at, bot), Agent.Options.Redact),
+            Draws = Context.UsedBlackboard?.Draws,
+            FailedAfter = Context.Time.GetElapsedTime(start, at),
+            StoppingAfter = Context.StoppingSince is { } since ? Context.Time.GetElapsedTime(start, Math.Max(start, since)) : null,
+        };
     }
 
     private Task Invoke(FailureStep kind)

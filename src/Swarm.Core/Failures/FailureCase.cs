@@ -1,4 +1,5 @@
 using Swarm.Bots.Stories;
+using Swarm.Core.Blackboard;
 
 namespace Swarm.Core.Failures;
 
@@ -15,4 +16,13 @@ internal sealed record FailureCase
     public long? Iteration { get; init; }
 
     public required Story Story { get; init; }
+
+    /// <summary>Null if the instance never used the blackboard.</summary>
+    public BlackboardDraws? Draws { get; init; }
+
+    /// <summary>How long the step had run.</summary>
+    public TimeSpan FailedAfter { get; init; }
+
+    /// <summary>How long the step had run when <c>Stopping</c> fired; null if it had not.</summary>
+    public TimeSpan? StoppingAfter { get; init; }
 }

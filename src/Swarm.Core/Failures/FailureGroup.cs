@@ -46,7 +46,7 @@ internal sealed record FailureGroup
     /// <summary>The first few failures with their stories, the example first. Empty in a snapshot once enough have been sent.</summary>
     public IReadOnlyList<FailureCase> Cases { get; init; } = [];
 
-    /// <summary>In a result: the command that runs the example again, if one can.</summary>
+    /// <summary>In a result: the command that runs the first case again, if one can.</summary>
     public string? Repro { get; init; }
 
     /// <summary>In a result: whether an error threshold allows these failures.</summary>

@@ -20,6 +20,7 @@ internal sealed class FailureGroups
                 Id = FailureReader.IdOf(failure.Scenario, failure.Step, OverflowCause),
                 Cause = OverflowCause,
                 Operations = [],
+                Cases = [],
             };
         }
 
@@ -28,6 +29,7 @@ internal sealed class FailureGroups
             Count = group.Count + failure.Count,
             FirstSeconds = Math.Min(group.FirstSeconds, failure.FirstSeconds),
             LastSeconds = Math.Max(group.LastSeconds, failure.LastSeconds),
+            Cases = failure.Cases.Count == 0 ? group.Cases : [.. group.Cases.Concat(failure.Cases).Take(FailureCase.PerGroup)],
         };
     }
 }

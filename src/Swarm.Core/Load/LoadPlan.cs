@@ -32,6 +32,12 @@ internal sealed record LoadPlan
     /// <summary>Added to every instance's number, which seeds its <c>SetUp</c>.</summary>
     public int FirstInstance { get; init; }
 
+    /// <summary>
+    /// Whether each instance runs just one iteration, the first instance the first. <see cref="Duration"/> then only says when
+    /// <c>Stopping</c> fires.
+    /// </summary>
+    public bool IsRerun { get; init; }
+
     /// <summary>The most instances that can be alive at once, before any share or shard is taken.</summary>
     [JsonIgnore]
     public int PeakInstances => Rate is null ? Stages.Select(stage => (int)stage.Target).Append(Instances).Max() : Instances;

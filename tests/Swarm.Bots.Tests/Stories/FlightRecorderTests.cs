@@ -20,7 +20,7 @@ public sealed class FlightRecorderTests
     {
         _time = new FakeTimeProvider();
         _services = new ServiceCollection().AddSingleton<TimeProvider>(_time).AddSwarmBots().BuildServiceProvider();
-        _recorder = new FlightRecorder(BotEnvironment.Of(_services), RecorderLimits.Load);
+        _recorder = new FlightRecorder(BotEnvironment.Of(_services));
     }
 
     [TearDown]
@@ -33,9 +33,10 @@ public sealed class FlightRecorderTests
         _recorder.OnStarted(Bot("host"), Call, At(1), "request", 7);
         _recorder.OnFinished(Bot("guest"), new Sample(Push, At(9), At(9)) { Message = "invite" });
         _recorder.OnFinished(Bot("host"), new Sample(Call, At(1), At(5)) { Message = "reply", InjectedDelay = At(3) - At(0) });
-        _time.Advance(TimeSpan.FromMilliseconds(12));
+        _time.Advance(TimeSpan.FromMilliseconds(13));
+        _recorder.OnDisconnected(Bot("host"), "ws-1", unexpected: null);
 
-        var story = _recorder.Tell("Invite#0", "Expected: 1\n  But was:  0");
+        var story = _recorder.Tell("Invite#0", new StoryFailure("Expected: 1\n  But was:  0", At(-1), Bot: null), text => text);
 
         Assert.That(story.Bots, Is.EqualTo(new[] { "host", "guest" }));
         Assert.That(StoryText.Full(story), Is.EqualTo(new[]
@@ -129,7 +130,7 @@ public sealed class FlightRecorderTests
         Assert.That(StoryText.Brief(Tell()).Single(), Does.EndWith("!! a [2J  b c"));
     }
 
-    private Story Tell() => _recorder.Tell("Invite#0", failure: null);
+    private Story Tell() => _recorder.Tell("Invite#0", failure: null, text => text);
 
     private long At(int milliseconds) => _time.GetTimestamp() + (milliseconds * _time.TimestampFrequency / 1000);
 

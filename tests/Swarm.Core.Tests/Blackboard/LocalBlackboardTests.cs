@@ -58,6 +58,7 @@ internal sealed class LocalBlackboardTests : BlackboardContract
         var original = Alone(Shard.Whole);
         await Iterate(original.Board);
         await original.Board.EndIteration();
+        original.Iteration++;
         Assert.That(await Iterate(original.Board), Is.EqualTo("y 2 b"));
 
         var stored = JsonSerializer.Serialize(original.Board.Draws, ResultJson.Compact);

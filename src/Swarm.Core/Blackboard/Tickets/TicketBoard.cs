@@ -5,7 +5,7 @@ using Swarm.Core.Scenarios;
 namespace Swarm.Core.Blackboard;
 
 /// <summary>One instance's way to the ticket queues.</summary>
-internal sealed class TicketBoard(RunBlackboard run, IInstanceContext instance, InstanceWaits waits) : ITicketBoard
+internal sealed class TicketBoard(RunBlackboard run, IInstanceContext instance, InstanceWaits waits, DrawLog draws) : ITicketBoard
 {
     public const int MaxJsonLength = 64 * 1024;
     public const int MaxTakenAtOnce = 1000;
@@ -31,6 +31,7 @@ internal sealed class TicketBoard(RunBlackboard run, IInstanceContext instance, 
                 nameof(ticket));
         }
 
+        draws.Meet(tickets: 1);
         var note = new TicketNote(run.NextId(), instance.Name, json);
         var offer = waits.Open(new OfferTicket(note.Id, QueueOf(type, key), note.Owner, json, expiry, capacity));
         instance.Observer.OnNote(null, NoteKind.TicketPlaced, type.Name, note);
@@ -63,6 +64,7 @@ internal sealed class TicketBoard(RunBlackboard run, IInstanceContext instance, 
         where T : SwarmTicketBase
         where TResult : class
     {
+        draws.Meet(tickets: count);
         var request = new TakeTickets(run.NextId(), QueueOf(typeof(T), key), count, includeOwn ? null : instance.Name);
         var wait = waits.Wait(
             run.WaitNamed($"Ticket({typeof(T).Name})"),

@@ -1,0 +1,38 @@
+using Swarm.Core.Load;
+
+namespace Swarm.Core.Engine;
+
+/// <summary>One iteration for each instance, paired by their numbers, so that an iteration meets the <c>SetUp</c> that it had before.</summary>
+internal sealed class RerunLoad(ScenarioRun scenario, Portion portion) : ScenarioLoad(scenario, portion)
+{
+    public override void Prepare()
+    {
+        for (var made = 0; made < Portion.CountBelow(Plan.Instances); made++)
+        {
+            AddWorker();
+        }
+    }
+
+    public override ValueTask<Start?> NextStart(Worker worker)
+    {
+        // Every instance has been set up by now, and none that ends is replaced.
+        EndInstances();
+        var instance = worker.Instance!.Context;
+        return new(instance.Iteration >= 0 || Scenario.Agent.IsStopRequested
+            ? null
+            : new Start(Plan.FirstIteration + instance.Instance - Plan.FirstInstance, Clock.Now));
+    }
+
+    protected override long Pace(long now)
+    {
+        var end = Profile.End is { } duration ? Clock.At(duration) : now;
+        if (now >= end || WorkerCount == 0)
+        {
+            Stop();
+        }
+
+        return end;
+    }
+
+    protected override void SkipStart(long now) => Stop();
+}

@@ -30,6 +30,12 @@ internal abstract class Verb
     /// </summary>
     /// <exception cref="UsageException">The command is refused.</exception>
     public abstract int Run(Invocation invocation);
+
+    /// <summary>All the flags that it takes, each once.</summary>
+    public IEnumerable<SettingGroup> FlagGroups(SwarmApp app) => SettingGroup.OfRun(app)
+        .Where(group => RunsScenarios && (TakesLoad || group != LoadSettings.Group))
+        .Select(group => group with { Settings = [.. group.Settings.ExceptBy(Flags.Select(own => own.Name), setting => setting.Name)] })
+        .Prepend(new SettingGroup("Flags", Flags));
 }
 
 /// <summary>How help shows a verb's arguments, such as <c>DIR [FAILURE]</c>, and how many it takes.</summary>

@@ -1,5 +1,4 @@
 using System.Globalization;
-using System.Text.Json;
 using Swarm.Core.Load;
 
 namespace Swarm.Agent.Configuration;
@@ -31,11 +30,13 @@ internal abstract record Setting(string Name, string ValueName, string Descripti
     /// <summary>About how one run is watched or hosted rather than what it does, so a rerun of a stored run does not inherit it.</summary>
     public bool IsTransient { get; init; }
 
+    /// <summary>Splits a map's entry into key and value; null if it is not written as <see cref="ValueName"/> shows.</summary>
+    public Func<string, (string Key, string Text)?> SplitEntry { get; init; } = entry => SplitAt(entry, '=');
+
     public string Flag => "--" + Name;
 
     /// <summary>Settings that repeat take a plural here.</summary>
-    public string Key { get; init; } = JsonNamingPolicy.CamelCase.ConvertName(
-        string.Concat(Name.Split('-').Select(word => char.ToUpperInvariant(word[0]) + word[1..])));
+    public string Key { get; init; } = CamelCase(Name);
 
     public string Variable => VariablePrefix + Name.Replace('-', '_').ToUpperInvariant();
 
@@ -77,6 +78,12 @@ internal abstract record Setting(string Name, string ValueName, string Descripti
         "FALSE" or "NO" or "OFF" or "0" => false,
         _ => throw new FormatException($"\"{text}\" is neither true nor false."),
     };
+
+    public static (string Key, string Text)? SplitAt(string entry, params char[] separators) =>
+        entry.IndexOfAny(separators) is > 0 and var at ? (entry[..at].Trim(), entry[(at + 1)..]) : null;
+
+    public static string CamelCase(string name) =>
+        string.Concat(name.Split('-').Select((word, index) => index == 0 ? word : char.ToUpperInvariant(word[0]) + word[1..]));
 
     /// <exception cref="FormatException">The text is no value of this setting.</exception>
     public abstract void Check(string text);

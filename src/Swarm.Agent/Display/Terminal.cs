@@ -45,8 +45,7 @@ internal sealed class Terminal
     public void WriteLine(string text = "", Tone tone = Tone.Plain) => Write(PlainText.Lines(text).Select(line => new Line(line, tone)));
 
     /// <summary>Writes prose, wrapped to the width, with later lines indented as far as <paramref name="prefix"/> reaches.</summary>
-    public void WriteWrapped(string text, Tone tone = Tone.Plain, string prefix = "") =>
-        Write(PlainText.Wrap(text, Width, prefix).Select(line => new Line(line, tone)));
+    public void WriteWrapped(string text, Tone tone = Tone.Plain, string prefix = "") => Write(Line.Wrap(text, Width, prefix, tone));
 
     /// <summary>Writes the lines together, with no other thread's between them.</summary>
     public void Write(IEnumerable<Line> lines)

@@ -7,14 +7,16 @@ internal sealed class TextTable(params string[] headings)
 
     private readonly List<(string[] Cells, Tone Tone)> _rows = [(headings, Tone.Heading)];
 
+    /// <summary>The width at which every name fits beside its figures.</summary>
+    public int Width => ColumnWidths().Sum() + ((headings.Length - 1) * Gap.Length);
+
     /// <summary>A row may have fewer cells than there are columns; a name alone makes a subheading.</summary>
     public void Add(Tone tone, params string[] cells) => _rows.Add(([.. cells.Select(PlainText.Escape)], tone));
 
     /// <summary>A name that does not fit beside its figures gets a line of its own, so that none is ever cut.</summary>
     public IEnumerable<Line> Render(int width)
     {
-        var widths = Enumerable.Range(0, headings.Length)
-            .Select(column => _rows.Max(row => column < row.Cells.Length ? PlainText.Width(row.Cells[column]) : 0)).ToArray();
+        var widths = ColumnWidths();
         var nameWidth = Math.Clamp(width - widths.Skip(1).Sum(column => column + Gap.Length), 0, widths[0]);
         foreach (var (cells, tone) in _rows)
         {
@@ -32,6 +34,9 @@ internal sealed class TextTable(params string[] headings)
             yield return new Line((name + Spaces(room - PlainText.Width(name)) + figures.TrimStart()).TrimEnd(), tone);
         }
     }
+
+    private int[] ColumnWidths() => [.. Enumerable.Range(0, headings.Length)
+        .Select(column => _rows.Max(row => column < row.Cells.Length ? PlainText.Width(row.Cells[column]) : 0))];
 
     private static string Spaces(int count) => new(' ', Math.Max(0, count));
 }

@@ -1,4 +1,6 @@
+using Swarm.Agent.Catalog;
 using Swarm.Agent.CommandLine;
+using Swarm.Agent.Configuration;
 using Swarm.Agent.Running;
 
 namespace Swarm.Agent.Hosting;
@@ -8,6 +10,9 @@ internal static class BuiltIns
 {
     public static List<Verb> Verbs() =>
     [
+        new ListVerb(),
+        new RunVerb(),
+        new SchemaVerb(),
     ];
 
     public static List<RunPlugin> Plugins() =>

@@ -1,8 +1,12 @@
 using System.Reflection;
 using Microsoft.Extensions.DependencyInjection;
+using Swarm.Agent.Catalog;
 using Swarm.Agent.CommandLine;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Display;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Running;
+using Swarm.Core.Runs;
 
 namespace Swarm;
 
@@ -12,13 +16,13 @@ namespace Swarm;
 /// </summary>
 public sealed class SwarmApp
 {
-    internal List<Type> ScenarioTypes { get; } = [];
+    internal List<Type> ScenarioTypes { get; private set; } = [];
 
-    internal List<Action<IServiceCollection>> Registrations { get; } = [];
+    internal List<Action<IServiceCollection>> Registrations { get; private set; } = [];
 
     internal List<Verb> Verbs { get; } = BuiltIns.Verbs();
 
-    internal List<RunPlugin> Plugins { get; } = BuiltIns.Plugins();
+    internal List<RunPlugin> Plugins { get; private set; } = BuiltIns.Plugins();
 
     internal Func<IReadOnlyDictionary<string, string>, CancellationToken, Task<LocalBackend>>? StartLocalBackend { get; private set; }
 
@@ -26,8 +30,7 @@ public sealed class SwarmApp
     public SwarmApp AddScenarios(Assembly assembly)
     {
         ArgumentNullException.ThrowIfNull(assembly);
-        ScenarioTypes.AddRange(assembly.GetExportedTypes()
-            .Where(type => type is { IsAbstract: false, ContainsGenericParameters: false } && type.IsSubclassOf(typeof(ScenarioBase))));
+        ScenarioTypes.AddRange(assembly.GetExportedTypes().Where(ScenarioCatalog.IsScenario));
         return this;
     }
 
@@ -60,5 +63,26 @@ public sealed class SwarmApp
         ArgumentNullException.ThrowIfNull(start);
         StartLocalBackend = start;
         return this;
+    }
+
+    /// <summary>Runs one command, such as <c>run Ping -d 30s</c>. While it runs, Ctrl-C and SIGTERM stop it gracefully.</summary>
+    /// <returns>The exit code: 0 passed, 1 failed, 2 refused, 3 invalid, 130 interrupted.</returns>
+    public Task<int> RunAsync(params string[] args)
+    {
+        ArgumentNullException.ThrowIfNull(args);
+        return DedicatedThread.Run(() =>
+        {
+            var terminal = Terminal.OfProcess();
+            using var signals = new Signals(terminal, TimeProvider.System);
+            return new CommandRunner(this, terminal, VariableReader.OfProcess()).Run(args, signals.Interrupted);
+        });
+    }
+
+    /// <summary>A copy that can be added to while other threads use the original.</summary>
+    internal SwarmApp Copy()
+    {
+        var copy = (SwarmApp)MemberwiseClone();
+        (copy.ScenarioTypes, copy.Registrations, copy.Plugins) = ([.. ScenarioTypes], [.. Registrations], [.. Plugins]);
+        return copy;
     }
 }

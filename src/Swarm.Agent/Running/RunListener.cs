@@ -15,6 +15,11 @@ internal abstract class RunListener
     {
     }
 
+    /// <summary>A notice that is in no snapshot, such as a signal's, and so is needed beside them to rebuild the result.</summary>
+    public virtual void OnNotice(Notice notice)
+    {
+    }
+
     /// <summary>The figures so far, about once a second.</summary>
     public virtual void OnProgress(RunResult current)
     {

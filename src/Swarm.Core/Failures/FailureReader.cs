@@ -75,14 +75,25 @@ internal static partial class FailureReader
             .ToList();
         var found = frames.Find(frame => IsWithin(frame.Type, type => type == scenarioType)).Frame
             ?? frames.Find(frame => frame.Type?.Assembly == scenarioType.Assembly).Frame;
-        return found is null
-            ? null
-            : string.Create(CultureInfo.InvariantCulture, $"{found.GetFileName()!.Split('/', '\\')[^1]}:{found.GetFileLineNumber()}");
+        if (found is not null)
+        {
+            return Place(found.GetFileName()!, found.GetFileLineNumber().ToString(CultureInfo.InvariantCulture));
+        }
+
+        // An assert that the scenario caught comes here without having been thrown, and has its trace only as text.
+        var written = WrittenFrame().Matches(error.StackTrace ?? "")
+            .FirstOrDefault(frame => frame.Groups["method"].Value.Contains($"{scenarioType.Name}.", StringComparison.Ordinal));
+        return written is null ? null : Place(written.Groups["file"].Value, written.Groups["line"].Value);
     }
+
+    private static string Place(string file, string line) => $"{file.Split('/', '\\')[^1]}:{line}";
 
     // Async methods and lambdas are compiled to nested types.
     private static bool IsWithin(Type? type, Func<Type, bool> matches) => type is not null && (matches(type) || IsWithin(type.DeclaringType, matches));
 
     [GeneratedRegex(@"[\w-]*\d[\w-]*")]
     private static partial Regex Varying();
+
+    [GeneratedRegex(@"^\s*at (?<method>.+?) in (?<file>.+):line (?<line>\d+)", RegexOptions.Multiline)]
+    private static partial Regex WrittenFrame();
 }

@@ -10,7 +10,7 @@ namespace Swarm.Core.Load;
 internal static partial class Quantities
 {
     // The longest delay that a .NET timer takes is 49 days.
-    private static readonly TimeSpan LongestDuration = TimeSpan.FromDays(45);
+    public static readonly TimeSpan LongestDuration = TimeSpan.FromDays(45);
 
     /// <summary>Reads <c>250ms</c>, <c>1.5s</c> or <c>1m30s</c>.</summary>
     public static TimeSpan ParseDuration(string text)

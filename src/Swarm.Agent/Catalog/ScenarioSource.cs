@@ -1,0 +1,14 @@
+using Swarm.Core.Load;
+using Swarm.Core.Scenarios;
+
+namespace Swarm.Agent.Catalog;
+
+/// <summary>Gives the engine the catalog's classes.</summary>
+internal sealed class ScenarioSource(ScenarioCatalog catalog, IServiceProvider services) : IScenarioSource
+{
+    public ScenarioFactory Resolve(ScenarioPlan plan)
+    {
+        var scenario = catalog.Get(plan.Name);
+        return new ScenarioFactory(scenario.Type, scenario.Factory(services, plan.Options));
+    }
+}

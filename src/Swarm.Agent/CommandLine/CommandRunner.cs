@@ -1,0 +1,95 @@
+using System.Reflection;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Display;
+using Swarm.Core.Results;
+
+namespace Swarm.Agent.CommandLine;
+
+/// <summary>Takes a command line to its verb, and whatever goes wrong to a message and an exit code.</summary>
+internal sealed class CommandRunner(SwarmApp app, Terminal terminal, IReadOnlyDictionary<string, string> variables)
+{
+    private static readonly string[] HelpFlags = ["--help", "-h", "-?", "/?"];
+
+    public int Run(IReadOnlyList<string> args, CancellationToken interrupted)
+    {
+        try
+        {
+            return Dispatch(args, interrupted);
+        }
+        catch (UsageException refused)
+        {
+            refused.Problems.ToList().ForEach(terminal.Error);
+            return UsageException.ExitCode;
+        }
+        catch (OperationCanceledException) when (interrupted.IsCancellationRequested)
+        {
+            terminal.WriteLine("INTERRUPTED", Tone.Warning);
+            return (int)Verdict.Interrupted;
+        }
+        catch (Exception error)
+        {
+            terminal.Error($"Swarm itself failed, so there is no verdict on the backend.\n{error}");
+            return (int)Verdict.Invalid;
+        }
+    }
+
+    /// <summary>Reads what follows the verb. Problems are left in the invocation.</summary>
+    public Invocation Read(Verb verb, IReadOnlyList<string> args, CancellationToken interrupted)
+    {
+        var problems = new Problems();
+        List<Setting> settings = [.. verb.FlagGroups(app).SelectMany(group => group.Settings)];
+        List<Setting> known = [.. SettingGroup.AllOfRun(app).Union(app.Verbs.SelectMany(any => any.Flags))];
+        var (arguments, flags) = new FlagReader(verb, settings, known, problems).Read(args);
+        if (verb.RunsScenarios)
+        {
+            VariableReader.Strays(variables, known).ToList().ForEach(terminal.Warn);
+        }
+
+        return new Invocation
+        {
+            App = app,
+            Terminal = terminal,
+            Arguments = arguments,
+            Flags = flags,
+            Variables = VariableReader.Read(variables, settings, problems),
+            Problems = problems,
+            Interrupted = interrupted,
+        };
+    }
+
+    private int Dispatch(IReadOnlyList<string> args, CancellationToken interrupted)
+    {
+        switch (args)
+        {
+            case []:
+                terminal.Write(Help.OfApp(app, terminal.Width));
+                return UsageException.ExitCode;
+            case ["--version"]:
+                terminal.WriteLine("Swarm " + typeof(SwarmApp).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()?.InformationalVersion);
+                return 0;
+            case [var first, ..] when first == "help" || HelpFlags.Contains(first):
+                terminal.Write(args.Count > 1 ? Help.OfVerb(app, Find(args[1]), terminal.Width) : Help.OfApp(app, terminal.Width));
+                return 0;
+        }
+
+        var verb = Find(args[0]);
+        if (args.Any(HelpFlags.Contains))
+        {
+            terminal.Write(Help.OfVerb(app, verb, terminal.Width));
+            return 0;
+        }
+
+        var invocation = Read(verb, [.. args.Skip(1)], interrupted);
+        if (!verb.RunsScenarios || invocation.Arguments.Count < verb.Arguments?.Min)
+        {
+            invocation.Problems.ThrowIfAny();
+        }
+
+        return verb.Run(invocation);
+    }
+
+    private Verb Find(string name) => app.Verbs.Find(verb => verb.Name.Equals(name, StringComparison.OrdinalIgnoreCase)) ?? throw new UsageException(
+        app.ScenarioTypes.Exists(type => type.Name.Equals(name, StringComparison.OrdinalIgnoreCase)) ? $"\"{name}\" is a scenario. Write run {name}."
+        : name.StartsWith('-') ? $"The verb comes first: one of {string.Join(", ", app.Verbs.Select(verb => verb.Name))}."
+        : ClusterWords.Explain(name) ?? $"There is no verb \"{name}\".{Problems.Suggest(name, app.Verbs.Select(verb => verb.Name))}");
+}

@@ -1,0 +1,51 @@
+using System.Globalization;
+using Swarm.Core.Load;
+
+namespace Swarm.Agent.Display;
+
+/// <summary>Writes numbers for people, the same in every locale.</summary>
+internal static class Figures
+{
+    public const string None = "-";
+
+    public static string Count(long count) => count.ToString("#,0", CultureInfo.InvariantCulture);
+
+    public static string Count(long count, string noun) => $"{Count(count)} {noun}{(count == 1 ? "" : "s")}";
+
+    /// <summary>About three significant digits, and every digit before the point.</summary>
+    public static string Number(double? value) => value?.ToString(
+        Math.Abs(value.Value) switch { 0 => "0", < 0.1 => "0.000", < 10 => "0.00", < 100 => "0.0", _ => "#,0" }, CultureInfo.InvariantCulture) ?? None;
+
+    public static string Milliseconds(double? value) => value is null ? None : Quantities.FormatMilliseconds(value.Value);
+
+    /// <summary>As it would follow <c>--rate</c>.</summary>
+    public static string Rate(double perSecond) => perSecond.ToString("0.#####", CultureInfo.InvariantCulture) + "/s";
+
+    public static string Percent(double share) => (share * 100).ToString("0", CultureInfo.InvariantCulture) + "%";
+
+    public static string Bytes(double bytes) => bytes switch
+    {
+        < 1e3 => Count((long)bytes) + " B",
+        < 1e6 => Number(bytes / 1e3) + " kB",
+        < 1e9 => Number(bytes / 1e6) + " MB",
+        _ => Number(bytes / 1e9) + " GB",
+    };
+
+    /// <summary>As it would follow <c>--duration</c>, such as <c>1m30s</c>.</summary>
+    public static string Duration(TimeSpan time)
+    {
+        if (time > TimeSpan.Zero && time.TotalSeconds < 1)
+        {
+            return Part(time.TotalMilliseconds, "ms");
+        }
+
+        var text = Part(Math.Floor(time.TotalHours), "h") + Part(time.Minutes, "m") + Part(time.TotalSeconds % 60, "s");
+        return text.Length > 0 ? text : "0s";
+    }
+
+    /// <summary>A measured time, to a tenth of a second or, past a minute, to the second.</summary>
+    public static string Seconds(double seconds) =>
+        Duration(TimeSpan.FromSeconds(Math.Round(Math.Min(seconds, 1e9), seconds < 1 ? 3 : seconds < 60 ? 1 : 0)));
+
+    private static string Part(double amount, string unit) => amount == 0 ? "" : amount.ToString("0.###", CultureInfo.InvariantCulture) + unit;
+}

@@ -1,0 +1,103 @@
+using Swarm.Core.Load;
+using Swarm.Core.Results;
+using Swarm.Core.Statistics;
+
+namespace Swarm.Agent.Display;
+
+/// <summary>Shows a run while it goes on: redrawn every second on a terminal, and as a plain line every few seconds elsewhere.</summary>
+internal sealed class Progress(Terminal terminal)
+{
+    private const int TicksPerPlainLine = 5;
+    private const int BarWidth = 24;
+    private const int RowsPerKind = 4;
+    private const int FailuresShown = 3;
+
+    private (double Seconds, long Ended) _earlier;
+    private double _rate;
+    private int _ticks;
+
+    /// <param name="terminal">Null shows nothing.</param>
+    /// <param name="follow">Blocks until the run has ended, and passes on its figures about once a second.</param>
+    public static void Show(Terminal? terminal, Action<Action<RunResult>> follow)
+    {
+        if (terminal is null)
+        {
+            follow(_ => { });
+            return;
+        }
+
+        var progress = new Progress(terminal);
+        if (terminal.IsLive)
+        {
+            terminal.ShowLive(draw => follow(current => draw(progress.View(current))));
+        }
+        else
+        {
+            follow(progress.WritePlain);
+        }
+    }
+
+    public IReadOnlyList<Line> View(RunResult current)
+    {
+        var width = terminal.Width - 1;
+        var done = (int)(Fraction(current) * BarWidth);
+        var bar = $"[{new string('#', done)}{new string('.', BarWidth - done)}] {Clock(current)}";
+        List<Line> top =
+        [
+            Line.Blank,
+            new(bar, Tone.Heading),
+            .. Line.Wrap(Status(current), width),
+            .. RunSummary.Thresholds(current.Thresholds.Where(threshold => threshold.Status != ThresholdStatus.NoData), width),
+            .. current.Failures.Take(FailuresShown).Select(failure => new Line($"{FailureLines.Headline(failure)}: {failure.Cause}", Tone.Bad)),
+            Line.Blank,
+        ];
+
+        // What scrolls off the screen could not be erased again.
+        return [.. top.Concat(OperationRows.Of(current.Operations, RowsPerKind, width)).Take(Math.Max(2, terminal.Height - 2))];
+    }
+
+    private static double Fraction(RunResult current) => current.Plan.Scenarios.Where(plan => !plan.IsSupporting).Min(plan =>
+    {
+        var byTime = Length(plan.Load) is { } length ? current.ElapsedSeconds / (length + current.Plan.Warmup).TotalSeconds : 0;
+        var backlog = current.Backlogs.FirstOrDefault(backlog => backlog.Scenario == plan.Name && backlog.Total > 0);
+        return Math.Clamp(Math.Max(byTime, backlog is null ? 0 : (double)backlog.Finished / backlog.Total), 0, 1);
+    });
+
+    private static TimeSpan? Length(LoadPlan load) =>
+        load.Duration ?? (load.Stages.Count > 0 ? TimeSpan.FromTicks(load.Stages.Sum(stage => stage.Duration.Ticks)) : null);
+
+    private static string Clock(RunResult current)
+    {
+        var elapsed = TimeSpan.FromSeconds(Math.Round(current.ElapsedSeconds));
+        var total = current.Plan.Scenarios.Max(plan => Length(plan.Load)) + current.Plan.Warmup;
+        return current.StartedAt is null ? "setting up"
+            : Figures.Duration(elapsed) + (total is null ? "" : $" of {Figures.Duration(total.Value)}")
+                + (elapsed < current.Plan.Warmup ? ", warming up" : elapsed > total ? ", draining" : "");
+    }
+
+    private void WritePlain(RunResult current)
+    {
+        if (++_ticks % TicksPerPlainLine == 0)
+        {
+            var broken = current.Thresholds.Count(threshold => threshold.Status == ThresholdStatus.Broken);
+            terminal.WriteLine($"[{Clock(current)}] {Status(current)}{(broken > 0 ? $"; {Figures.Count(broken, "threshold")} broken" : "")}");
+        }
+    }
+
+    private string Status(RunResult current)
+    {
+        var ended = current.Iterations.Started + (current.Warmup?.Iterations.Started ?? 0);
+        if (current.ElapsedSeconds - _earlier.Seconds is > 0.5 and var seconds)
+        {
+            (_rate, _earlier) = ((ended - _earlier.Ended) / seconds, (current.ElapsedSeconds, ended));
+        }
+
+        long Level(string name) => current.Gauges.FirstOrDefault(gauge => gauge.Name == name)?.Last ?? 0;
+        var isWarming = current.ElapsedSeconds <= current.Plan.Warmup.TotalSeconds;
+        var counts = isWarming && current.Warmup is { } warmup ? warmup.Iterations : current.Iterations;
+        var slowest = current.Operations.Where(operation => operation.Kind == OperationKind.Iteration).Max(operation => operation.P99Ms);
+        return $"{Figures.Count(Level(GaugeNames.Instances), "instance")}, {Figures.Count(Level(GaugeNames.Bots), "bot")}"
+            + (Level(GaugeNames.Backlog) is > 0 and var waiting ? $", {Figures.Count(waiting)} waiting" : "")
+            + $"; {RunSummary.Describe(counts)}; {Figures.Number(_rate)}/s{(slowest is null ? "" : $", p99 {Figures.Milliseconds(slowest)}")}";
+    }
+}

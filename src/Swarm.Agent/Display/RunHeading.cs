@@ -1,0 +1,50 @@
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Running;
+using Swarm.Core.Load;
+
+namespace Swarm.Agent.Display;
+
+/// <summary>Says what is about to run and where, since that may come from five sources.</summary>
+internal static class RunHeading
+{
+    public static IReadOnlyList<Line> Of(RunRequest hidden, TransportOptions transport, bool isLocalBackend, int width)
+    {
+        var plan = hidden.Plan;
+        var targets = TransportSettings.TargetsOf(transport)
+            .Select(target => (target.Name.Length > 0 ? target.Name + "=" : "") + UrlSecrets.Hide(target.Url.OriginalString)).ToList();
+        string?[] rest =
+        [
+            isLocalBackend ? $"the local backend at {targets[0]}" : targets.Count > 0 ? string.Join(", ", targets) : "no target",
+            transport.Tls.Insecure ? "certificates not checked" : null,
+            hidden.Settings.Get(RunSettings.Env) is { } environment ? $"environment {environment}" : null,
+            hidden.Settings.Get(RunSettings.Shard) is { } shard ? FormattableString.Invariant($"shard {shard.Index + 1}/{shard.Count}") : null,
+            plan.Warmup > TimeSpan.Zero ? $"warm-up {Figures.Duration(plan.Warmup)}" : null,
+            FormattableString.Invariant($"seed {plan.Seed}"),
+        ];
+        return
+        [
+            .. plan.Scenarios.SelectMany(scenario => Line.Wrap(Describe(scenario), width, $"{scenario.Name}: ", Tone.Heading)),
+            .. Line.Wrap("Against " + string.Join("; ", rest.OfType<string>()), width),
+        ];
+    }
+
+    private static string Describe(ScenarioPlan scenario)
+    {
+        var load = scenario.Load;
+        string Level(double level) => load.Rate is null ? Figures.Count((long)level, "instance") : Figures.Rate(level);
+        var level = Level(load.Rate ?? load.Instances);
+        var ramps = load.Stages.Select(stage => $"{Level(stage.Target)} over {Figures.Duration(stage.Duration)}");
+        string?[] parts =
+        [
+            load.Share is { } share ? $"{Figures.Percent((double)share.Weights[share.Index] / share.Weights.Sum())} of" : null,
+            load.Stages.Count > 0 ? $"{level} to {string.Join(", ", ramps)}" : level,
+            load.Poisson ? "at random" : null,
+            load.Rate is null ? null : $"(up to {Figures.Count(load.Instances, "instance")})",
+            scenario.IsSupporting ? "in support" : null,
+            load.Duration is { } duration ? $"for {Figures.Duration(duration)}" : null,
+            load.Iterations is { } iterations ? $"{(load.Duration is null ? "for" : "or")} {Figures.Count(iterations, "iteration")}" : null,
+            scenario.Options.Count > 0 ? "with " + string.Join(", ", scenario.Options.Select(option => $"{option.Key}={option.Value}")) : null,
+        ];
+        return string.Join(' ', parts.OfType<string>());
+    }
+}

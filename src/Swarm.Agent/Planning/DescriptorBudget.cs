@@ -1,0 +1,26 @@
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Display;
+using Swarm.Agent.Running;
+
+namespace Swarm.Agent.Planning;
+
+/// <summary>Refuses a plan that cannot fit this process's descriptor limit even at one socket an instance.</summary>
+internal static class DescriptorBudget
+{
+    /// <summary>The runtime holds about two for each assembly it has loaded.</summary>
+    public const int Reserved = 150;
+
+    public static string? ProblemWith(RunRequest request, SwarmApp app, TransportOptions transport, long? limit)
+    {
+        var opensSockets = RunSession.StartsBackend(app, transport) || TransportSettings.TargetsOf(transport).Any(target =>
+            target.Url.Scheme != "memory" && !(transport.ShareGrpcConnections && target.Url.Scheme is "grpc" or "grpcs"));
+
+        // At a rate, instances are made on demand, and most plans never come near their cap.
+        var instances = request.Plan.Scenarios.Where(plan => plan.Load.Rate is null).Sum(plan => (long)Supporters.InstancesOf(plan.Load))
+            / (request.Settings.Get(RunSettings.Shard)?.Count ?? 1);
+        return opensSockets && instances + Reserved > limit
+            ? $"{Figures.Count(instances)} instances need a socket each, and this process may open only {Figures.Count(limit.Value)} files and " +
+              $"sockets, of which Swarm needs about {Reserved}. Raise the limit (ulimit -n), or use fewer instances or more agents."
+            : null;
+    }
+}

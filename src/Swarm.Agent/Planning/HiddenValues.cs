@@ -1,0 +1,111 @@
+using Swarm.Agent.Catalog;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Running;
+using Swarm.Core.Load;
+
+namespace Swarm.Agent.Planning;
+
+/// <summary>Knows which values of a request are secret: takes them out before it is stored, and puts them back to run it again.</summary>
+internal static class HiddenValues
+{
+    // Hiding every "1" or "eu" that happens to be a header's or query's value would garble messages, and no key is that short.
+    private const int ShortestGuess = 6;
+
+    private static readonly string[] PlainHeaders =
+        ["Accept", "Accept-Encoding", "Accept-Language", "Content-Type", "Host", "Origin", "User-Agent"];
+
+    private static readonly string[] SecretWords = ["password", "secret", "token", "key"];
+
+    public static Secrets SecretsOf(RunRequest request, SwarmApp app, TransportOptions transport)
+    {
+        var catalog = new ScenarioCatalog(app);
+        var options =
+            from plan in request.Plan.Scenarios
+            from option in plan.Options
+            where IsSecret(catalog.Get(plan.Name), option.Key)
+            select option.Value;
+        IEnumerable<string> guesses =
+        [
+            .. TransportSettings.TargetsOf(transport).SelectMany(target => UrlSecrets.Of(target.Url)),
+            .. request.Settings.Values.Where(value => IsSecret(value, app)).Select(value => value.Text.Trim()),
+            .. transport.Headers.Where(header => !IsPlainHeader(header.Key)).SelectMany(header => PartsOf(header.Value)),
+        ];
+        return new Secrets(options.Concat(guesses.Where(guess => guess.Length >= ShortestGuess)));
+    }
+
+    public static RunRequest Hide(RunRequest request, SwarmApp app)
+    {
+        var catalog = new ScenarioCatalog(app);
+        var scenarios = request.Plan.Scenarios.Select(plan => plan with
+        {
+            Options = plan.Options.ToDictionary(option => option.Key, option => IsSecret(catalog.Get(plan.Name), option.Key) ? Secrets.Mask : option.Value),
+        });
+        var settings = request.Settings.Values.Select(value => value with
+        {
+            Text = IsSecret(value, app) ? Secrets.Mask : value.Setting == TransportSettings.Targets.Name ? UrlSecrets.Hide(value.Text) : value.Text,
+        });
+        return new RunRequest(request.Plan with { Scenarios = [.. scenarios] }, new SettingValues([.. settings]));
+    }
+
+    /// <summary>The stored values, with hidden and transient ones taken from <paramref name="current"/>.</summary>
+    public static SettingValues Restore(SettingValues stored, SettingValues current, SwarmApp app, Problems problems)
+    {
+        var settings = SettingGroup.AllOfRun(app).ToDictionary(setting => setting.Name);
+        var values = new ValueCollector(problems);
+        foreach (var value in stored.Values)
+        {
+            if (settings.GetValueOrDefault(value.Setting) is not { IsTransient: false } setting)
+            {
+                continue;
+            }
+
+            var isHidden = value.Text.Contains(Secrets.Mask, StringComparison.Ordinal);
+            if ((isHidden ? current.Values.FirstOrDefault(value.HasSamePlace) : value) is { } known)
+            {
+                values.AddEntry(setting, known.Key, known.Text, $"The stored {setting.Flag}");
+            }
+            else
+            {
+                problems.Add(Missing($"{setting.Flag} {(value.Key.Length > 0 ? value.Key : value.Text)}"));
+            }
+        }
+
+        return values.Values.Under(new SettingValues([.. current.Values.Where(value => settings.GetValueOrDefault(value.Setting) is { IsTransient: true })]));
+    }
+
+    public static ScenarioPlan Restore(ScenarioPlan stored, ScenarioInfo scenario, Sources sources, Problems problems)
+    {
+        var current = OptionValues.Of(scenario, sources.Of(scenario));
+        var options = OptionValues.Of(scenario, [sources.Layers[^1]]);
+        foreach (var (key, text) in stored.Options)
+        {
+            if ((text == Secrets.Mask ? current.GetValueOrDefault(key) : text) is { } known)
+            {
+                options.TryAdd(key, known);
+            }
+            else
+            {
+                problems.Add(Missing($"{PlanSettings.Set.Flag} {key}"));
+            }
+        }
+
+        return stored with { Options = options };
+    }
+
+    private static string Missing(string what) =>
+        $"The run had {what}, which is secret and was not stored. Give it again: as a flag, as a variable or in {ConfigFile.DefaultName}.";
+
+    private static bool IsSecret(ScenarioInfo scenario, string option) => scenario.FindOption(option) is { IsSecret: true };
+
+    // Nothing declares the local backend's options, so their names have to tell.
+    private static bool IsSecret(SettingValue value, SwarmApp app) =>
+        OptionValues.IsForServer(value) ? SecretWords.Any(word => value.Key.Contains(word, StringComparison.OrdinalIgnoreCase))
+        : value.Setting == TransportSettings.Headers.Name ? !IsPlainHeader(value.Key)
+        : SettingGroup.AllOfRun(app).Any(setting => setting.IsSecret && setting.Name == value.Setting);
+
+    private static bool IsPlainHeader(string name) => PlainHeaders.Contains(name, StringComparer.OrdinalIgnoreCase);
+
+    // A server may repeat only the token of "Bearer TOKEN", or one cookie's value.
+    private static IEnumerable<string> PartsOf(string? header) =>
+        (header ?? "").Split(';').Select(part => part.Trim().Split([' ', '='], 2)[^1]).Append(header ?? "");
+}

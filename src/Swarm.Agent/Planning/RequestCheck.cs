@@ -1,0 +1,113 @@
+using System.ComponentModel.DataAnnotations;
+using Swarm.Agent.Catalog;
+using Swarm.Agent.CommandLine;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Hosting;
+using Swarm.Agent.Running;
+using Swarm.Core.Blackboard;
+using Swarm.Core.Health;
+
+namespace Swarm.Agent.Planning;
+
+/// <summary>Finds what only shows once the user's services and scenario objects exist, or the whole request does.</summary>
+internal static class RequestCheck
+{
+    public static void Run(Invocation invocation, RunRequest request)
+    {
+        var (app, problems) = (invocation.App, invocation.Problems);
+        app.Plugins.ForEach(plugin => plugin.Check(request, problems));
+        ThresholdList.ProblemsWith(request.Plan).ToList().ForEach(problems.Add);
+        if (request.Settings.Get(RunSettings.Out) is { } folder && ResultFolder.ProblemWith(folder) is { } taken)
+        {
+            problems.Add(taken);
+        }
+
+        // Only the flag: the file may switch it on for every run, with thresholds or without.
+        if (invocation.Flags.Get(PlanSettings.AbortOnBreach) && request.Plan is { Thresholds: [], Scenarios: not [] }
+            && !problems.Refused.Contains(PlanSettings.Thresholds))
+        {
+            problems.Add("--abort-on-breach has no threshold to watch. Add --threshold.");
+        }
+
+        try
+        {
+            using var services = AgentServices.ForChecks(app, request.Settings);
+            var transport = services.Transport;
+            var catalog = new ScenarioCatalog(app);
+            var secrets = HiddenValues.SecretsOf(request, app, transport);
+            IEnumerable<string> found =
+            [
+                .. transport.Validate(),
+                .. request.Plan.Scenarios.SelectMany(plan => OfScenario(catalog.Get(plan.Name), plan.Options, services.Provider)),
+                .. OfBackend(invocation, transport),
+            ];
+            found.Select(secrets.Redact).ToList().ForEach(problems.Add);
+            if (!app.Plugins.Any(plugin => plugin.Hosts(request)) && DescriptorBudget.ProblemWith(request, app, transport, DescriptorLimit.Read()) is { } tooMany)
+            {
+                problems.Add(tooMany);
+            }
+        }
+        catch (UsageException refused)
+        {
+            refused.Problems.ToList().ForEach(problems.Add);
+        }
+    }
+
+    private static IEnumerable<string> OfBackend(Invocation invocation, TransportOptions transport) =>
+        from value in invocation.Settings.Values
+        where OptionValues.IsForServer(value) && !RunSession.StartsBackend(invocation.App, transport)
+        select invocation.App.StartLocalBackend is null
+            ? $"--set {value.Key} is for a local backend, and this agent has none. Remove it."
+            : $"--set {value.Key} is for the local backend, which is not started when a target is given. Remove one of the two.";
+
+    private static List<string> OfScenario(ScenarioInfo scenario, IReadOnlyDictionary<string, string> values, IServiceProvider services)
+    {
+        List<string> found =
+        [
+            .. scenario.Options.Where(option => option.Flaw is not null).Select(option => $"The option {scenario.Name}.{option.Name} {option.Flaw}"),
+            .. values.Keys.Where(key => scenario.FindOption(key) is null).Select(key => $"{scenario.Name} no longer has the option {key}."),
+        ];
+        try
+        {
+            var example = scenario.Factory(services, new Dictionary<string, string>())();
+            found.AddRange(scenario.Options.Where(option => option.Flaw is null)
+                .SelectMany(option => OfOption(option, example, values.GetValueOrDefault(option.Name)))
+                .Select(problem => $"{scenario.Name}'s option {problem}"));
+            if (found.Count == 0)
+            {
+                var whole = (example as IValidatableObject)?.Validate(new ValidationContext(example, services, null)) ?? [];
+                found.AddRange(whole.Select(result => $"{scenario.Name}: {result.ErrorMessage}").Concat(FeedFile.Check(example)));
+            }
+        }
+        catch (Exception error)
+        {
+            found.Add($"{scenario.Name} cannot be made: {error.Message}");
+        }
+
+        return found;
+    }
+
+    private static IEnumerable<string> OfOption(ScenarioOption option, ScenarioBase example, string? text)
+    {
+        try
+        {
+            if (text is not null)
+            {
+                option.Set(example, text);
+            }
+        }
+        catch (Exception error) when (error is FormatException or ArgumentException)
+        {
+            return [$"{option.Name} {(option.IsSecret ? $"is not a valid {option.Type!.Name}." : error.Message)}"];
+        }
+
+        var context = new ValidationContext(example) { MemberName = option.Name, DisplayName = option.Name };
+        return
+            from rule in option.Rules
+            let broken = rule.GetValidationResult(option.Get(example), context)
+            where broken is not null
+            select rule is RequiredAttribute
+                ? $"{option.Name} is required. Give it with --set {option.Name}=VALUE, or with {PlanSettings.Set.Variable}__{option.Name}."
+                : $"{option.Name} cannot be {option.Show(example)}. {broken.ErrorMessage}";
+    }
+}

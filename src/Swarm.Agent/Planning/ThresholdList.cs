@@ -1,0 +1,34 @@
+using Swarm.Agent.Configuration;
+using Swarm.Core.Load;
+using Swarm.Core.Thresholds;
+
+namespace Swarm.Agent.Planning;
+
+/// <summary>
+/// Thresholds add up over all sources, so that adding one never drops another. Only a limit on the same figure, in the same direction
+/// and over the same window, takes the place of a weaker source's.
+/// </summary>
+internal static class ThresholdList
+{
+    /// <param name="layers">Weakest first.</param>
+    public static IReadOnlyList<string> Of(IEnumerable<Layer> layers) =>
+        layers.Select(layer => layer.Values.List(PlanSettings.Thresholds)).Aggregate((IReadOnlyList<string>)[], Merge);
+
+    public static IReadOnlyList<string> Merge(IReadOnlyList<string> weaker, IReadOnlyList<string> stronger) =>
+        [.. weaker.Where(threshold => !stronger.Select(FigureOf).Contains(FigureOf(threshold))), .. stronger.Distinct()];
+
+    public static IEnumerable<string> ProblemsWith(RunPlan plan)
+    {
+        var names = plan.Scenarios.Select(scenario => scenario.Name).ToList();
+        return
+            from threshold in plan.Thresholds.Select(ThresholdParser.Parse)
+            where threshold.Scenario is not null && !names.Contains(threshold.Scenario)
+            select $"The threshold \"{threshold.Expression}\" is for {threshold.Scenario}, which is not in this run.{Problems.Suggest(threshold.Scenario!, names)}";
+    }
+
+    private static object FigureOf(string expression)
+    {
+        var limit = ThresholdParser.Parse(expression);
+        return (limit.Subject, limit.Figure, limit.Percentile, limit.Unit, limit.Comparison[0], limit.WindowSeconds, limit.Scenario);
+    }
+}

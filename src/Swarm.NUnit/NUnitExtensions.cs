@@ -1,0 +1,38 @@
+using Microsoft.Extensions.DependencyInjection.Extensions;
+using Swarm.Core.Runs;
+using Swarm.Core.Scenarios;
+using Swarm.NUnit;
+
+namespace Swarm;
+
+/// <summary>NUnit's asserts inside scenarios, and scenarios as NUnit tests.</summary>
+public static class NUnitExtensions
+{
+    /// <summary>
+    /// Makes <c>Assert.That</c> safe in scenarios at any load: each <c>SetUp</c>, iteration and <c>TearDown</c> gets a context of its
+    /// own. As in a test, a failed assert fails its step even if it is caught, and <c>Assert.Pass</c> ends the step as passed.
+    /// </summary>
+    public static SwarmApp UseNUnit(this SwarmApp app)
+    {
+        ArgumentNullException.ThrowIfNull(app);
+        return app.ConfigureServices(services => services.TryAddSingleton<IStepIsolation, NUnitIsolation>());
+    }
+
+    /// <summary>
+    /// Runs a scenario as the current test, just as <c>run</c> would, <c>swarm.json</c> and <c>SWARM_</c> variables included. The test
+    /// fails unless the verdict is <c>passed</c>. A failed run's folder is kept, under <c>swarm-results</c> in NUnit's work directory.
+    /// </summary>
+    /// <typeparam name="TScenario">It need not be one of the app's.</typeparam>
+    /// <param name="app">Has the services and the local backend.</param>
+    /// <param name="args">Flags of <c>run</c>, one word each, such as <c>"-u", "10", "-d", "5s"</c>.</param>
+    public static Task Test<TScenario>(this SwarmApp app, params string[] args)
+        where TScenario : ScenarioBase
+    {
+        ArgumentNullException.ThrowIfNull(app);
+        ArgumentNullException.ThrowIfNull(args);
+        var own = app.Copy().UseNUnit();
+        own.ScenarioTypes.RemoveAll(type => type.Name.Equals(typeof(TScenario).Name, StringComparison.OrdinalIgnoreCase));
+        own.AddScenario<TScenario>();
+        return DedicatedThread.Run(() => ScenarioTest.Run(own, typeof(TScenario).Name, args));
+    }
+}

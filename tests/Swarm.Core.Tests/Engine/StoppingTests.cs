@@ -1,0 +1,115 @@
+using Swarm.Core.Load;
+using Swarm.Core.Results;
+using Swarm.Core.Statistics;
+using Swarm.Core.Tests.Support;
+
+namespace Swarm.Core.Tests.Engine;
+
+internal sealed class StoppingTests : EngineFixture
+{
+    private static readonly LoadPlan AnHour = new() { Instances = 2, Duration = TimeSpan.FromHours(1) };
+
+    private int _runs;
+    private int _tearDowns;
+
+    [TestCase(false)]
+    [TestCase(true)]
+    public void At_the_end_of_the_grace_all_are_cancelled_counted_and_torn_down(bool ignoresCancellation)
+    {
+        var script = new Script
+        {
+            OnRun = play =>
+            {
+                Interlocked.Increment(ref _runs);
+                return ignoresCancellation ? new TaskCompletionSource().Task : play.NewBot().WaitUntil(() => false);
+            },
+            OnTearDown = async play =>
+            {
+                await play.Pause(100);
+                Interlocked.Increment(ref _tearDowns);
+            },
+        };
+        var result = Run(Plan(script, new LoadPlan { Instances = 20, Duration = Seconds(2) }) with { Grace = Seconds(1) });
+
+        Assert.That((result.Iterations, _runs, _tearDowns), Is.EqualTo((new IterationCounts(20, 0, 0, 20, 0), 20, 20)));
+        Assert.That(result.Reasons, Is.EqualTo(new[] { "No iteration of Play passed; the end of the run cancelled 20." }));
+        Assert.That(result.Warnings.Count(warning => warning.StartsWith("Play.Run ignored cancellation", StringComparison.Ordinal)), Is.EqualTo(ignoresCancellation ? 1 : 0));
+    }
+
+    [TestCase(1)]
+    [TestCase(5)]
+    public void A_scenario_that_blocks_its_thread_is_counted_and_named(int iterations)
+    {
+        var release = new ManualResetEventSlim();
+        var script = new Script
+        {
+            OnRun = async _ =>
+            {
+                BlockedThreads = 1;
+                release.Wait();
+            },
+        };
+        var result = Run(Plan(script, new LoadPlan { Iterations = iterations }) with { Grace = Seconds(1) });
+        release.Set();
+
+        Assert.That((result.Verdict, result.Iterations), Is.EqualTo((Verdict.Failed, new IterationCounts(1, 0, 0, 1, 0))));
+        Assert.That(result.Reasons, Has.One.StartsWith("Play blocked its thread and could not be torn down: 1 left, such as Play#0 in Run."));
+    }
+
+    [Test]
+    public void A_TearDown_that_never_ends_fails_the_run()
+    {
+        var result = Run(Plan(new Script { OnTearDown = play => play.Pause(3_600_000) }, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) });
+
+        Assert.That(result.Reasons, Is.EqualTo(new[] { "Play.TearDown failed: TimeoutException: TearDown did not end in time." }));
+    }
+
+    [Test]
+    public void An_interruption_keeps_what_was_measured()
+    {
+        var script = new Script
+        {
+            OnRun = async play =>
+            {
+                if (play.Swarm.Iteration == 9)
+                {
+                    Controller.Report(new Notice(NoticeKind.Interrupted, "Stopped by Ctrl-C.", StopsRun: true));
+                }
+
+                await play.Pause(500);
+            },
+        };
+        var result = Run(script, AnHour with { Instances = 1 });
+
+        Assert.That((result.Verdict, result.Iterations), Is.EqualTo((Verdict.Interrupted, new IterationCounts(10, 10, 0, 0, 0))));
+    }
+
+    [Test]
+    public void Max_errors_stops_at_that_many()
+    {
+        var result = Run(Plan(new Script { OnRun = _ => throw new InvalidOperationException() }, AnHour with { Instances = 1 }) with { MaxErrors = 7 });
+
+        Assert.That(result.Iterations.Failed, Is.EqualTo(7));
+        Assert.That(result.Reasons[0], Is.EqualTo("The run reached --max-errors 7."));
+    }
+
+    [Test]
+    public void A_breach_can_abort_the_run()
+    {
+        var result = Run(new Script { OnRun = play => play.Pause(play.Swarm.Iteration < 50 ? 100 : 400) }, AnHour, "Play p99 < 200ms per 2s abort");
+
+        Assert.That(result.Reasons[0], Is.EqualTo("The run was stopped early, because \"Play p99 < 200ms per 2s abort\" broke."));
+        Assert.That(result.Thresholds.Single().Breaches[0], Has.Property("FromSeconds").EqualTo(2).And.Property("Instances").EqualTo(2));
+        Assert.That(result.ElapsedSeconds, Is.LessThan(6));
+    }
+
+    [TestCase(false, "Passed")]
+    [TestCase(true, "Failed")]
+    public void A_scenario_can_end_the_run(bool fail, string verdict)
+    {
+        var result = Run(new Script { OnRun = async play => (fail ? play.Swarm.FailRun : (Action<string>)play.Swarm.StopRun)("enough") }, AnHour);
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+        Assert.That(result.Reasons.Concat(result.Warnings), Has.One.EndsWith(": enough"));
+    }
+}

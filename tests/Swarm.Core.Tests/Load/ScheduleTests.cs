@@ -1,0 +1,58 @@
+using CsCheck;
+using Swarm.Core.Load;
+
+namespace Swarm.Core.Tests.Load;
+
+internal sealed class ScheduleTests
+{
+    [TestCase(8, 10, 80)]
+    [TestCase(11, 20, 220)]
+    [TestCase(0.5, 9, 5)]
+    [TestCase(1.5, 60, 90)]
+    [TestCase(0.1, 30, 3)]
+    [TestCase(1.0 / 3, 9, 3)]
+    public void An_even_rate_gives_an_exact_count(double rate, int seconds, int count) =>
+        Assert.That(Starts(new LoadPlan { Rate = rate, Duration = TimeSpan.FromSeconds(seconds) }), Has.Count.EqualTo(count));
+
+    [Test]
+    public void A_ramp_gives_the_area_under_it()
+    {
+        var second = TimeSpan.FromSeconds(1);
+        var starts = Starts(new LoadPlan { Rate = 0, Stages = [new(10 * second, 100), new(TimeSpan.Zero, 0), new(2 * second, 0), new(TimeSpan.Zero, 50), new(4 * second, 0)] });
+
+        Assert.That(starts.Count(start => start.Due < 5 * second), Is.EqualTo(125));
+        Assert.That(starts.Count(start => start.Due < 12 * second), Is.EqualTo(500));
+        Assert.That(starts.Select(start => start.Due).ToList(), Has.Count.EqualTo(600).And.Ordered);
+    }
+
+    [Test]
+    public void Poisson_gaps_are_exponential_and_follow_from_the_seed()
+    {
+        var plan = new LoadPlan { Rate = 100, Poisson = true, Iterations = 20_000 };
+        var starts = Starts(plan);
+        var gaps = starts.Zip(starts.Skip(1), (one, next) => (next.Due - one.Due).TotalMilliseconds).ToList();
+
+        Assert.That(gaps.Average(), Is.EqualTo(10).Within(3).Percent);
+        Assert.That(gaps.Count(gap => gap > 10) / 20_000.0, Is.EqualTo(1 / Math.E).Within(0.01));
+        Assert.That(Starts(plan), Is.EqualTo(starts));
+    }
+
+    [Test]
+    public void The_portions_of_any_mix_and_any_shards_take_each_start_once() =>
+        Gen.Select(Gen.Int[1, 9].Array[1, 4], Gen.Int[1, 7], Gen.Int[1, 200], Gen.Bool).Sample(
+            (weights, shards, total, poisson) =>
+            {
+                var plan = new LoadPlan { Rate = 11, Iterations = total, Poisson = poisson };
+                var portions = weights.SelectMany((_, index) =>
+                    Enumerable.Range(0, shards).Select(shard => new Portion(new MixShare(weights, index), new Shard(shard, shards)))).ToList();
+                var taken = portions.Select(portion => Starts(plan, portion)).ToList();
+
+                return taken.SelectMany(starts => starts).Order().SequenceEqual(Starts(plan))
+                    && taken.Select(starts => (long)starts.Count).SequenceEqual(portions.Select(portion => portion.CountBelow(total)));
+            },
+            seed: "0000000000aa",
+            threads: 1);
+
+    private static List<(long Number, TimeSpan Due)> Starts(LoadPlan plan, Portion portion = null) =>
+        [.. ArrivalSchedule.Of(plan, TimeSpan.Zero, seed: 3, portion ?? new Portion(null, Shard.Whole))];
+}

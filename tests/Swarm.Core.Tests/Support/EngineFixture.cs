@@ -1,0 +1,50 @@
+using Microsoft.Extensions.DependencyInjection;
+using Swarm.Core.Load;
+using Swarm.Core.Results;
+using Swarm.Core.Runs;
+using Swarm.Core.Scenarios;
+
+namespace Swarm.Core.Tests.Support;
+
+/// <summary>Runs the real engine on a stepped clock.</summary>
+[FixtureLifeCycle(LifeCycle.InstancePerTestCase)]
+internal abstract class EngineFixture : IScenarioSource
+{
+    private readonly Dictionary<string, Script> _scripts = [];
+
+    protected SteppedClock Clock { get; } = new();
+
+    protected TimeSpan Step { get; set; } = TimeSpan.FromMilliseconds(50);
+
+    protected int BlockedThreads { get; set; }
+
+    protected Shard Shard { get; set; } = Shard.Whole;
+
+    protected RunController Controller { get; private set; }
+
+    public ScenarioFactory Resolve(ScenarioPlan plan) => new(typeof(Script), _scripts[plan.Name].Copy);
+
+    protected static TimeSpan Seconds(double seconds) => TimeSpan.FromSeconds(seconds);
+
+    protected static OperationResult Row(RunResult result, string name) => result.Operations.Single(operation => operation.Name == name);
+
+    protected ScenarioPlan Scenario(Script script, LoadPlan load, string name = "Play")
+    {
+        _scripts[name] = script;
+        return new ScenarioPlan(name, load);
+    }
+
+    protected RunPlan Plan(Script script, LoadPlan load, params string[] thresholds) =>
+        new() { Seed = 7, Scenarios = [Scenario(script, load)], Thresholds = thresholds };
+
+    protected RunResult Run(Script script, LoadPlan load, params string[] thresholds) => Run(Plan(script, load, thresholds));
+
+    protected RunResult Run(RunPlan plan) => Clock.RunToEnd(() => Start(plan, Clock), Step, () => BlockedThreads);
+
+    protected Task<RunResult> Start(RunPlan plan, TimeProvider time)
+    {
+        var services = new ServiceCollection().AddSingleton(time).AddSwarmBots().BuildServiceProvider();
+        Controller = new RunController(plan, new LocalLoadHost(services, plan, this, new LoadHostOptions { Shard = Shard }));
+        return Controller.Run();
+    }
+}

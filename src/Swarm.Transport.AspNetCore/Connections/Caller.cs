@@ -47,7 +47,8 @@ internal sealed record Caller(string ConnectionId, EndPoint? Local, EndPoint? Re
     /// <summary>A context for one call, as if it were a request: the handshake's headers, overlaid with the call's own.</summary>
     public HttpContext ContextFor(string method, Metadata callHeaders)
     {
-        var http = new DefaultHttpContext { User = User ?? new(new ClaimsIdentity()) };
+        // A call with credentials of its own stands on them alone, whoever opened the connection.
+        var http = new DefaultHttpContext { User = (callHeaders.Get("authorization") is null ? User : null) ?? new(new ClaimsIdentity()) };
         (http.Request.Method, http.Request.Path, http.Request.QueryString) = (HttpMethods.Post, method, Query);
         http.Request.IsHttps = IsHttps;
         foreach (var (name, values) in Headers)

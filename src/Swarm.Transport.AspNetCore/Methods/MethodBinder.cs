@@ -37,7 +37,8 @@ internal sealed class MethodBinder<TService> : ServiceBinderBase
             if (type.GetCustomAttribute<BindServiceMethodAttribute>(inherit: false) is { } attribute)
             {
                 // With no instance, the generated code passes null handlers, so they are found by name.
-                attribute.BindType.GetMethod(attribute.BindMethodName, [typeof(ServiceBinderBase), type])!.Invoke(null, [binder, null]);
+                attribute.BindType.GetMethod(attribute.BindMethodName, [typeof(ServiceBinderBase), type])!
+                    .Invoke(null, BindingFlags.DoNotWrapExceptions, null, [binder, null], null);
                 return binder._methods;
             }
         }

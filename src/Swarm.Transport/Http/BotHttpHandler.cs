@@ -23,7 +23,13 @@ internal sealed class BotHttpHandler : DelegatingHandler
     {
         (_connection, _home) = (connection, home);
         Calls = new PendingCalls(Bot.Time);
-        InnerHandler = new SocketsHttpHandler { ConnectCallback = Connect, UseProxy = false, ActivityHeadersPropagator = null };
+        InnerHandler = new SocketsHttpHandler
+        {
+            ConnectCallback = Connect,
+            PlaintextStreamFilter = static (context, _) => new(new NoRetryStream(context.PlaintextStream)),
+            UseProxy = false,
+            ActivityHeadersPropagator = null,
+        };
     }
 
     public BotContext Bot => _connection.Bot;

@@ -35,12 +35,12 @@ internal sealed class NativeCall(NativeSession session, ClientCall call) : IWire
                 break;
             case MethodType.ServerStreaming:
                 var download = Keep(invoker.AsyncServerStreamingCall(method, null, options, request));
-                _ = ReadAll(download.ResponseHeadersAsync, download.ResponseStream, download.GetTrailers);
+                _ = ReadAll(download.ResponseHeadersAsync, download.ResponseStream, download.GetStatus, download.GetTrailers);
                 break;
             default:
                 var duplex = Keep(invoker.AsyncDuplexStreamingCall(method, null, options));
                 _ = WriteAll(duplex.RequestStream);
-                _ = ReadAll(duplex.ResponseHeadersAsync, duplex.ResponseStream, duplex.GetTrailers);
+                _ = ReadAll(duplex.ResponseHeadersAsync, duplex.ResponseStream, duplex.GetStatus, duplex.GetTrailers);
                 break;
         }
     }
@@ -62,6 +62,19 @@ internal sealed class NativeCall(NativeSession session, ClientCall call) : IWire
                 _native?.Dispose();
                 _unread?.Open();
                 break;
+        }
+    }
+
+    // A refusal is a status in the place of the headers. The library offers no way to ask for it that does not throw.
+    private static bool IsRefused(Func<Status> status)
+    {
+        try
+        {
+            return status().StatusCode != StatusCode.OK;
+        }
+        catch (InvalidOperationException)
+        {
+            return false;
         }
     }
 
@@ -99,21 +112,18 @@ internal sealed class NativeCall(NativeSession session, ClientCall call) : IWire
         }
     }
 
-    private async Task ReadAll(Task<Metadata> pendingHeaders, IAsyncStreamReader<byte[]> reader, Func<Metadata> trailers)
+    private async Task ReadAll(Task<Metadata> pendingHeaders, IAsyncStreamReader<byte[]> reader, Func<Status> status, Func<Metadata> trailers)
     {
         _unread = new SendWindow();
         try
         {
             var headers = await pendingHeaders.ConfigureAwait(false);
-            var next = reader.MoveNext(CancellationToken.None);
-
-            // A refusal is a status in the place of the headers, and fails the first read at once.
-            if (!next.IsFaulted)
+            if (!IsRefused(status))
             {
                 call.Receive(new IncomingFrame { Headers = headers }, 0);
             }
 
-            for (; await next.ConfigureAwait(false); next = reader.MoveNext(CancellationToken.None))
+            while (await reader.MoveNext(CancellationToken.None).ConfigureAwait(false))
             {
                 var room = _unread.Spend(reader.Current.Length);
                 call.Receive(new IncomingFrame { Payload = reader.Current }, PrefixBytes + reader.Current.Length);

@@ -1,0 +1,126 @@
+using Microsoft.Extensions.Time.Testing;
+
+namespace Swarm.Transport.Tests.Connections;
+
+public sealed class ConnectTests
+{
+    private static readonly string[] TlsSchemes = ["wss", "tcps", "grpcs"];
+
+    [Test]
+    public async Task Waiting_for_a_turn_is_not_connect_time()
+    {
+        var time = new FakeTimeProvider();
+        using var peer = new ScriptedPeer();
+        await using var stuck = new TestBot(peer.Address(), options => options.MaxConcurrentConnects = 1, time);
+        await using var queued = stuck.Sibling();
+        var first = stuck.Connection.Connect();
+        await peer.Accept();
+        var second = queued.Connection.To(Backend.Address("ws")).Connect();
+
+        time.Advance(TimeSpan.FromSeconds(15));
+        await second.Soon();
+
+        Assert.That((await first.Failure()).Message, Does.EndWith("no answer within 15 s"));
+        Assert.That(stuck.Samples.Single().Outcome, Is.EqualTo(Outcome.Timeout));
+        Assert.That(queued.Samples.Single().Start, Is.EqualTo(time.GetTimestamp()));
+    }
+
+    [Test]
+    public async Task A_bot_that_ends_while_it_connects_leaves_nothing_pending()
+    {
+        using var peer = new ScriptedPeer();
+        var bot = new TestBot(peer.Address());
+        var call = bot.Call();
+        await peer.Accept();
+
+        await bot.DisposeAsync();
+
+        Assert.That((await call.Failure()).StatusCode, Is.EqualTo(StatusCode.Cancelled));
+        Assert.That(bot.Samples.Select(sample => sample.Outcome), Has.Exactly(2).EqualTo(Outcome.Cancelled));
+    }
+
+    [Test]
+    public async Task The_handshake_carries_the_query_the_headers_and_the_subprotocol()
+    {
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(
+            peer.Address(rest: "/ws?v=2"), options => (options.Headers["X-Key"], options.SubProtocol) = ("k", "game.v1"));
+        (bot.Connection.Token, bot.Connection.HandshakeHeaders["X-Device"]) = ("t", "d");
+
+        var connected = bot.Connection.Connect();
+        using var socket = await peer.Upgrade("Sec-WebSocket-Protocol: game.v1\r\n");
+        await connected.Soon();
+
+        Assert.That(peer.Request, Is.SupersetOf(
+            new[] { "GET /ws?v=2 HTTP/1.1", "X-Key: k", "X-Device: d", "Authorization: Bearer t", "Sec-WebSocket-Protocol: game.v1" }));
+    }
+
+    [Test]
+    public async Task A_token_cannot_add_a_header()
+    {
+        await using var bot = new TestBot("ws");
+        Assert.That(() => bot.Connection.Token = "t\r\nX-Admin: 1", Throws.ArgumentException);
+    }
+
+    [Test]
+    public async Task A_refused_upgrade_shows_its_status()
+    {
+        await using var bot = new TestBot(new Uri(Backend.Address("ws"), "/status/403"));
+        Assert.That((await bot.Call().Failure()).Message, Does.EndWith("the server refused the upgrade with HTTP 403 Forbidden"));
+    }
+
+    [TestCaseSource(nameof(TlsSchemes))]
+    public async Task TLS_trusts_the_named_authority_or_anything_when_insecure_and_nothing_else(string scheme)
+    {
+        await using var trusting = new TestBot(scheme);
+        await using var insecure = new TestBot(scheme, options => (options.Tls.CertificateAuthorityFile, options.Tls.Insecure) = (null, true));
+        await using var wary = new TestBot(scheme, options => options.Tls.CertificateAuthorityFile = null);
+
+        await Task.WhenAll(trusting.Call(), insecure.Call());
+        Assert.That((await wary.Call().Failure()).Message, Does.Contain("bad certificate (PartialChain)"));
+    }
+
+    [Test]
+    public async Task A_certificate_for_another_name_is_refused()
+    {
+        await using var bot = new TestBot(new UriBuilder(Backend.Address("wss")) { Host = "localhost" }.Uri);
+        Assert.That((await bot.Call().Failure()).Message, Does.Contain("bad certificate (RemoteCertificateNameMismatch)"));
+    }
+
+    [Test]
+    public async Task A_server_that_wants_a_client_certificate_gets_it()
+    {
+        await using var without = new TestBot("mutual");
+        await using var with = new TestBot("mutual", options =>
+            (options.Tls.ClientCertificateFile, options.Tls.ClientKeyFile) = (Backend.Certificates.ClientFile, Backend.Certificates.ClientKeyFile));
+
+        await with.Call();
+        Assert.That((await without.Call().Failure()).StatusCode, Is.EqualTo(StatusCode.Unavailable));
+    }
+
+    [TestCase(false, 2)]
+    [TestCase(true, 1)]
+    public async Task Native_connections_are_shared_only_when_asked(bool share, int connections)
+    {
+        await using var first = new TestBot("grpc", options => options.ShareGrpcConnections = share);
+        await using var second = first.Sibling();
+
+        Answer[] peers = [await first.Call(new() { Act = Act.TellPeer }), await second.Call(new() { Act = Act.TellPeer })];
+        await Task.WhenAll(Enumerable.Range(0, 110).Select(_ => first.Subscribe()));
+
+        Assert.That(peers.Distinct().Count(), Is.EqualTo(connections));
+        await second.Call();
+    }
+
+    [Test]
+    public async Task Keep_alive_notices_a_silent_peer([Values("ws", "grpc")] string scheme)
+    {
+        await using var bot = new TestBot(scheme, options =>
+            (options.KeepAliveInterval, options.KeepAliveTimeout) = (TimeSpan.FromMilliseconds(200), TimeSpan.FromSeconds(1)));
+        var stream = await bot.Subscribe();
+
+        bot.Network.BlackHole();
+
+        Assert.That((await stream.MoveNext().Failure()).Message, Does.EndWith("the peer did not answer a keep-alive ping"));
+    }
+}

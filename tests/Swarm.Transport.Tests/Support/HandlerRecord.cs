@@ -1,0 +1,14 @@
+namespace Swarm.Transport.Tests.Support;
+
+/// <summary>What a test and the server's handler of one call tell each other.</summary>
+public sealed class HandlerRecord
+{
+    /// <summary>Completes with the deadline that the handler sees.</summary>
+    public TaskCompletionSource<DateTime> Entered { get; } = new(TaskCreationOptions.RunContinuationsAsynchronously);
+
+    public TaskCompletionSource Cancelled { get; } = new(TaskCreationOptions.RunContinuationsAsynchronously);
+
+    public TaskCompletionSource Resume { get; } = new(TaskCreationOptions.RunContinuationsAsynchronously);
+
+    public int Written { get; set; }
+}

@@ -1,0 +1,3 @@
+using Game.Scenarios;
+
+return await GameApp.Create().RunAsync(args);

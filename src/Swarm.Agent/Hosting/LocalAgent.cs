@@ -15,9 +15,9 @@ internal sealed class LocalAgent : IDisposable
 {
     private readonly AgentServices _services;
 
-    private LocalAgent(AgentServices services, ILoadHost host) => (_services, Host) = (services, host);
+    private LocalAgent(AgentServices services, LocalLoadHost host) => (_services, Host) = (services, host);
 
-    public ILoadHost Host { get; }
+    public LocalLoadHost Host { get; }
 
     public IServiceProvider Services => _services.Provider;
 

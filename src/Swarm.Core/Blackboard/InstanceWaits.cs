@@ -71,7 +71,7 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
 
         var missed = reply.Status == StoreStatus.Expired || (timedOut && !cancellation.IsCancellationRequested);
         var error = reply.Status == StoreStatus.Refused ? new InvalidOperationException(reply.Refusal)
-            : missed ? Miss(operation, limit, explain(reply))
+            : missed ? await Miss(operation, limit, explain(reply))
             : new OperationCanceledException($"The wait for {operation.Name} was given up. {explain(reply)}", cancellation);
         var outcome = error is OperationCanceledException || (missed && limit == TimeSpan.Zero) ? Outcome.Cancelled
             : missed ? Outcome.Timeout
@@ -95,17 +95,20 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
         }
 
         using var timeout = new CancellationTokenSource(limit, instance.Time);
-        using var patience = new CancellationTokenSource(Timeout.InfiniteTimeSpan, instance.Time);
+        using var patience = new CancellationTokenSource(Patience(isStopping: false), instance.Time);
         using var giveUp = CancellationTokenSource.CreateLinkedTokenSource(timeout.Token, patience.Token, cancel);
         using var abandon = giveUp.Token.Register(() => Abandon(open.Id));
-        using var ending = instance.Stopping.Register(() => patience.CancelAfter(run.PatienceFor(wait) ?? Timeout.InfiniteTimeSpan));
+        using var ending = instance.Stopping.Register(() => patience.CancelAfter(Patience(isStopping: true)));
         return (await open.Reply, giveUp.IsCancellationRequested);
+
+        TimeSpan Patience(bool isStopping) => run.PatienceFor(wait, isStopping) ?? Timeout.InfiniteTimeSpan;
     }
 
-    private Exception Miss(Operation operation, TimeSpan limit, string detail) => instance.Stopping.IsCancellationRequested
-        ? new RunEndingException($"No more iterations start, and no partner came for {operation.Name}. {detail}")
-        : new WaitTimeoutException(
-            string.Create(CultureInfo.InvariantCulture, $"The scenario waited up to {limit.TotalSeconds:0.###} s for {operation.Name}"), detail);
+    private async Task<Exception> Miss(Operation operation, TimeSpan limit, string detail) =>
+        instance.Stopping.IsCancellationRequested || await run.HasAgentDrained()
+            ? new RunEndingException($"The run is ending, and no partner came for {operation.Name}. {detail}")
+            : new WaitTimeoutException(
+                string.Create(CultureInfo.InvariantCulture, $"The scenario waited up to {limit.TotalSeconds:0.###} s for {operation.Name}"), detail);
 }
 
 /// <summary>A request that was sent to the store, and its answer to come.</summary>

@@ -133,6 +133,12 @@ internal sealed class ScenarioInstance
 
     public void Report(FailureStep step, Exception error, CallError? call, BotContext? bot = null, Activity? trace = null)
     {
+        if (error is FeedException { IsFinal: true })
+        {
+            // Every later iteration would fail in the same way, as fast as it could.
+            Agent.Notify(new Notice(NoticeKind.Failed, error.Message, StopsRun: true));
+        }
+
         var failure = FailureReader.Read(_scenario.Name, _scenario.Factory.Type, step, error, call, Agent.Options.Redact);
         var seconds = Agent.Clock.ElapsedAt(Agent.Clock.Now).TotalSeconds;
         Agent.Fail(failure with

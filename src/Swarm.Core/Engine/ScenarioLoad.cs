@@ -87,7 +87,7 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
             return next;
         }
 
-        var graceEnd = StartsEndedAt + Clock.ToTicks(Scenario.Agent.Plan.Grace);
+        var graceEnd = StartsEndedAt + Clock.ToTicks(Scenario.Agent.Grace);
         if (now < graceEnd)
         {
             return graceEnd;

@@ -21,11 +21,13 @@ internal sealed class AgentRun
     private readonly ConcurrentDictionary<Notice, bool> _noticed = new();
     private readonly ConcurrentQueue<Notice> _notices = new();
     private volatile bool _stopRequested;
+    private long _graceTicks;
 
     public AgentRun(IServiceProvider services, RunPlan plan, LoadHostOptions options)
     {
         Services = services;
         Plan = plan;
+        _graceTicks = plan.Grace.Ticks;
         Options = options;
         Bots = BotEnvironment.Of(services);
         Clock = new RunClock(Bots.Time, plan.Warmup, options.ClockOffset);
@@ -74,6 +76,11 @@ internal sealed class AgentRun
     public IReadOnlyList<IInstanceListener> Listeners { get; }
 
     public bool IsStopRequested => _stopRequested;
+
+    /// <summary>The plan's, unless <see cref="ShortenGrace"/> has cut it.</summary>
+    public TimeSpan Grace => TimeSpan.FromTicks(Volatile.Read(ref _graceTicks));
+
+    public void ShortenGrace(TimeSpan grace) => Volatile.Write(ref _graceTicks, Math.Min(Grace.Ticks, grace.Ticks));
 
     public void RequestStop()
     {

@@ -19,7 +19,7 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
 
     private RunClock Clock => agent.Clock;
 
-    private TimeSpan LongestStall => agent.Plan.Grace > ShortestStall ? agent.Plan.Grace : ShortestStall;
+    private TimeSpan LongestStall => agent.Grace > ShortestStall ? agent.Grace : ShortestStall;
 
     /// <summary>Makes the first instances, and waits until each has finished <c>SetUp</c>.</summary>
     public void SetUp()

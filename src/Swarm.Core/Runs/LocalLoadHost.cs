@@ -42,6 +42,13 @@ internal sealed class LocalLoadHost : ILoadHost
 
     public void Stop() => _agent.RequestStop();
 
+    /// <summary>Stops with no more grace than this, as an agent must that nobody controls any more.</summary>
+    public void StopWithin(TimeSpan grace)
+    {
+        _agent.ShortenGrace(grace);
+        Stop();
+    }
+
     private void Enter(RunPhase phase)
     {
         switch (phase)
@@ -61,6 +68,7 @@ internal sealed class LocalLoadHost : ILoadHost
                 _main.Begin();
                 _main.Pace(beside: _supporting.Loads);
                 _main.WindDown();
+                _agent.Blackboard.NoteDrained();
                 Pump.DrainedAt = _main.Loads.Select(load => load.DrainedAt).DefaultIfEmpty(0).Max();
                 break;
             case RunPhase.EndSupport:

@@ -12,4 +12,7 @@ public sealed class FeedException : Exception
         : base($"The feed \"{path}\", line {line}: {problem}")
     {
     }
+
+    /// <summary>Whether no later draw can succeed either. A leased row may come back.</summary>
+    internal bool IsFinal { get; init; } = true;
 }

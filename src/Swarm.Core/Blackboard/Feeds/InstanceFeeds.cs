@@ -45,7 +45,7 @@ internal sealed class InstanceFeeds(RunBlackboard run, IInstanceContext instance
         var reply = await run.Ask(draw);
         if (reply.Refusal is { } refusal)
         {
-            throw new FeedException(path, refusal);
+            throw new FeedException(path, refusal) { IsFinal = draw.Mode != FeedMode.Leased };
         }
 
         if (draw.Mode == FeedMode.Leased)

@@ -64,8 +64,11 @@ internal sealed class ScriptTry : BotObserver
         }
     }
 
-    private void Fail(BotContext? bot, Exception cause) => LazyInitializer.EnsureInitialized(
-        ref _failure, () => Tell(new StoryFailure(cause.Message + Locate(cause), _host.Environment.Time.GetTimestamp(), bot)));
+    private void Fail(BotContext? bot, Exception cause)
+    {
+        var at = _host.Environment.Time.GetTimestamp();
+        LazyInitializer.EnsureInitialized(ref _failure, () => Tell(new StoryFailure(cause.Message + Locate(cause), at, bot)));
+    }
 
     // The formatter hides secret fields. A script has no other secrets that Swarm knows of.
     private Story Tell(StoryFailure? failure) => _recorder.Tell(Name, failure, static text => text);

@@ -31,7 +31,7 @@ internal sealed class Narrator(BotEnvironment environment, Func<string, string> 
             Message = Cut(Format(step), environment.RecorderLimits.MessageLength),
             Error = isError ? Cut(Describe(step.Error), MaxTextLength) : null,
             TookMs = isTimed ? ToMs(step.Took) : null,
-            InjectedMs = step.Injected > 0 ? ToMs(step.Injected) : null,
+            InjectedMs = ToMs(step.Injected) is >= 0.05 and var injected ? injected : null,
             Remark = Cut(Remark(step), MaxTextLength),
         };
     }

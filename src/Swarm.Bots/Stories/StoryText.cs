@@ -19,9 +19,11 @@ internal static class StoryText
 
     private static IEnumerable<string> Lines(Story story, int maxSteps, int maxLength)
     {
-        var steps = story.Steps.TakeLast(maxSteps).ToList();
+        // A wait that nothing interrupted takes one line, which says how long it was.
+        var all = story.Steps.Where((step, index) => !EndsWith(step, story.Steps.ElementAtOrDefault(index + 1))).ToList();
+        var steps = all.TakeLast(maxSteps).ToList();
         var botWidth = Math.Min(MaxBotLength, steps.Max(static step => step.Bot?.Length) ?? 0);
-        if (story.Omitted + story.Steps.Count - steps.Count is > 0 and var earlier)
+        if (story.Omitted + all.Count - steps.Count is > 0 and var earlier)
         {
             yield return string.Create(CultureInfo.InvariantCulture, $"{"",11}  ({earlier} earlier {(earlier == 1 ? "step" : "steps")})");
         }
@@ -33,6 +35,9 @@ internal static class StoryText
                 CultureInfo.InvariantCulture, $"{step.AtMs,8:0.0} ms  {bot}  {Verb(step),-7}  {Details(step, maxLength)}"));
         }
     }
+
+    private static bool EndsWith(StoryStep step, StoryStep? next) =>
+        step.Kind == StepKind.WaitBegan && next?.Kind == StepKind.WaitEnded && (next.Bot, next.Name) == (step.Bot, step.Name);
 
     private static string Verb(StoryStep step) => step.Kind switch
     {
@@ -50,7 +55,8 @@ internal static class StoryText
 
     private static string Details(StoryStep step, int maxLength)
     {
-        var text = new StringBuilder(string.Join(' ', step.Name.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries)));
+        var words = step.Name.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries);
+        var text = new StringBuilder(string.Join(' ', words.SkipWhile(word => step.Kind == StepKind.Connect && word == Verb(step))));
         if (step.TookMs is { } took)
         {
             var injected = step.InjectedMs is { } ms ? string.Create(CultureInfo.InvariantCulture, $", {ms:0.0} injected") : "";

@@ -46,7 +46,11 @@ internal sealed class ResultBuilder(
                 : Part("warm-up", totals.Operations.All.Where(operation => operation.IsWarmup), plan.Warmup.TotalSeconds, includeSupporting: false),
             Gauges = [.. totals.Gauges.OrderBy(gauge => gauge.Key, StringComparer.Ordinal)
                 .Select(gauge => new GaugeResult(gauge.Key, gauge.Value.Min, gauge.Value.Mean, gauge.Value.Max ?? 0, gauge.Value.Last ?? 0))],
-            Backlogs = [.. plan.Scenarios.Where(scenario => scenario.Load.Iterations > 1).Select(Backlog)],
+            Backlogs =
+            [
+                .. plan.Scenarios.Where(scenario => scenario.Load.Iterations > 1).Select(Backlog),
+                .. BacklogGauges.Read(totals.Gauges, totals.MeasuredSeconds),
+            ],
             Health = [.. agents.Select(agent => agent.Health)],
             ElapsedSeconds = agents.Max(agent => agent.Latest?.ElapsedSeconds ?? 0),
             MeasuredSeconds = totals.MeasuredSeconds,

@@ -37,7 +37,7 @@ internal sealed record RunResult
 
     public IReadOnlyList<GaugeResult> Gauges { get; init; } = [];
 
-    /// <summary>For each scenario that was given a number of iterations.</summary>
+    /// <summary>For each scenario that was given a number of iterations, and each <see cref="BackendBacklog"/>.</summary>
     public IReadOnlyList<BacklogResult> Backlogs { get; init; } = [];
 
     public IReadOnlyList<AgentHealth> Health { get; init; } = [];

@@ -28,7 +28,7 @@ internal static class RunHeading
         ];
     }
 
-    private static string Describe(ScenarioPlan scenario)
+    public static string Describe(ScenarioPlan scenario)
     {
         var load = scenario.Load;
         string Level(double level) => load.Rate is null ? Figures.Count((long)level, "instance") : Figures.Rate(level);

@@ -21,7 +21,7 @@ function commandBlock(command) {
   return h("div.block.command", code, h("button", { type: "button", onclick: copy }, "Copy"));
 }
 
-function failureDetail(failure, command) {
+function failureDetail(failure) {
   const storyFold = ({ iteration, story }, index) => fold("details", `${failure.id}/${index}`, index === 0,
     `Story of ${story.instance}${iteration == null ? "" : `, iteration ${iteration}`}`, () => storyDiagram(story));
   return h("div",
@@ -36,17 +36,18 @@ function failureDetail(failure, command) {
       ["Trace", failure.traceId && h("code", failure.traceId)],
     ]),
     h("pre.block.example", failure.message),
-    command != null && commandBlock(command),
-    (failure.cases ?? []).map(storyFold),
+    failure.repro != null && commandBlock(failure.repro),
+    failure.cases.map(storyFold),
     failure.stackTrace != null && fold("details", `${failure.id}/stack`, false, "Stack trace", () => h("pre.block", failure.stackTrace)));
 }
 
-function showFailures({ result, reproCommands, omittedStories }) {
+function showFailures({ result, omitted }) {
   const group = (failure, index) => fold("details.failure", failure.id, index === 0,
     [pill(failure.allowed ? "plain" : "bad", `${format.count(failure.count)} ×${failure.allowed ? " allowed" : ""}`), failure.cause],
-    () => failureDetail(failure, reproCommands[failure.id]));
+    () => failureDetail(failure));
   fill("failures",
     h("h2", "Failures by cause"),
     result.failures.length === 0 ? h("p.note", "Nothing failed.") : result.failures.map(group),
-    omittedStories > 0 && h("p.note", `${format.count(omittedStories)} more stories are left out of this page. The run's folder has them all.`));
+    omitted.failures + omitted.stories > 0 &&
+      h("p.note", `${omitted.failures} more causes and ${omitted.stories} more stories are left out of this page. result.json has them all.`));
 }

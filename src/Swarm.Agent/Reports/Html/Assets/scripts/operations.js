@@ -57,7 +57,7 @@ function operationRows(row) {
   ];
 }
 
-function showOperations({ result, omittedRows }) {
+function showOperations({ result, omitted }) {
   const parts = present([{ name: "Whole run", operations: result.operations }, result.scenarios, result.warmup && { ...result.warmup, name: "Warm-up" }]);
   const part = parts[offer("operations-part", parts.map(({ name }, index) => [String(index), name]), "0")];
   byId("operations-part").hidden = parts.length === 1;
@@ -68,7 +68,7 @@ function showOperations({ result, omittedRows }) {
   const rows = part.operations.filter((row) => row.name.toLowerCase().includes(filter)).sort((a, b) => compare(value(a), value(b)));
   fill("operations-table",
     tableOf(operationColumns.map(operationHeader), rows.map(operationRows)),
-    omittedRows > 0 && h("p.note", `${format.count(omittedRows)} rows of rare operations are left out of this page. result.json has them all.`));
+    omitted.rows > 0 && h("p.note", `${format.count(omitted.rows)} rows of rare operations are left out of this page. result.json has them all.`));
 }
 
 function showBytes({ result }) {

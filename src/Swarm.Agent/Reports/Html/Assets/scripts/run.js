@@ -43,5 +43,5 @@ function showHealth({ result }) {
 }
 
 function showPlan({ plan }) {
-  fill("plan", h("h2", "Plan"), facts(plan.map(({ key, value }) => [key, value])));
+  fill("plan", h("h2", "Plan"), facts(plan.map(({ name, value }) => [name, value])));
 }

@@ -3,7 +3,6 @@
 const timelineCharts = new Map();
 const loadChart = new Chart();
 const clockSteps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400, 43_200, 86_400, 604_800];
-const builtInGauges = ["instances", "bots", "connected", "running", "backlog"];
 const palette = ["blue", "teal", "violet", "orange", "good", "grey"];
 
 /** One field of all operations of a kind, per second. */
@@ -35,14 +34,13 @@ const percentileLines = (operation, pick = (values) => values) => [
 
 function timelineSpecs({ result, series }, operation) {
   const used = (lines) => lines.filter((line, index) => index === 0 || line.values?.some((value) => value > 0));
-  const gauge = (name) => series.gauges.find((each) => each.name === name)?.values ?? series.widths.map(() => 0);
-  const ownGauges = series.gauges.filter(({ name }) => !builtInGauges.includes(name)).slice(0, palette.length);
+  const { gauges, ownGauges } = series;
   return present([
     { id: "load", title: "Instances and bots", write: format.number, lines: used([
-      { label: "bots", color: "blue", values: gauge("bots"), filled: true },
-      { label: "connected", color: "teal", values: gauge("connected"), dashed: true },
-      { label: "instances", color: "violet", values: gauge("instances") },
-      { label: "starts waiting", color: "orange", values: gauge("backlog") },
+      { label: "bots", color: "blue", values: gauges.bots, filled: true },
+      { label: "connected", color: "teal", values: gauges.connected, dashed: true },
+      { label: "instances", color: "violet", values: gauges.instances },
+      { label: "starts waiting", color: "orange", values: gauges.backlog },
     ]) },
     { id: "throughput", title: "Throughput", write: format.rate, lines: used([
       { label: "iterations", color: "violet", values: ratesOf(series, "iteration", "counts") },
@@ -88,6 +86,7 @@ function showTimeline(view) {
 
   fill("timeline-key",
     bands.map((band) => h(`span.band.${band.tone}`, band.label)),
+    series.operations.length < view.result.operations.length && h("span", `The charts cover the run's first ${series.operations.length} operations.`),
     h("span", "Drag to zoom, double-click to zoom out, select a name to hide or show its line."));
   const middles = series.starts.map((start, at) => start + series.widths[at] / 2);
   const x = { label: "time", values: middles, write: format.clock, steps: clockSteps, range: [0, series.starts.at(-1) + series.widths.at(-1)] };
@@ -115,7 +114,8 @@ function showLatencyAgainstLoad({ result, series, warmupSeconds }, operation) {
   }
 
   const measures = new Map([
-    ...series.gauges.filter(({ name }) => name === "bots" || name === "instances").map(({ name, values }) => [name, values]),
+    ["bots", series.gauges.bots],
+    ["instances", series.gauges.instances],
     ["iterations per second", ratesOf(series, "iteration", "counts")],
     ["calls per second", ratesOf(series, "call", "counts")],
   ]);

@@ -9,7 +9,7 @@ const verdictLooks = {
   cutShort: ["warn", "Cut short"],
 };
 
-function showVerdict({ result, state, title }) {
+function showVerdict({ result, state, title, seed }) {
   const [tone, word] = verdictLooks[state === "complete" ? result.verdict : state];
   const list = (selector, lines) => lines.length > 0 && h(selector, lines.map((line) => h("li", line)));
   const causes = result.failures.length;
@@ -23,30 +23,27 @@ function showVerdict({ result, state, title }) {
       ["Started", result.startedAt && `${new Date(result.startedAt).toISOString().slice(0, 19).replace("T", " ")} UTC`],
       ["Took", format.duration(result.elapsedSeconds)],
       ["Agents", format.count(result.health.length)],
-      ["Seed", result.seed],
+      ["Seed", seed],
       ["Failures", causes > 0 ? h("a", { href: "#failures" }, `${causes} ${causes === 1 ? "cause" : "causes"}`) : null],
     ])));
 }
 
-function showFigures({ result }) {
+function showFigures({ result, totals }) {
   const tile = (name, label, value, detail, tone = "") =>
     h(`div.card.tile.${tone}`, h("span", label), h("strong", { "data-figure": name }, value), h("span", { title: detail }, detail));
   const { started, passed, failed, cancelled, dropped } = result.iterations;
-  const calls = result.operations.filter((operation) => operation.kind === "call");
-  const total = (field) => sum(calls.map((call) => call[field]));
-  const slowest = calls.reduce((worst, call) => ((call.p99Ms ?? -1) > (worst?.p99Ms ?? -1) ? call : worst), null);
+  const { calls, callErrors, callsPerSecond, slowestCall, bytesSent, bytesReceived } = totals;
   const peak = (name) => result.gauges.find((gauge) => gauge.name === name)?.max ?? 0;
-  const bytes = (field) => sum(result.operations.map((operation) => operation[field]));
   fill("figures",
     tile("passed", "Iterations passed", format.count(passed), `of ${format.count(started)}`),
     tile("failed", "Iterations failed", format.count(failed),
       `${format.count(cancelled)} cancelled, ${format.count(dropped)} dropped`, failed + dropped > 0 ? "bad" : ""),
-    tile("calls", "Calls", format.count(total("count")), `${format.rate(total("perSecond"))} succeeded`),
-    tile("errors", "Call errors", format.count(total("errors")),
-      `${format.percent(total("errors") / Math.max(1, total("count")))} of calls`, total("errors") > 0 ? "bad" : ""),
-    tile("p99", "Slowest call, p99", format.ms(slowest?.p99Ms), slowest?.name ?? "no call was timed"),
+    tile("calls", "Calls", format.count(calls), `${format.rate(callsPerSecond)} succeeded`),
+    tile("errors", "Call errors", format.count(callErrors),
+      `${format.percent(callErrors / Math.max(1, calls))} of calls`, callErrors > 0 ? "bad" : ""),
+    tile("p99", "Slowest call, p99", format.ms(slowestCall?.p99Ms), slowestCall?.name ?? "no call was timed"),
     tile("bots", "Bots at peak", format.count(peak("bots")), `in ${format.count(peak("instances"))} instances`),
-    tile("received", "Received", format.bytes(bytes("bytesReceived")), `${format.bytes(bytes("bytesSent"))} sent`));
+    tile("received", "Received", format.bytes(bytesReceived), `${format.bytes(bytesSent)} sent`));
 }
 
 const thresholdLooks = { held: ["good", "Held"], broken: ["bad", "Broken"], noData: ["warn", "No data"] };

@@ -1,0 +1,84 @@
+using Swarm.Core.Load;
+using Swarm.Core.Results;
+using static System.FormattableString;
+
+namespace Swarm.Agent.Reports.Comparison;
+
+/// <summary>Judges the figures of one operation in two runs.</summary>
+internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOperation candidate, Tolerance tolerance)
+{
+    private const int FewestSamples = 20;
+
+    // A percentile is judged only with this many samples above it: 20 samples in all for p50, 100 for p90 and 1,000 for p99.
+    private const int FewestInTail = 10;
+
+    /// <param name="withThroughput">Throughput is the backend's doing only if both runs asked for the same load.</param>
+    public IEnumerable<Change> Changes(bool withThroughput) => new[]
+    {
+        Percentile(50, point => point.P50Ms),
+        Percentile(90, point => point.P90Ms),
+        Percentile(99, point => point.P99Ms),
+        Errors(),
+        withThroughput && baseline.Totals.Kind == OperationKind.Iteration ? Throughput() : null,
+    }.OfType<Change>();
+
+    private static Finding Judge(bool isBeyondTolerance, bool hasSamples, Func<bool> isSignificant, bool isWorse) =>
+        !isBeyondTolerance ? Finding.Same
+        : !hasSamples ? Finding.TooFew
+        : !isSignificant() ? Finding.Noise
+        : isWorse ? Finding.Regressed : Finding.Improved;
+
+    private Change? Percentile(int percentile, Func<SeriesOperation, double?> ofPoint)
+    {
+        if (baseline.Totals.Times?.PercentileMs(percentile) is not { } before || candidate.Totals.Times?.PercentileMs(percentile) is not { } after)
+        {
+            return null;
+        }
+
+        var (faster, slower) = after > before ? (baseline, candidate) : (candidate, baseline);
+        var finding = Judge(
+            IsBeyondTolerance(before, after) && Math.Abs(after - before) > tolerance.FloorMs,
+            Math.Min(baseline.Totals.Times.Count, candidate.Totals.Times.Count) * (100 - percentile) >= FewestInTail * 100,
+            () => Significance.PercentilesDiffer(faster.Totals.Times!, slower.Totals.Times!, percentile)
+                && Significance.HoldsOverTime(faster.Course((point, _) => ofPoint(point)), slower.Course((point, _) => ofPoint(point))),
+            isWorse: after > before);
+        return new Change(Invariant($"p{percentile}"), before, after, Quantities.FormatMilliseconds, finding);
+    }
+
+    private Change? Errors()
+    {
+        var (first, second) = (baseline.Totals, candidate.Totals);
+        if (first.Errors + second.Errors == 0 || first.Count == 0 || second.Count == 0)
+        {
+            return null;
+        }
+
+        var (before, after) = ((double)first.Errors / first.Count, (double)second.Errors / second.Count);
+        var finding = Judge(
+            IsBeyondTolerance(before, after),
+            Math.Max(first.Errors, second.Errors) >= FewestInTail,
+            () => Significance.SharesDiffer(first.Errors, first.Count, second.Errors, second.Count),
+            isWorse: after > before);
+        return new Change("errors", before, after, share => Invariant($"{share * 100:0.###}%"), finding);
+    }
+
+    private Change Throughput()
+    {
+        var (before, after) = (baseline.Totals.PerSecond, candidate.Totals.PerSecond);
+        var (lower, higher) = after < before ? (candidate, baseline) : (baseline, candidate);
+
+        // Looping instances go as fast as their iterations, so a change of time that is under the floor must not return as throughput.
+        var isUnderFloor = Math.Abs((candidate.Totals.MeanMs - baseline.Totals.MeanMs) ?? double.MaxValue) <= tolerance.FloorMs;
+        var finding = Judge(
+            IsBeyondTolerance(before, after) && !isUnderFloor,
+            higher.Successes >= FewestSamples,
+            () => Significance.RatesDiffer(before, baseline.Successes, after, candidate.Successes)
+                && Significance.HoldsOverTime(lower.Course(SuccessRate), higher.Course(SuccessRate)),
+            isWorse: after < before);
+        return new Change("throughput", before, after, rate => Invariant($"{rate:#,0.##}/s"), finding);
+
+        static double? SuccessRate(SeriesOperation point, double seconds) => (point.Count - point.Errors) / seconds;
+    }
+
+    private bool IsBeyondTolerance(double before, double after) => Math.Abs(after - before) > before * tolerance.Share;
+}

@@ -1,0 +1,62 @@
+using Swarm.Core.Results;
+using static System.FormattableString;
+
+namespace Swarm.Agent.Reports.Comparison;
+
+/// <summary>A new run against a baseline: each operation's changes, and one verdict.</summary>
+internal sealed class RunComparison
+{
+    public RunComparison(RunResult baseline, RunResult candidate, Tolerance tolerance)
+    {
+        string[] differences = [.. PlanFacts.Differences(baseline.Plan, candidate.Plan)];
+        var (before, after) = (RowsOf(baseline), RowsOf(candidate));
+        Operations =
+        [
+            .. after.Where(row => before.ContainsKey(row.Key)).Select(row => new OperationChanges(
+                row.Value.Totals,
+                [.. new OperationComparer(before[row.Key], row.Value, tolerance).Changes(withThroughput: differences.Length == 0)]))
+                .Where(operation => operation.Changes.Count > 0),
+        ];
+        Warnings =
+        [
+            .. differences.Select(difference => $"The plans differ, so a change may be the load's. {difference}."),
+            .. before.Keys.Except(after.Keys).Select(key => $"{key.Name} is only in the baseline."),
+            .. after.Keys.Except(before.Keys).Select(key => $"{key.Name} is only in the new run."),
+            .. candidate.Verdict == Verdict.Failed ? ["The new run itself failed. This compares its figures only."] : Array.Empty<string>(),
+        ];
+
+        string[] doubts =
+        [
+            .. DoubtsAbout("The baseline", baseline),
+            .. DoubtsAbout("The new run", candidate),
+            .. Operations.Count == 0 ? ["The runs have no timed operation in common."] : Array.Empty<string>(),
+        ];
+        string[] regressions =
+        [
+            .. from operation in Operations
+               from change in operation.Changes
+               where change.Finding == Finding.Regressed
+               select $"{operation.Row.Name} {change.Figure} went from {change.Write(change.Base)} to {change.Write(change.New)}.",
+        ];
+        Reasons = [.. doubts, .. regressions];
+        Verdict = doubts.Length > 0 ? Verdict.Invalid : regressions.Length > 0 ? Verdict.Failed : Verdict.Passed;
+    }
+
+    public IReadOnlyList<OperationChanges> Operations { get; }
+
+    public IReadOnlyList<string> Warnings { get; }
+
+    public IReadOnlyList<string> Reasons { get; }
+
+    public Verdict Verdict { get; }
+
+    private static Dictionary<(OperationKind Kind, string Name), MeasuredOperation> RowsOf(RunResult run) =>
+        run.Operations.DistinctBy(row => (row.Kind, row.Name)).ToDictionary(row => (row.Kind, row.Name), row => new MeasuredOperation(run, row));
+
+    private static string[] DoubtsAbout(string which, RunResult run) => run.Verdict is Verdict.Invalid or Verdict.Interrupted
+        ? [Invariant($"{which} is {ResultWords.Of(run.Verdict)}, so its figures cannot be relied on. {string.Join(' ', run.Reasons.Take(1))}")]
+        : [];
+}
+
+/// <summary>An operation, as it is in the new run, and how its figures changed.</summary>
+internal sealed record OperationChanges(OperationResult Row, IReadOnlyList<Change> Changes);

@@ -1,0 +1,33 @@
+using System.Net;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Running;
+
+namespace Swarm.Agent.Reports.Live;
+
+/// <summary><c>--dashboard</c>: the report as a live page.</summary>
+internal sealed class DashboardPlugin : RunPlugin
+{
+    public static readonly Setting<ListenAddress?> Dashboard = ListenAddress.Setting(
+        "dashboard", "Serve the report as a live page while the run goes on. Default: a free port of 127.0.0.1.", defaultPort: 0);
+
+    public override IReadOnlyList<Setting> Settings => [Dashboard];
+
+    public override RunListener? Listen(ActiveRun run)
+    {
+        if (run.Request.Settings.Get(Dashboard)?.WithPort() is not { } address)
+        {
+            return null;
+        }
+
+        try
+        {
+            var server = new DashboardServer(address, run.PublicPlan, TimeProvider.System);
+            run.Invocation.Terminal.WriteLine($"Live page: {address.Url}");
+            return server;
+        }
+        catch (HttpListenerException error)
+        {
+            throw address.Refusal(Dashboard, error);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+using System.IO.Compression;
+using System.Text.Json;
+using Swarm.Agent.Configuration;
+using Swarm.Core.Results;
+
+namespace Swarm.Agent.Reports.Stored;
+
+/// <summary>A shard's journal, read a line at a time.</summary>
+internal sealed record Journal(string Folder, JournalHeader Header)
+{
+    public static Journal Open(string folder)
+    {
+        StoredResult.RequireEndedRun(folder);
+        var file = Path.Combine(folder, JournalWriter.FileName);
+        if (!File.Exists(file))
+        {
+            throw new UsageException($"\"{folder}\" holds no {JournalWriter.FileName}. Only runs that were started with --shard can be merged.");
+        }
+
+        using var lines = LinesOf(folder);
+        return Next<JournalHeader>(lines) is { FormatVersion: RunResult.CurrentFormatVersion, Plan: not null, Agents: not null } header
+            ? new Journal(folder, header)
+            : throw new UsageException($"\"{file}\" is damaged, or is from another version of Swarm.");
+    }
+
+    /// <summary>They end at a line that is torn or damaged. The shard's last snapshot is then missing, which makes the merge invalid.</summary>
+    public IEnumerable<JournalEntry> Entries()
+    {
+        using var lines = LinesOf(Folder);
+        lines.ReadLine();
+        while (Next<JournalEntry>(lines) is { } entry)
+        {
+            yield return entry;
+        }
+    }
+
+    private static StreamReader LinesOf(string folder) =>
+        new(new GZipStream(File.OpenRead(Path.Combine(folder, JournalWriter.FileName)), CompressionMode.Decompress));
+
+    private static T? Next<T>(StreamReader lines)
+        where T : class
+    {
+        try
+        {
+            return lines.ReadLine() is { } line ? JsonSerializer.Deserialize<T>(line, ResultJson.Compact) : null;
+        }
+        catch (Exception error) when (error is JsonException or InvalidDataException)
+        {
+            return null;
+        }
+    }
+}

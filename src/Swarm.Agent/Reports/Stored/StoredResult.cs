@@ -1,0 +1,91 @@
+using System.Text.Json;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Running;
+using Swarm.Core.Results;
+using static System.FormattableString;
+
+namespace Swarm.Agent.Reports.Stored;
+
+/// <summary>Reads the result of an earlier run: its <c>result.json</c>, or the last checkpoint of one that was cut short.</summary>
+internal static class StoredResult
+{
+    /// <summary>Reads every path, and refuses with the problems of all of them together.</summary>
+    public static IReadOnlyList<T> ReadAll<T>(IEnumerable<string> paths, Func<string, T> read)
+    {
+        var (all, problems) = (new List<T>(), new List<string>());
+        foreach (var path in paths)
+        {
+            try
+            {
+                all.Add(read(path));
+            }
+            catch (UsageException error)
+            {
+                problems.AddRange(error.Problems);
+            }
+        }
+
+        return problems.Count == 0 ? all : throw new UsageException([.. problems.Distinct()]);
+    }
+
+    /// <param name="path">A result folder, or a result file.</param>
+    public static RunResult Read(string path)
+    {
+        if (File.Exists(path))
+        {
+            return ReadFile(path);
+        }
+
+        RequireEndedRun(path);
+        return new[] { ResultFolder.ResultFile, Checkpoint.FileName }.Select(name => Path.Combine(path, name)).FirstOrDefault(File.Exists) is { } file
+            ? ReadFile(file)
+            : throw new UsageException($"\"{path}\" holds neither {ResultFolder.ResultFile} nor {Checkpoint.FileName}. Name the folder that a run wrote.");
+    }
+
+    public static void RequireEndedRun(string folder)
+    {
+        if (!Directory.Exists(folder))
+        {
+            throw new UsageException($"There is no folder \"{folder}\". Name the folder that a run wrote.");
+        }
+
+        if (Checkpoint.IsInUse(folder))
+        {
+            throw new UsageException($"The run in \"{folder}\" is still going on. Wait for it; --dashboard shows a run meanwhile.");
+        }
+    }
+
+    private static RunResult ReadFile(string file)
+    {
+        try
+        {
+            // Read as text, which also takes a file that a Windows shell has saved again with a byte-order mark or as UTF-16.
+            using var document = JsonDocument.Parse(File.ReadAllText(file));
+            var version = document.RootElement is { ValueKind: JsonValueKind.Object } root && root.TryGetProperty("formatVersion", out var found)
+                ? found.ToString()
+                : throw new JsonException("It has no formatVersion.");
+            if (version != Invariant($"{RunResult.CurrentFormatVersion}"))
+            {
+                throw new UsageException(Invariant(
+                    $"\"{file}\" has format version {version}, and this Swarm reads version {RunResult.CurrentFormatVersion}. Use the Swarm that wrote it."));
+            }
+
+            var result = document.Deserialize<RunResult>(ResultJson.Compact)!;
+            return result.IsComplete || Path.GetFileName(file) != Checkpoint.FileName ? result : CutShort(result);
+        }
+        catch (Exception error) when (error is JsonException or IOException or UnauthorizedAccessException)
+        {
+            throw new UsageException($"\"{file}\" cannot be read as a result: {error.Message}");
+        }
+    }
+
+    private static RunResult CutShort(RunResult result) => result with
+    {
+        Verdict = Verdict.Interrupted,
+        Reasons =
+        [
+            Invariant($"The run was cut short: its process ended without a result. These are its figures up to {result.ElapsedSeconds:#,0} s."),
+            .. result.Reasons,
+        ],
+    };
+}

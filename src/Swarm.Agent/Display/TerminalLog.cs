@@ -31,17 +31,21 @@ internal sealed class TerminalLog(Terminal terminal, Secrets secrets, TimeProvid
             provider.GetRequiredService<Secrets>(),
             provider.GetRequiredService<TimeProvider>(),
             level is null ? DefaultLinesPerSecond : int.MaxValue));
-        services.AddLogging(logging =>
+        Filter<TerminalLog>(services, level);
+    }
+
+    /// <summary>Gives a provider the run's log level.</summary>
+    public static void Filter<TProvider>(IServiceCollection services, LogLevel? level)
+        where TProvider : ILoggerProvider => services.AddLogging(logging =>
         {
-            logging.AddFilter<TerminalLog>(null, level ?? LogLevel.Information);
+            logging.AddFilter<TProvider>(null, level ?? LogLevel.Information);
 
             // Libraries log every request at the information level.
             foreach (var library in (string[])["Microsoft.", "System.", "Grpc."])
             {
-                logging.AddFilter<TerminalLog>(library, level is LogLevel.Trace or > LogLevel.Warning ? level.Value : LogLevel.Warning);
+                logging.AddFilter<TProvider>(library, level is LogLevel.Trace or > LogLevel.Warning ? level.Value : LogLevel.Warning);
             }
         });
-    }
 
     public ILogger CreateLogger(string categoryName) => new Logger(this, categoryName);
 

@@ -1,7 +1,13 @@
 using Swarm.Agent.Catalog;
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Reports;
+using Swarm.Agent.Reports.Comparison;
+using Swarm.Agent.Reports.Live;
+using Swarm.Agent.Reports.Stored;
 using Swarm.Agent.Running;
+using Swarm.Agent.Telemetry;
+using Swarm.Agent.Timeline;
 
 namespace Swarm.Agent.Hosting;
 
@@ -12,10 +18,19 @@ internal static class BuiltIns
     [
         new ListVerb(),
         new RunVerb(),
+        new ReportVerb(),
+        new CompareVerb(),
         new SchemaVerb(),
     ];
 
     public static List<RunPlugin> Plugins() =>
     [
+        // These two may refuse the run, so they come before those that put files into its folder.
+        new DashboardPlugin(),
+        new PrometheusPlugin(),
+        new ReportPlugin(),
+        new JournalPlugin(),
+        new TimelinePlugin(),
+        new OtlpPlugin(OtlpSettings.OfProcess),
     ];
 }

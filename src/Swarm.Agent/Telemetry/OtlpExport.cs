@@ -1,0 +1,101 @@
+using Microsoft.Extensions.DependencyInjection;
+using Microsoft.Extensions.Logging;
+using OpenTelemetry;
+using OpenTelemetry.Logs;
+using OpenTelemetry.Metrics;
+using OpenTelemetry.Trace;
+using Swarm.Abstractions;
+using Swarm.Agent.Running;
+
+namespace Swarm.Agent.Telemetry;
+
+/// <summary>One process's export of traces, metrics and logs during one run. Its queues are bounded, and so is its wait for the collector.</summary>
+internal sealed class OtlpExport : ILoggerProvider
+{
+    private const int QueuedSpans = 16_384;
+    private const int MetricIntervalMs = 5000;
+    private const int LastWaitMs = 3000;
+
+    private readonly CollectorWatch _watch;
+    private readonly OpenTelemetrySdk _sdk;
+    private int _flushed;
+
+    public OtlpExport(OtlpSettings settings, Secrets secrets, Action<string> warn)
+    {
+        _watch = new CollectorWatch(warn);
+        Metrics = settings.Metrics ? new RunMetrics() : null;
+        _sdk = OpenTelemetrySdk.Create(sdk =>
+        {
+            sdk.ConfigureResource(SwarmResource.Describe);
+            if (settings.Traces)
+            {
+                sdk.WithTracing(tracing => AddTraces(tracing, settings, secrets));
+            }
+
+            if (Metrics is not null)
+            {
+                sdk.WithMetrics(metrics => Metrics.AddTo(metrics).AddOtlpExporter((_, reader) =>
+                    reader.PeriodicExportingMetricReaderOptions.ExportIntervalMilliseconds ??= MetricIntervalMs));
+            }
+
+            if (settings.Logs)
+            {
+                // The run's own filters have had their say before a record gets here.
+                sdk.Services.AddLogging(logging => logging.SetMinimumLevel(LogLevel.Trace));
+                sdk.WithLogging(
+                    logging => logging.AddProcessor(new LogRedactor(secrets)).AddOtlpExporter(), options => options.IncludeFormattedMessage = true);
+            }
+        });
+    }
+
+    public RunMetrics? Metrics { get; }
+
+    public ILogger CreateLogger(string categoryName) => _sdk.GetLoggerFactory().CreateLogger(categoryName);
+
+    /// <summary>Sends what is left and ends the export. Each signal gets a thread, so that their waits overlap and need no pool.</summary>
+    public void Flush()
+    {
+        if (Interlocked.Exchange(ref _flushed, 1) != 0)
+        {
+            return;
+        }
+
+        Func<bool>[] shutdowns =
+        [
+            () => _sdk.TracerProvider.Shutdown(LastWaitMs),
+            () => _sdk.MeterProvider.Shutdown(LastWaitMs),
+            () => _sdk.LoggerProvider.Shutdown(LastWaitMs),
+        ];
+        Task<bool>[] ending =
+        [
+            .. shutdowns.Select(shutdown => Task.Factory.StartNew(shutdown, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)),
+        ];
+        if (!Task.WaitAll(ending, LastWaitMs) || !ending.All(shutdown => shutdown.Result))
+        {
+            _watch.Report($"It had not taken the last of it {LastWaitMs / 1000} s after the run ended.");
+        }
+    }
+
+    public void Dispose()
+    {
+        Flush();
+        _sdk.Dispose();
+        _watch.Dispose();
+        Metrics?.Dispose();
+    }
+
+    private static void AddTraces(TracerProviderBuilder tracing, OtlpSettings settings, Secrets secrets)
+    {
+        if (!settings.IsSet("OTEL_TRACES_SAMPLER"))
+        {
+            tracing.SetSampler(new ParentBasedSampler(new IterationSampler(TimeProvider.System)));
+        }
+
+        if (!settings.IsSet("OTEL_BSP_MAX_QUEUE_SIZE"))
+        {
+            tracing.ConfigureServices(services => services.Configure<BatchExportActivityProcessorOptions>(batch => batch.MaxQueueSize = QueuedSpans));
+        }
+
+        tracing.AddSource(SwarmTracing.SourceName).AddProcessor(new SpanRedactor(secrets)).AddOtlpExporter();
+    }
+}

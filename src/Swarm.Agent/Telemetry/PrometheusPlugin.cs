@@ -1,0 +1,34 @@
+using System.Net;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Reports;
+using Swarm.Agent.Running;
+
+namespace Swarm.Agent.Telemetry;
+
+/// <summary><c>--prometheus</c>: the run's metrics, for Prometheus to scrape.</summary>
+internal sealed class PrometheusPlugin : RunPlugin
+{
+    public static readonly Setting<ListenAddress?> Prometheus = ListenAddress.Setting(
+        "prometheus", "Serve the run's metrics at /metrics for Prometheus to scrape. Default: 127.0.0.1:9464.", defaultPort: 9464);
+
+    public override IReadOnlyList<Setting> Settings => [Prometheus];
+
+    public override RunListener? Listen(ActiveRun run)
+    {
+        if (run.Request.Settings.Get(Prometheus)?.WithPort() is not { } address)
+        {
+            return null;
+        }
+
+        try
+        {
+            var endpoint = new PrometheusEndpoint(address, TimeProvider.System, run.Invocation.Terminal, run.Invocation.Interrupted);
+            run.Invocation.Terminal.WriteLine($"Metrics: {address.Url}metrics");
+            return endpoint;
+        }
+        catch (InvalidOperationException error) when (error.InnerException is HttpListenerException)
+        {
+            throw address.Refusal(Prometheus, error);
+        }
+    }
+}

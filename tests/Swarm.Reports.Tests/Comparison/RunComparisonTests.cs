@@ -1,0 +1,84 @@
+using Swarm.Agent.Reports.Comparison;
+using Swarm.Core.Load;
+using Swarm.Core.Results;
+using Swarm.Reports.Tests.Fixtures;
+
+namespace Swarm.Reports.Tests.Comparison;
+
+public sealed class RunComparisonTests
+{
+    private static readonly SyntheticRun Baseline = new();
+
+    [Test]
+    public void Runs_of_one_server_pass_and_one_that_is_30_percent_slower_fails([Range(2, 11)] int seed)
+    {
+        Assert.That(Compare(Baseline, Baseline with { Seed = seed }).Verdict, Is.EqualTo(Verdict.Passed));
+
+        var slower = Compare(Baseline, Baseline with { Seed = seed, Latency = SyntheticRun.Around(26) });
+        Assert.That(slower.Verdict, Is.EqualTo(Verdict.Failed));
+        Assert.That(slower.Reasons, Has.Some.StartWith($"{SyntheticRun.Call} p50 went from 20"));
+    }
+
+    [Test]
+    public void A_faster_server_is_an_improvement()
+    {
+        var comparison = Compare(Baseline, Baseline with { Latency = SyntheticRun.Around(10) });
+
+        Assert.That((comparison.Verdict, FindingOf(comparison, "p50")), Is.EqualTo((Verdict.Passed, Finding.Improved)));
+    }
+
+    [Test]
+    public void A_handful_of_samples_is_no_regression()
+    {
+        var few = Baseline with { Seconds = 1, PerSecond = 5 };
+
+        var comparison = Compare(few, few with { Latency = SyntheticRun.Around(200), ErrorShare = 0.3 });
+
+        Assert.That((comparison.Verdict, FindingOf(comparison, "p50")), Is.EqualTo((Verdict.Passed, Finding.TooFew)));
+    }
+
+    [Test]
+    public void One_stall_is_noise_but_a_ramp_that_breaks_earlier_is_a_regression()
+    {
+        var minute = Baseline with { Seconds = 60, PerSecond = 100 };
+        SyntheticRun SlowWhen(Func<int, bool> isSlow) =>
+            minute with { Seed = 2, Latency = (second, random) => minute.Latency(second, random) * (isSlow(second) ? 10 : 1) };
+
+        Assert.That(FindingOf(Compare(minute, SlowWhen(second => second == 30)), "p99"), Is.EqualTo(Finding.Noise));
+        Assert.That(FindingOf(Compare(minute, SlowWhen(second => second >= 48)), "p99"), Is.EqualTo(Finding.Regressed));
+    }
+
+    [Test]
+    public void A_fraction_of_a_millisecond_is_no_regression() => Assert.That(
+        Compare(Baseline with { Latency = SyntheticRun.Around(0.1) }, Baseline with { Latency = SyntheticRun.Around(0.2), PerSecond = 100 }).Verdict,
+        Is.EqualTo(Verdict.Passed));
+
+    [Test]
+    public void Quick_errors_are_a_regression_though_the_percentiles_are_not() =>
+        Assert.That(FindingOf(Compare(Baseline, Baseline with { ErrorShare = 0.05 }), "errors"), Is.EqualTo(Finding.Regressed));
+
+    [Test]
+    public void Different_plans_are_warned_of_and_their_throughput_is_not_judged()
+    {
+        var lighter = Baseline with { PerSecond = 100, Plan = Baseline.Plan with { Scenarios = [new ScenarioPlan("Play", new LoadPlan { Instances = 5 })] } };
+
+        var comparison = Compare(Baseline, lighter);
+
+        Assert.That(comparison.Warnings, Has.One.Contains("Play: \"10 instances\" against \"5 instances\""));
+        Assert.That(comparison.Operations.SelectMany(operation => operation.Changes).Select(change => change.Figure), Has.None.EqualTo("throughput"));
+    }
+
+    [Test]
+    public void A_run_that_Swarm_cannot_vouch_for_never_passes()
+    {
+        var result = Baseline.Result();
+
+        Assert.That(new RunComparison(result, result with { Verdict = Verdict.Invalid }, Tolerance.Default).Verdict, Is.EqualTo(Verdict.Invalid));
+        Assert.That(new RunComparison(result, result with { Operations = [] }, Tolerance.Default).Verdict, Is.EqualTo(Verdict.Invalid));
+    }
+
+    private static RunComparison Compare(SyntheticRun baseline, SyntheticRun candidate) => new(baseline.Result(), candidate.Result(), Tolerance.Default);
+
+    private static Finding FindingOf(RunComparison comparison, string figure) =>
+        comparison.Operations.Single(operation => operation.Row.Name == SyntheticRun.Call).Changes.Single(change => change.Figure == figure).Finding;
+}

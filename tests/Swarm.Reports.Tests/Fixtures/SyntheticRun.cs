@@ -1,0 +1,83 @@
+using Swarm.Abstractions;
+using Swarm.Core.Failures;
+using Swarm.Core.Health;
+using Swarm.Core.Load;
+using Swarm.Core.Results;
+using Swarm.Core.Statistics;
+
+namespace Swarm.Reports.Tests.Fixtures;
+
+/// <summary>The snapshots of a run of <c>Play</c> that never happened: each iteration is one call, as slow as the test says.</summary>
+internal sealed record SyntheticRun
+{
+    public const string Call = "game.Lobby/Join";
+
+    public static readonly DateTimeOffset Start = new(2026, 1, 2, 3, 4, 5, TimeSpan.Zero);
+
+    public int Seconds { get; init; } = 10;
+
+    public int PerSecond { get; init; } = 200;
+
+    public int Seed { get; init; } = 1;
+
+    public string CallName { get; init; } = Call;
+
+    public double ErrorShare { get; init; }
+
+    /// <summary>A call's time in milliseconds, given the second.</summary>
+    public Func<int, Random, double> Latency { get; init; } = Around(20);
+
+    public IReadOnlyList<FailureGroup> Failures { get; init; } = [];
+
+    public RunPlan Plan { get; init; } = new() { Seed = 1, Scenarios = [new ScenarioPlan("Play", new LoadPlan { Instances = 10 })] };
+
+    /// <summary>A server with a long tail, whose pace also drifts by a few percent from second to second.</summary>
+    public static Func<int, Random, double> Around(double ms) =>
+        (second, random) => ms * (0.9 - (0.15 * Math.Log(1 - random.NextDouble()))) * (1 + (0.03 * Math.Sin(second * ms)));
+
+    public IEnumerable<IntervalSnapshot> Snapshots()
+    {
+        var random = new Random(Seed);
+        for (var second = 0; second < Seconds; second++)
+        {
+            var totals = new OperationTotals { BytesSent = 64L * PerSecond, BytesReceived = 100L * PerSecond };
+            for (var call = 0; call < PerSecond; call++)
+            {
+                totals.Record(random.NextDouble() < ErrorShare ? Outcome.Error : Outcome.Ok, (long)(Latency(second, random) * 1e6));
+            }
+
+            yield return new IntervalSnapshot
+            {
+                Agent = "local",
+                Sequence = second,
+                Second = second,
+                ElapsedSeconds = second + 1,
+                At = Start.AddSeconds(second + 1),
+                IsLast = second == Seconds - 1,
+                Operations = [new("Play", OperationKind.Iteration, "Play", false, totals), new("Play", OperationKind.Call, CallName, false, totals)],
+                Gauges = new Dictionary<string, GaugeLevel> { [GaugeNames.Bots] = new(10, 10), [GaugeNames.Instances] = new(10, 10) },
+                Failures = second == 0 ? Failures : [],
+                Health = new HealthSample { Seconds = 1, Cores = 2, Cpu = 0.1 },
+            };
+        }
+    }
+
+    public RunResult Result()
+    {
+        var aggregator = new RunAggregator(Plan, ["local"]);
+        foreach (var snapshot in Snapshots())
+        {
+            aggregator.Add(snapshot);
+        }
+
+        return aggregator.Result();
+    }
+
+    /// <summary>A failed run in which a call's name, a cause and a message are all this text.</summary>
+    public static RunResult Saying(string text) => new SyntheticRun
+    {
+        Seconds = 2,
+        CallName = text,
+        Failures = [new FailureGroup { Id = "0000abcd", Scenario = "Play", Step = FailureStep.Run, Cause = text, Message = text }],
+    }.Result();
+}

@@ -17,6 +17,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Hosting;
 using Microsoft.Extensions.Logging;
 using Orleans.Configuration;
+using Swarm;
 
 namespace Game.DevServer;
 
@@ -65,6 +66,13 @@ public sealed class GameBackend : IAsyncDisposable
             await app.DisposeAsync();
             throw;
         }
+    }
+
+    /// <summary>Also serves bots of this process, with no socket, at the address that it returns.</summary>
+    public Uri ListenInMemory(string name)
+    {
+        _app.Lifetime.ApplicationStopping.Register(_app.Services.ListenInMemory(name).Dispose);
+        return new Uri($"memory://{name}");
     }
 
     public async ValueTask DisposeAsync()

@@ -1,0 +1,26 @@
+using BenchmarkDotNet.Configs;
+using BenchmarkDotNet.Diagnosers;
+using BenchmarkDotNet.Jobs;
+using BenchmarkDotNet.Running;
+using BenchmarkDotNet.Toolchains.InProcess.Emit;
+using Perfolizer.Horology;
+using Swarm.Benchmarks.Generators;
+using Swarm.Benchmarks.SideBySide;
+
+return args switch
+{
+    ["side-by-side", .. var rest] => await SideBySideCommand.Run(rest),
+    ["bare", var mode, var url, var users] => await BareClient.Run(mode, new Uri(url), int.Parse(users, provider: null)),
+    ["in-memory", .. var rest] => await InMemoryAgent.Run(rest),
+    _ => RunMicro(args),
+};
+
+// In this process, so that the benchmarks need no second build, and run with an agent's runtime settings.
+static int RunMicro(string[] args)
+{
+    var job = Job.Default.WithToolchain(InProcessEmitToolchain.Instance)
+        .WithIterationTime(TimeInterval.FromMilliseconds(150)).WithWarmupCount(6).WithIterationCount(8);
+    var config = DefaultConfig.Instance.AddJob(job).AddDiagnoser(MemoryDiagnoser.Default);
+    var summaries = BenchmarkSwitcher.FromAssembly(typeof(BareClient).Assembly).Run(args is [] ? ["--filter", "*"] : args, config);
+    return summaries.Any(summary => summary.HasCriticalValidationErrors || summary.Reports.Any(report => !report.Success)) ? 1 : 0;
+}

@@ -1,0 +1,51 @@
+using System.Xml.Linq;
+
+namespace Swarm.Repository.Tests;
+
+internal sealed class ReferenceTests
+{
+    // What each project may reference directly. Any of them may use Microsoft.Extensions.
+    private static readonly Dictionary<string, string[]> Allowed = new()
+    {
+        ["Swarm.Abstractions"] = [],
+        ["Swarm.Bots"] = ["Swarm.Abstractions", "Swarm.Generators", "System.Reactive", "Grpc.Core.Api"],
+        ["Swarm.Transport"] = ["Swarm.Abstractions", "Grpc.Net.Client", "Google.Protobuf"],
+        ["Swarm.Transport.AspNetCore"] = ["Swarm.Transport", "Grpc.AspNetCore.Server", "Microsoft.AspNetCore.App"],
+        ["Swarm.Core"] = ["Swarm.Bots", "Sep"],
+        ["Swarm.Agent"] = ["Swarm.Core", "Swarm.Transport", "OpenTelemetry", "Spectre.Console", "System.CommandLine"],
+        ["Swarm.NUnit"] = ["Swarm.Agent", "NUnit"],
+        ["Swarm.Cluster"] = ["Swarm.Agent", "Microsoft.Orleans"],
+        ["Swarm.Generators"] = ["Microsoft.CodeAnalysis"],
+        ["Game.Bots"] = ["Swarm.Bots", "Swarm.Transport", "Swarm.Generators", "Grpc.Tools"],
+        ["Game.DevServer"] = ["Swarm.Transport.AspNetCore", "Microsoft.AspNetCore.App", "Microsoft.Orleans", "Grpc", "OpenTelemetry"],
+    };
+
+    [TestCaseSource(nameof(Projects))]
+    public void References_point_one_way(string name)
+    {
+        var references = XDocument.Parse(Repository.Read(Repository.Files($"{name}.csproj").Single())).Descendants()
+            .Where(item => item.Name.LocalName is "ProjectReference" or "PackageReference" or "FrameworkReference")
+            .Select(item => Path.GetFileName((string)item.Attribute("Include")).Replace(".csproj", "", StringComparison.Ordinal));
+
+        Assert.That(references.Where(reference => !IsAllowed(name, reference)), Is.Empty);
+    }
+
+    [Test]
+    public void Every_library_has_a_rule_and_every_project_is_in_the_solution()
+    {
+        Assert.That(Repository.Files("*.csproj", "src").Select(Path.GetFileNameWithoutExtension), Is.SubsetOf(Allowed.Keys));
+
+        var solution = Repository.Read("Swarm.sln").Replace('\\', '/');
+        Assert.That(Repository.Files("*.csproj").Where(project => !project.Contains("/content/", StringComparison.Ordinal) && !solution.Contains(project, StringComparison.Ordinal)), Is.Empty);
+    }
+
+    [Test]
+    public void Nothing_in_src_knows_the_sample_game() => Assert.That(
+        Repository.Files("*.cs", "src").Where(file => Repository.Read(file).Contains("using Game.", StringComparison.Ordinal)), Is.Empty);
+
+    private static IEnumerable<string> Projects() => Allowed.Keys;
+
+    // A family of packages is allowed by its prefix; one of Swarm's own projects, only by its whole name.
+    private static bool IsAllowed(string project, string reference) => Allowed[project].Append("Microsoft.Extensions").Any(allowed =>
+        reference == allowed || (!allowed.StartsWith("Swarm.", StringComparison.Ordinal) && reference.StartsWith($"{allowed}.", StringComparison.Ordinal)));
+}

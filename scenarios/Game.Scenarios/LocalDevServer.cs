@@ -33,7 +33,13 @@ internal sealed class LocalDevServer(Process process) : IAsyncDisposable
 
     public async ValueTask DisposeAsync()
     {
-        // It keeps nothing, so there is nothing to wait for it to save.
+        // It keeps nothing, so only spans that it has yet to send are worth waiting for.
+        if (Tracing.IsWanted)
+        {
+            process.StandardInput.Close();
+            process.WaitForExit(TimeSpan.FromSeconds(3));
+        }
+
         process.Kill();
         await process.WaitForExitAsync();
         process.Dispose();

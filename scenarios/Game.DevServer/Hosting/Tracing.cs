@@ -5,7 +5,7 @@ using OpenTelemetry.Trace;
 namespace Game.DevServer.Hosting;
 
 /// <summary>Exports handler and grain spans by OTLP, as children of the caller's span. Without an endpoint it costs nothing.</summary>
-internal static class Tracing
+public static class Tracing
 {
     public static bool IsWanted => IsSet("OTEL_EXPORTER_OTLP_ENDPOINT") || IsSet("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT");
 

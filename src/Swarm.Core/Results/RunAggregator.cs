@@ -88,6 +88,9 @@ internal sealed class RunAggregator
         new ResultBuilder(_plan, _totals, [.. _agents.Values], _thresholds, _notices).Build() with
         {
             StartedAt = _startedAt,
+            StartsEndedSeconds = _agents.Values.All(agent => agent.Latest?.StartsEndedAt is not null)
+                ? _agents.Values.Max(agent => agent.Latest?.StartsEndedAt)
+                : null,
             IsComplete = IsComplete,
             Series = _series.Points,
         };

@@ -48,6 +48,9 @@ internal sealed record RunResult
     /// <summary>The run's clock, warm-up and clean-up included.</summary>
     public double ElapsedSeconds { get; init; }
 
+    /// <summary>When the last agent stopped starting iterations; null while one has not. After it, the load only drains.</summary>
+    public double? StartsEndedSeconds { get; init; }
+
     /// <summary>What rates are divided by: from the end of the warm-up until the last iteration ended.</summary>
     public double MeasuredSeconds { get; init; }
 

@@ -3,6 +3,7 @@ using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
+using Swarm.Agent.Repro;
 using Swarm.Agent.Running;
 using Swarm.Core.Results;
 
@@ -35,6 +36,7 @@ internal static class ScenarioTest
         var parent = invocation.Variables.Get(RunSettings.Out) ?? Path.Combine(TestContext.CurrentContext.WorkDirectory, ResultFolder.DefaultParent);
         invocation = invocation with { Variables = invocation.Variables.With(RunSettings.Out, ResultFolder.NewPath(parent, scenario)) };
         var request = RunPlanner.Plan(invocation);
+        request = request with { Settings = SettingValues.Empty.With(StoriesPlugin.Strict, "true").Under(request.Settings) };
         using var session = RunSession.Open(invocation, request);
         return session.Execute(request, new RunOptions());
     }

@@ -1,10 +1,13 @@
 using Swarm.Agent.Catalog;
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Faults;
+using Swarm.Agent.Hunt;
 using Swarm.Agent.Reports;
 using Swarm.Agent.Reports.Comparison;
 using Swarm.Agent.Reports.Live;
 using Swarm.Agent.Reports.Stored;
+using Swarm.Agent.Repro;
 using Swarm.Agent.Running;
 using Swarm.Agent.Telemetry;
 using Swarm.Agent.Timeline;
@@ -20,6 +23,8 @@ internal static class BuiltIns
         new RunVerb(),
         new ReportVerb(),
         new CompareVerb(),
+        new ReproVerb(),
+        new HuntVerb(),
         new SchemaVerb(),
     ];
 
@@ -28,6 +33,8 @@ internal static class BuiltIns
         // These two may refuse the run, so they come before those that put files into its folder.
         new DashboardPlugin(),
         new PrometheusPlugin(),
+        new FaultsPlugin(),
+        new StoriesPlugin(),
         new ReportPlugin(),
         new JournalPlugin(),
         new TimelinePlugin(),

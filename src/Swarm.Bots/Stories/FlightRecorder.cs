@@ -124,8 +124,9 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
     public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null)
     {
         var ticket = data as TicketNote;
-        var step = kind == NoteKind.Fault ? StepKind.Fault : StepKind.Blackboard;
-        Add(bot, step, text, environment.Time.GetTimestamp(), ticket, ticket?.Json.Length ?? 0);
+        var stepKind = kind == NoteKind.Fault ? StepKind.Fault : StepKind.Blackboard;
+        ref var step = ref Add(bot, stepKind, text, environment.Time.GetTimestamp(), ticket?.Json, ticket?.Json.Length ?? 0);
+        (step.Note, step.Partner) = (kind, kind == NoteKind.TicketTaken ? ticket?.Owner : null);
         _gate.Exit(useMemoryBarrier: false);
     }
 

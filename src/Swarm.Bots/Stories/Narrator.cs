@@ -26,7 +26,8 @@ internal sealed class Narrator(BotEnvironment environment, Func<string, string> 
     {
         var isTimed = step.Kind is StepKind.Connect or StepKind.Reply or StepKind.WaitEnded && step.Outcome != Outcome.Broke;
         var isError = step.Outcome is not (Outcome.Expected or Outcome.Cancelled or Outcome.CutOff);
-        return new StoryStep(ToMs(step.At - (iterationBeganAt ?? steps[0].At)), step.Bot, step.Kind, Cut(step.Name, MaxTextLength)!)
+        var name = step.Note switch { NoteKind.TicketPlaced => "placed ", NoteKind.TicketTaken => "took ", _ => "" } + step.Name;
+        return new StoryStep(ToMs(step.At - (iterationBeganAt ?? steps[0].At)), step.Bot, step.Kind, Cut(name, MaxTextLength)!)
         {
             Message = Cut(Format(step), environment.RecorderLimits.MessageLength),
             Error = isError ? Cut(Describe(step.Error), MaxTextLength) : null,
@@ -40,7 +41,7 @@ internal sealed class Narrator(BotEnvironment environment, Func<string, string> 
     {
         try
         {
-            return step.Message is { } message ? environment.Format((message as TicketNote)?.Json ?? message)
+            return step.Message is { } message ? environment.Format(message)
                 : step.MessageWasDropped ? string.Create(CultureInfo.InvariantCulture, $"({step.Bytes} bytes, not kept)")
                 : null;
         }
@@ -55,7 +56,7 @@ internal sealed class Narrator(BotEnvironment environment, Func<string, string> 
     {
         { Outcome: Outcome.Expected } => $"expected {Describe(step.Error)}",
         { Outcome: Outcome.Cancelled or Outcome.CutOff } => "cancelled",
-        { Message: TicketNote ticket } => $"placed by {ticket.Owner}",
+        { Partner: { } partner } => $"placed by {partner}",
         { Kind: StepKind.Push } => steps.Select(wait => Judge(step, wait)).LastOrDefault(static verdict => verdict is not null),
         _ => null,
     };

@@ -7,7 +7,7 @@ internal struct RecordedStep
 {
     public long At;
 
-    // Timestamp units. A float is exact enough for a duration, and keeps the step at 56 bytes.
+    // Timestamp units. A float is exact enough for a duration, and keeps the step at 64 bytes.
     public float Took;
     public float Injected;
 
@@ -20,8 +20,12 @@ internal struct RecordedStep
 
     /// <summary>An exception, or an error code.</summary>
     public object? Error;
+
+    /// <summary>The instance that placed a ticket which this one took.</summary>
+    public string? Partner;
     public int Bytes;
     public StepKind Kind;
     public Outcome Outcome;
+    public NoteKind Note;
     public bool MessageWasDropped;
 }

@@ -91,7 +91,7 @@ internal static partial class FailureReader
     // Async methods and lambdas are compiled to nested types.
     private static bool IsWithin(Type? type, Func<Type, bool> matches) => type is not null && (matches(type) || IsWithin(type.DeclaringType, matches));
 
-    [GeneratedRegex(@"[\w-]*\d[\w-]*")]
+    [GeneratedRegex(@"[\w-]*\d[\w-]*(\.\d[\w-]*)*")]
     private static partial Regex Varying();
 
     [GeneratedRegex(@"^\s*at (?<method>.+?) in (?<file>.+):line (?<line>\d+)", RegexOptions.Multiline)]

@@ -117,7 +117,7 @@ public sealed class FlightRecorderTests
     [Test]
     public void A_ticket_names_the_instance_that_placed_it()
     {
-        _recorder.OnNote(null, NoteKind.TicketTaken, "took SeekGroup", new TicketNote("1", "Groups#7", """{"player":4}"""));
+        _recorder.OnNote(null, NoteKind.TicketTaken, "SeekGroup", new TicketNote("1", "Groups#7", """{"player":4}"""));
 
         Assert.That(StoryText.Full(Tell()).Single(), Does.EndWith("""took SeekGroup {"player":4}  <- placed by Groups#7"""));
     }

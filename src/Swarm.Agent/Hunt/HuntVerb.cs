@@ -1,0 +1,53 @@
+using Swarm.Agent.CommandLine;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Faults;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Repro;
+using Swarm.Agent.Running;
+using Swarm.Core.Load;
+
+namespace Swarm.Agent.Hunt;
+
+/// <summary>Looks for an order of messages under which a scenario fails.</summary>
+internal sealed class HuntVerb : Verb
+{
+    private static readonly Setting<TimeSpan?> TimeLimit =
+        Setting.Duration("time-limit", "How long to search, and then how long to shrink what was found (30s).");
+
+    private static readonly Setting<TimeSpan?> MaxDelay = new("max-delay", "TIME", "The longest delay of one message (50ms).", text =>
+        FaultSettings.ParseDelay(text) is { TotalMilliseconds: >= 1 } delay ? delay : throw new FormatException($"\"{text}\" is less than 1ms."));
+
+    public override string Name => "hunt";
+
+    public override string Description => "Run a scenario under many seeds and small delays until it fails, and print the smallest case.";
+
+    public override IReadOnlyList<string> Examples =>
+        ["hunt InviteNewcomer --set Server:LostPushBug=true", "hunt GroupByTickets --partners 3 --time-limit 2m --max-delay 200ms"];
+
+    public override VerbArguments Arguments => new("SCENARIO", "An ordinary scenario that checks its outcome.", 1, 1);
+
+    public override IReadOnlyList<Setting> Flags => [TimeLimit, MaxDelay, SingleRun.Partners];
+
+    public override bool RunsScenarios => true;
+
+    public override int Run(Invocation invocation)
+    {
+        var instances = 1 + (invocation.Settings.Get(SingleRun.Partners) ?? 0);
+        var request = SingleRun.Of(RunPlanner.Plan(invocation, new LoadPlan { Instances = instances, Iterations = instances }), invocation.App);
+        if (request.Settings.Has(FaultSettings.Delays))
+        {
+            throw new UsageException($"hunt picks its own delays. Remove {FaultSettings.Delays.Flag}, or give it to run.");
+        }
+
+        using var session = RunSession.Open(invocation, request);
+        var hunt = new Hunter(new Trials(session, request, invocation.Interrupted), invocation.Terminal, TimeProvider.System)
+        {
+            Scenario = request.Plan.Scenarios[0].Name,
+            FirstSeed = request.Plan.Seed,
+            TimeLimit = invocation.Settings.Get(TimeLimit) ?? TimeSpan.FromSeconds(30),
+            MaxDelay = invocation.Settings.Get(MaxDelay) ?? TimeSpan.FromMilliseconds(50),
+            ParentFolder = request.Settings.Get(RunSettings.Out) ?? ResultFolder.DefaultParent,
+        };
+        return (int)hunt.Run();
+    }
+}

@@ -29,6 +29,16 @@ internal sealed class SchedulingTests : BotFixture
     }
 
     [Test]
+    public Task Exclusion_lasts_from_one_await_to_the_next() => Play(async bot =>
+    {
+        var before = bot.Feed.Seen.Count;
+        Assert.That(bot.Feed.Seen, Has.Count.EqualTo(before));   // always holds: nothing ran in between
+
+        await bot.Feed.Echo("push");
+        Assert.That(bot.Feed.Seen, Has.Count.EqualTo(before + 1));   // a handler ran during the await
+    });
+
+    [Test]
     public Task A_polling_loop_does_not_starve_pushes([Values] SchedulerLayout layout) => Play(
         async bot =>
         {

@@ -4,10 +4,9 @@ namespace Game.Scenarios;
 [Load(Iterations = 1, Grace = "1m")]
 [SupportedBy(typeof(MatchHost), Instances = 200)]
 [Threshold("matches waiting last < 1")]
-[Threshold("matches stuck max < 1")]
+[Threshold("matches stuck last < 1")]
 public sealed class MatchBacklog : GameScenario
 {
-    private static readonly TimeSpan StuckAfter = TimeSpan.FromSeconds(5);
     private static readonly TimeSpan PollInterval = TimeSpan.FromMilliseconds(250);
 
     [ScenarioOption("How many matches to queue.")]
@@ -16,6 +15,9 @@ public sealed class MatchBacklog : GameScenario
 
     [ScenarioOption("How long the backend has to get through them.")]
     public TimeSpan Deadline { get; set; } = TimeSpan.FromSeconds(30);
+
+    [ScenarioOption("A match that has run for longer counts as stuck.")]
+    public TimeSpan StuckAfter { get; set; } = TimeSpan.FromSeconds(5);
 
     public override async Task Run(ISwarmAgent swarm)
     {

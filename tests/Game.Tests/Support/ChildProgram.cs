@@ -1,0 +1,37 @@
+using System.Diagnostics;
+
+namespace Game.Tests;
+
+/// <summary>One of the programs beside the tests, run as a user would run it.</summary>
+internal sealed class ChildProgram(string name, params string[] arguments) : IDisposable
+{
+    public static readonly TimeSpan Patience = TimeSpan.FromMinutes(2);
+
+    public Process Process { get; } = Process.Start(
+        new ProcessStartInfo("dotnet", [Path.Combine(AppContext.BaseDirectory, $"{name}.dll"), .. arguments])
+        {
+            WorkingDirectory = Path.GetTempPath(),
+            RedirectStandardInput = true,
+            RedirectStandardOutput = true,
+            RedirectStandardError = true,
+        });
+
+    public static async Task<(int ExitCode, string Output)> Run(string name, params string[] arguments)
+    {
+        using var program = new ChildProgram(name, arguments);
+        return await program.Ended();
+    }
+
+    public async Task<(int ExitCode, string Output)> Ended()
+    {
+        var output = await Task.WhenAll(Process.StandardOutput.ReadToEndAsync(), Process.StandardError.ReadToEndAsync()).WaitAsync(Patience);
+        await Process.WaitForExitAsync();
+        return (Process.ExitCode, string.Concat(output));
+    }
+
+    public void Dispose()
+    {
+        Process.Kill(entireProcessTree: true);
+        Process.Dispose();
+    }
+}

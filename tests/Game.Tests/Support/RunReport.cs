@@ -1,0 +1,38 @@
+using System.Text.Json;
+using Game.Scenarios;
+
+namespace Game.Tests;
+
+/// <summary>What these tests read of a run's <c>result.json</c>.</summary>
+internal sealed record RunReport(
+    string Verdict, string[] Reasons, RunReport.Counts Iterations, RunReport.Operation[] Operations, RunReport.Backlog[] Backlogs)
+{
+    public int ExitCode { get; private init; }
+
+    public Operation this[string name] => Operations.Single(operation => operation.Name == name);
+
+    /// <summary>Runs the sample's agent in this process. The command line is split at spaces.</summary>
+    public static Task<RunReport> Of(GameBackend server, string commandLine) =>
+        Of(folder => GameApp.Create().RunAsync(["run", .. commandLine.Split(' '), "--target", $"{server.WebSocket}", "--out", folder]));
+
+    public static async Task<RunReport> Of(Func<string, Task<int>> runInto)
+    {
+        var folder = Directory.CreateTempSubdirectory("swarm-game-");
+        try
+        {
+            var exitCode = await runInto(folder.FullName);
+            var json = await File.ReadAllTextAsync(Path.Combine(folder.FullName, "result.json"));
+            return JsonSerializer.Deserialize<RunReport>(json, JsonSerializerOptions.Web) with { ExitCode = exitCode };
+        }
+        finally
+        {
+            folder.Delete(recursive: true);
+        }
+    }
+
+    internal sealed record Counts(long Started, long Passed, long Failed, long Cancelled);
+
+    internal sealed record Operation(string Kind, string Name, long Count, long Errors, long Expected, long BytesReceived);
+
+    internal sealed record Backlog(string Scenario, long Total, long Finished, long Running, long Waiting, long Stuck);
+}

@@ -33,7 +33,7 @@ public sealed class RuleTests
     [TestCase(null)]
     [TestCase("not a token")]
     [TestCase("AQAAAAAAAACJWoOsogEAAC9GCF_MBCQkvgkhAAuu")]
-    public async Task A_token_that_the_backend_did_not_issue_is_refused(string token)
+    public async Task A_token_that_the_backend_did_not_issue_is_refused(string? token)
     {
         await using var bots = new LoneBots(SharedBackend.Server);
         var bot = await bots.LoggedIn(Feeds.None);

@@ -20,7 +20,7 @@ public sealed class ServerCountTests
     }
 
     [TestCase(4, "-u 40 -i 120")]
-    [TestCase(3, "-u 10 -i 11")]
+    [TestCase(3, "-u 10 -d 200ms")]
     [TestCase(4, "-u 1000 -d 10s", Explicit = true, Category = FullSize)]
     public async Task GroupByTickets_forms_only_full_groups_and_uses_each_ticket_once(int size, string load)
     {

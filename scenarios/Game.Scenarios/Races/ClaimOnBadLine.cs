@@ -11,7 +11,7 @@ public sealed class ClaimOnBadLine : GameScenario
         await player.Login(Feeds.Rewards);
 
         var claim = TryToClaim(player);
-        await swarm.Think(TimeSpan.Zero, TimeSpan.FromMilliseconds(100));
+        await swarm.Think(TimeSpan.Zero, TimeSpan.FromMilliseconds(40));
         player.Network.Drop();
         var answered = await claim;
 

@@ -16,7 +16,7 @@ public sealed class InviteNewcomer : GameScenario
 
         async Task Invite()
         {
-            await swarm.Think(TimeSpan.FromMilliseconds(10), TimeSpan.FromMilliseconds(100));
+            await swarm.Think(TimeSpan.FromMilliseconds(10), TimeSpan.FromMilliseconds(40));
             await host.Group.SendGroupInvite(guest.PlayerId);
         }
     }

@@ -15,7 +15,7 @@ public sealed class TwoInvitesOneSeat : GameScenario
         var seated = await Task.WhenAll(guests.Select(async guest =>
         {
             await host.Group.SendGroupInvite(guest.PlayerId);
-            await swarm.Think(TimeSpan.Zero, TimeSpan.FromMilliseconds(100));
+            await swarm.Think(TimeSpan.Zero, TimeSpan.FromMilliseconds(40));
             return await TryToJoin(guest);
         }));
 

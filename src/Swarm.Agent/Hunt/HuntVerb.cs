@@ -12,7 +12,7 @@ namespace Swarm.Agent.Hunt;
 internal sealed class HuntVerb : Verb
 {
     private static readonly Setting<TimeSpan?> TimeLimit =
-        Setting.Duration("time-limit", "How long to search, and then how long to shrink what was found (30s).");
+        Setting.Duration("time-limit", "How long to search. Shrinking what was found may take half as long again (30s).");
 
     private static readonly Setting<TimeSpan?> MaxDelay = new("max-delay", "TIME", "The longest delay of one message (50ms).", text =>
         FaultSettings.ParseDelay(text) is { TotalMilliseconds: >= 1 } delay ? delay : throw new FormatException($"\"{text}\" is less than 1ms."));
@@ -40,13 +40,12 @@ internal sealed class HuntVerb : Verb
         }
 
         using var session = RunSession.Open(invocation, request);
-        var hunt = new Hunter(new Trials(session, request, invocation.Interrupted), invocation.Terminal, TimeProvider.System)
+        var hunt = new Hunter(new Trials(invocation, session, request), invocation, TimeProvider.System)
         {
             Scenario = request.Plan.Scenarios[0].Name,
             FirstSeed = request.Plan.Seed,
             TimeLimit = invocation.Settings.Get(TimeLimit) ?? TimeSpan.FromSeconds(30),
             MaxDelay = invocation.Settings.Get(MaxDelay) ?? TimeSpan.FromMilliseconds(50),
-            ParentFolder = request.Settings.Get(RunSettings.Out) ?? ResultFolder.DefaultParent,
         };
         return (int)hunt.Run();
     }

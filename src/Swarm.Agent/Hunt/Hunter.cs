@@ -1,3 +1,4 @@
+using Swarm.Agent.CommandLine;
 using Swarm.Agent.Display;
 using Swarm.Agent.Faults;
 using Swarm.Agent.Repro;
@@ -9,9 +10,16 @@ using static System.FormattableString;
 namespace Swarm.Agent.Hunt;
 
 /// <summary>One hunt: it searches for a failure, shrinks it, and counts how often it comes back.</summary>
-internal sealed class Hunter(Trials trials, Terminal terminal, TimeProvider time)
+internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider time)
 {
     private const int FinalTries = 20;
+
+    // A case is steady if it fails again twice in three tries. A narrow race may have none, so only a few finds are weighed.
+    private const int SteadyFailures = 2;
+    private const int SteadyTries = 3;
+    private const int MostFinds = 6;
+
+    private readonly Terminal _terminal = invocation.Terminal;
 
     public required string Scenario { get; init; }
 
@@ -21,91 +29,80 @@ internal sealed class Hunter(Trials trials, Terminal terminal, TimeProvider time
 
     public required TimeSpan MaxDelay { get; init; }
 
-    /// <summary>Where the folder of the case goes.</summary>
-    public required string ParentFolder { get; init; }
-
     public Verdict Run()
     {
-        terminal.WriteWrapped(Invariant(
+        _terminal.WriteWrapped(Invariant(
             $"Hunting {Scenario} for up to {TimeLimit.TotalSeconds:0.###} s, from seed {FirstSeed}, with delays of up to {MaxDelay.TotalMilliseconds:0} ms."));
         var began = time.GetTimestamp();
-        Suspect? fluke = null;
+        List<(Suspect Suspect, int Again)> finds = [];
         var tries = 0;
         do
         {
             // The first try has no delays: a scenario that fails anyway needs none.
             var seed = (FirstSeed + tries) & long.MaxValue;
             var delays = tries++ == 0 ? null : new RandomDelays(seed, MaxDelay);
-            var result = trials.Explore(seed, delays).Result;
+            var result = trials.Explore(seed, delays);
             if (result.Failures is [var failure, ..])
             {
-                var suspect = new Suspect(seed, delays?.Struck ?? [], failure);
-                terminal.WriteWrapped(Invariant(
-                    $"Try {tries} failed after {time.GetElapsedTime(began).TotalSeconds:0.0} s, with {Count(suspect.Delays)}: {failure.Cause}"));
+                var suspect = new Suspect(seed, delays?.Struck ?? [], result, failure);
+                _terminal.WriteLine(Invariant($"Try {tries} failed after {time.GetElapsedTime(began).TotalSeconds:0.0} s: {failure.Cause}"));
                 trials.ShortenWaits(result);
-                if (trials.UsuallyFails(suspect))
-                {
-                    return Present(Shrink(suspect));
-                }
-
-                terminal.WriteLine("That case seldom fails again. Looking for a steadier one.");
-                fluke ??= suspect;
+                finds.Add((suspect, trials.Repeat(suspect, SteadyTries).Take(SteadyFailures).Count()));
             }
             else if (result.Verdict != Verdict.Passed)
             {
-                terminal.WriteWrapped($"The hunt cannot go on: {string.Join(' ', result.Reasons.Concat(result.Warnings))}", Tone.Bad);
+                _terminal.WriteWrapped($"The hunt cannot go on: {string.Join(' ', result.Reasons.Concat(result.Warnings))}", Tone.Bad);
                 return result.Verdict;
             }
         }
-        while (time.GetElapsedTime(began) < TimeLimit);
+        while (time.GetElapsedTime(began) < TimeLimit && finds.Count < MostFinds && finds is not [.., (_, SteadyFailures)]);
 
-        if (fluke is not null)
+        if (finds.Count == 0)
         {
-            return Present(fluke);
+            _terminal.WriteLine($"Nothing found in {Count(tries, "try", "tries")}.", Tone.Good);
+            return Verdict.Passed;
         }
 
-        terminal.WriteLine(Invariant($"Nothing found in {tries} {(tries == 1 ? "try" : "tries")}."), Tone.Good);
-        return Verdict.Passed;
+        var (best, again) = finds.MaxBy(find => find.Again);
+        Present(Shrink(best, failuresNeeded: Math.Max(1, again)));
+        return Verdict.Failed;
     }
 
-    private static string Count(IReadOnlyList<MessageDelay> delays) =>
-        delays.Count switch { 0 => "no delays", 1 => "1 delay", var count => Invariant($"{count} delays") };
+    private static string Count(int count, string one, string many) => Invariant($"{count} {(count == 1 ? one : many)}");
 
-    private Suspect Shrink(Suspect suspect)
+    // A steady case must stay steady, or it would shrink until it hardly ever fails.
+    private Suspect Shrink(Suspect suspect, int failuresNeeded)
     {
         var began = time.GetTimestamp();
-        bool IsLate() => time.GetElapsedTime(began) >= TimeLimit;
-        var fewest = Shrinker.Shrink(suspect.Delays, rest => !IsLate() && trials.UsuallyFails(suspect with { Delays = rest }));
-        if (IsLate())
+        bool IsLate() => time.GetElapsedTime(began) >= TimeLimit / 2;
+        var smallest = suspect;
+        var fewest = Shrinker.Shrink(suspect.Delays, rest =>
         {
-            terminal.WriteLine("Shrinking ran out of time, so some of these delays may be needless.", Tone.Warning);
+            var failed = IsLate() ? null : trials.Repeat(suspect with { Delays = rest }, SteadyTries).ElementAtOrDefault(failuresNeeded - 1);
+            smallest = failed ?? smallest;
+            return failed is not null;
+        });
+        if (fewest.Count > 0 && IsLate())
+        {
+            _terminal.WriteLine("Shrinking ran out of time, so some of these delays may be needless.", Tone.Warning);
         }
 
-        return suspect with { Delays = fewest };
+        return smallest;
     }
 
-    private Verdict Present(Suspect suspect)
+    private void Present(Suspect suspect)
     {
-        terminal.WriteLine();
-        terminal.WriteLine(Invariant($"Smallest case: --seed {suspect.Seed}, with {Count(suspect.Delays)}"), Tone.Heading);
-        terminal.Write(suspect.Delays.Select(delay => new Line($"  {FaultSettings.Delays.Flag} {AgentCommand.Quote($"{delay}")}")));
+        _terminal.WriteLine();
+        _terminal.WriteLine(Invariant($"Smallest case: --seed {suspect.Seed}, with {Count(suspect.Delays.Count, "delay", "delays")}"), Tone.Heading);
+        _terminal.Write(suspect.Delays.Select(delay => new Line($"  {FaultSettings.Delays.Flag} {AgentCommand.Quote($"{delay}")}")));
 
-        RunOutcome? kept = null;
-        var failed = 0;
-        for (var i = 0; i < FinalTries; i++)
-        {
-            var outcome = trials.Repeat(suspect, kept is null ? ResultFolder.NewPath(ParentFolder, $"hunt-{Scenario}") : null);
-            (kept, failed) = (kept ?? outcome, failed + (outcome is null ? 0 : 1));
-        }
-
+        var failed = trials.Repeat(suspect, FinalTries).ToList();
         var waits = trials.ShortenedWait is { } wait ? Invariant($", with waits cut to {wait.TotalMilliseconds:0} ms") : "";
-        terminal.WriteLine(Invariant($"It fails in {failed} of {FinalTries} tries{waits}."), Tone.Bad);
-        terminal.WriteLine();
+        _terminal.WriteLine(Invariant($"It fails in {failed.Count} of {FinalTries} tries{waits}."), Tone.Bad);
+        _terminal.WriteLine();
 
-        var failure = kept?.Result.Failures.First(other => other.Id == suspect.Failure.Id) ?? suspect.Failure;
-        terminal.WriteLine(failure.Message);
-        var lines = kept?.Explanations[failure.Id] ?? failure.Cases.Take(1).SelectMany(one => StoryText.Brief(one.Story));
-        terminal.Write(lines.Select(line => new Line(line)));
-        return Verdict.Failed;
+        var shown = failed.LastOrDefault() ?? suspect;
+        _terminal.Write(shown.Failure.Cases.Take(1).SelectMany(one => StoryText.Brief(one.Story)).Select(line => new Line(line)));
+        _terminal.WriteLine($"Repro: {AgentCommand.Of(invocation.App, "repro", ResultFolder.Show(trials.Keep(shown)), shown.Failure.Id)}");
     }
 }

@@ -1,7 +1,8 @@
 using Swarm.Agent.Faults;
 using Swarm.Core.Failures;
+using Swarm.Core.Results;
 
 namespace Swarm.Agent.Hunt;
 
-/// <summary>A seed and some delays under which a scenario has failed.</summary>
-internal sealed record Suspect(long Seed, IReadOnlyList<MessageDelay> Delays, FailureGroup Failure);
+/// <summary>A seed and some delays under which a scenario has failed, with the result of one such try.</summary>
+internal sealed record Suspect(long Seed, IReadOnlyList<MessageDelay> Delays, RunResult Result, FailureGroup Failure);

@@ -1,7 +1,9 @@
 using System.Globalization;
 using Microsoft.Extensions.DependencyInjection;
+using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Faults;
+using Swarm.Agent.Planning;
 using Swarm.Agent.Repro;
 using Swarm.Agent.Running;
 using Swarm.Bots.Hosting;
@@ -10,7 +12,7 @@ using Swarm.Core.Results;
 namespace Swarm.Agent.Hunt;
 
 /// <summary>Runs a scenario quietly, again and again. Each try is a whole run, so it starts from nothing, just as its repro will.</summary>
-internal sealed class Trials(RunSession session, RunRequest request, CancellationToken interrupted)
+internal sealed class Trials(Invocation invocation, RunSession session, RunRequest request)
 {
     private static readonly TimeSpan ShortestPatience = TimeSpan.FromMilliseconds(500);
 
@@ -22,34 +24,25 @@ internal sealed class Trials(RunSession session, RunRequest request, Cancellatio
     public TimeSpan? ShortenedWait { get; private set; }
 
     /// <summary>Runs with a seed, and with random delays if given.</summary>
-    public RunOutcome Explore(long seed, RandomDelays? delays) => Run(seed, [], new RunOptions
+    public RunResult Explore(long seed, RandomDelays? delays) =>
+        Run(RequestFor(seed, []), delays is null ? [] : [new ServicesPlugin(services => services.AddSingleton<ISpawnHook>(delays))]);
+
+    /// <summary>Tries a suspect, lazily, up to <paramref name="tries"/> times, and gives each try that failed the same way.</summary>
+    public IEnumerable<Suspect> Repeat(Suspect suspect, int tries) =>
+        from _ in Enumerable.Range(0, tries)
+        let result = Run(RequestFor(suspect.Seed, suspect.Delays), [])
+        from failure in result.Failures
+        where failure.Id == suspect.Failure.Id
+        select suspect with { Result = result, Failure = failure };
+
+    /// <summary>Writes what <c>repro</c> needs into a new folder under <c>--out</c>, and gives its path.</summary>
+    public string Keep(Suspect suspect)
     {
-        KeepsFiles = false,
-        Plugins = delays is null ? [] : [new ServicesPlugin(services => services.AddSingleton<ISpawnHook>(delays))],
-    });
-
-    /// <summary>The outcome if the suspect fails the same way again, and else null. Only then is <paramref name="folder"/> kept.</summary>
-    public RunOutcome? Repeat(Suspect suspect, string? folder = null)
-    {
-        var outcome = Run(suspect.Seed, suspect.Delays, new RunOptions { KeepsFiles = folder is not null, Folder = folder });
-        if (outcome.Result.Failures.Any(failure => failure.Id == suspect.Failure.Id))
-        {
-            return outcome;
-        }
-
-        if (outcome.Folder is not null)
-        {
-            Directory.Delete(outcome.Folder, recursive: true);
-        }
-
-        return null;
-    }
-
-    /// <summary>Whether it fails the same way in two tries of three. One in three would let a case shrink until it hardly ever fails.</summary>
-    public bool UsuallyFails(Suspect suspect)
-    {
-        var first = Repeat(suspect) is not null;
-        return first == (Repeat(suspect) is not null) ? first : Repeat(suspect) is not null;
+        var name = $"hunt-{suspect.Failure.Scenario}";
+        var folder = ResultFolder.Create(ResultFolder.NewPath(_request.Settings.Get(RunSettings.Out) ?? ResultFolder.DefaultParent, name), name);
+        StoredRun.Write(folder, HiddenValues.Hide(RequestFor(suspect.Seed, suspect.Delays), invocation.App));
+        ResultFolder.Refusing(folder, () => ResultFolder.WriteJson(Path.Combine(folder, ResultFolder.ResultFile), suspect.Result));
+        return folder;
     }
 
     /// <summary>
@@ -68,16 +61,19 @@ internal sealed class Trials(RunSession session, RunRequest request, Cancellatio
         }
     }
 
-    private RunOutcome Run(long seed, IEnumerable<MessageDelay> delays, RunOptions options)
+    private RunRequest RequestFor(long seed, IEnumerable<MessageDelay> delays) => new(
+        _request.Plan with { Seed = seed },
+        new SettingValues([.. _request.Settings.Values, .. delays.Select(delay => new SettingValue(FaultSettings.Delays.Name, $"{delay}"))]));
+
+    private RunResult Run(RunRequest one, IReadOnlyList<RunPlugin> plugins)
     {
-        var settings = new SettingValues([.. _request.Settings.Values, .. delays.Select(delay => new SettingValue(FaultSettings.Delays.Name, $"{delay}"))]);
-        var outcome = session.Execute(new RunRequest(_request.Plan with { Seed = seed }, settings), options with { Quiet = true });
-        interrupted.ThrowIfCancellationRequested();
+        var result = session.Execute(one, new RunOptions { Quiet = true, KeepsFiles = false, Plugins = plugins }).Result;
+        invocation.Interrupted.ThrowIfCancellationRequested();
 
         // The first try pays for compiling code at both ends, so its times stand only until there are others.
-        var slowest = outcome.Result.Operations.Where(operation => operation is { Kind: OperationKind.Wait or OperationKind.Call, Errors: 0 })
+        var slowest = result.Operations.Where(operation => operation is { Kind: OperationKind.Wait or OperationKind.Call, Errors: 0 })
             .Max(operation => operation.MaxMs) ?? 0;
         _slowestMs = ++_count <= 2 ? slowest : Math.Max(_slowestMs, slowest);
-        return outcome;
+        return result;
     }
 }

@@ -28,16 +28,20 @@ internal sealed class Rerun(RunPlan stored, FailureGroup failure, FailureCase fa
     private ScenarioPlan? Reduce(ScenarioPlan scenario)
     {
         var isTarget = scenario.Name == failure.Scenario;
-        var instances = scenario.IsSupporting ? isTarget ? 1 : Math.Min(scenario.Load.Instances, MostSupporters)
-            : isTarget ? 1 + OwnPartners()
-            : OtherPartners();
+        var instances = (scenario.IsSupporting, isTarget) switch
+        {
+            (true, true) => 1,
+            (true, false) => Math.Min(scenario.Load.Instances, MostSupporters),
+            (false, true) => 1 + (int)Math.Min(OwnPartners(), SingleRun.MostPartners),
+            (false, false) => (int)Math.Min(OtherPartners(), SingleRun.MostPartners),
+        };
         return instances == 0 ? null : scenario with
         {
             Load = new LoadPlan
             {
-                Instances = (int)Math.Min(instances, 1 + SingleRun.MostPartners),
-                IsRerun = !scenario.IsSupporting,
-                Duration = scenario.IsSupporting ? null : StoppingAfter,
+                Instances = instances,
+                Iterations = scenario.IsSupporting ? null : instances,
+                RerunStoppingAfter = scenario.IsSupporting ? null : StoppingAfter,
                 FirstInstance = isTarget ? Math.Max(0, failed.Instance) : 0,
                 FirstIteration = isTarget ? failed.Iteration ?? 0 : 0,
             },

@@ -3,7 +3,7 @@ using Swarm.Core.Load;
 namespace Swarm.Core.Engine;
 
 /// <summary>One iteration for each instance, paired by their numbers, so that an iteration meets the <c>SetUp</c> that it had before.</summary>
-internal sealed class RerunLoad(ScenarioRun scenario, Portion portion) : ScenarioLoad(scenario, portion)
+internal sealed class RerunLoad(ScenarioRun scenario, Portion portion, TimeSpan stoppingAfter) : ScenarioLoad(scenario, portion)
 {
     public override void Prepare()
     {
@@ -25,7 +25,7 @@ internal sealed class RerunLoad(ScenarioRun scenario, Portion portion) : Scenari
 
     protected override long Pace(long now)
     {
-        var end = Profile.End is { } duration ? Clock.At(duration) : now;
+        var end = Clock.At(stoppingAfter);
         if (now >= end || WorkerCount == 0)
         {
             Stop();

@@ -60,7 +60,7 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
 
     /// <summary>Null if this agent has no part in the scenario.</summary>
     public static ScenarioLoad? Create(ScenarioRun scenario) => Portion.Of(scenario.Plan.Load, scenario.Agent.Options.Shard) is not { } portion ? null
-        : scenario.Plan.Load.IsRerun ? new RerunLoad(scenario, portion)
+        : scenario.Plan.Load.RerunStoppingAfter is { } stoppingAfter ? new RerunLoad(scenario, portion, stoppingAfter)
         : scenario.Plan.Load.Rate is null ? new LoopingLoad(scenario, portion)
         : new RateLoad(scenario, portion);
 

@@ -33,10 +33,9 @@ internal sealed record LoadPlan
     public int FirstInstance { get; init; }
 
     /// <summary>
-    /// Whether each instance runs just one iteration, the first instance the first. <see cref="Duration"/> then only says when
-    /// <c>Stopping</c> fires.
+    /// Set for a rerun, in which each instance runs one iteration, the first instance the first: when <c>Stopping</c> fires.
     /// </summary>
-    public bool IsRerun { get; init; }
+    public TimeSpan? RerunStoppingAfter { get; init; }
 
     /// <summary>The most instances that can be alive at once, before any share or shard is taken.</summary>
     [JsonIgnore]

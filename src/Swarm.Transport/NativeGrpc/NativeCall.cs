@@ -34,13 +34,13 @@ internal sealed class NativeCall(NativeSession session, ClientCall call) : IWire
                 _ = AwaitUpload(upload);
                 break;
             case MethodType.ServerStreaming:
-                var download = Keep(invoker.AsyncServerStreamingCall(method, null, options, request));
-                _ = ReadAll(download.ResponseHeadersAsync, download.ResponseStream, download.GetStatus, download.GetTrailers);
+                var download = Keep(invoker.AsyncServerStreamingCall(method, null, RefusalMarker.Ask(options), request));
+                _ = ReadAll(download.ResponseHeadersAsync, download.ResponseStream, download.GetTrailers);
                 break;
             default:
-                var duplex = Keep(invoker.AsyncDuplexStreamingCall(method, null, options));
+                var duplex = Keep(invoker.AsyncDuplexStreamingCall(method, null, RefusalMarker.Ask(options)));
                 _ = WriteAll(duplex.RequestStream);
-                _ = ReadAll(duplex.ResponseHeadersAsync, duplex.ResponseStream, duplex.GetStatus, duplex.GetTrailers);
+                _ = ReadAll(duplex.ResponseHeadersAsync, duplex.ResponseStream, duplex.GetTrailers);
                 break;
         }
     }
@@ -62,19 +62,6 @@ internal sealed class NativeCall(NativeSession session, ClientCall call) : IWire
                 _native?.Dispose();
                 _unread?.Open();
                 break;
-        }
-    }
-
-    // A refusal is a status in the place of the headers. The library offers no way to ask for it that does not throw.
-    private static bool IsRefused(Func<Status> status)
-    {
-        try
-        {
-            return status().StatusCode != StatusCode.OK;
-        }
-        catch (InvalidOperationException)
-        {
-            return false;
         }
     }
 
@@ -112,13 +99,13 @@ internal sealed class NativeCall(NativeSession session, ClientCall call) : IWire
         }
     }
 
-    private async Task ReadAll(Task<Metadata> pendingHeaders, IAsyncStreamReader<byte[]> reader, Func<Status> status, Func<Metadata> trailers)
+    private async Task ReadAll(Task<Metadata> pendingHeaders, IAsyncStreamReader<byte[]> reader, Func<Metadata> trailers)
     {
         _unread = new SendWindow();
         try
         {
             var headers = await pendingHeaders.ConfigureAwait(false);
-            if (!IsRefused(status))
+            if (!RefusalMarker.IsRefusal(headers))
             {
                 call.Receive(new IncomingFrame { Headers = headers }, 0);
             }

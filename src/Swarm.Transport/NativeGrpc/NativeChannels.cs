@@ -27,7 +27,7 @@ internal static class NativeChannels
         };
         return GrpcChannel.ForAddress(endpoint.HttpRoot, new GrpcChannelOptions
         {
-            HttpHandler = handler,
+            HttpHandler = new RefusalMarker(handler),
             DisposeHttpClient = true,
             MaxReceiveMessageSize = options.MaxFrameBytes,
         });

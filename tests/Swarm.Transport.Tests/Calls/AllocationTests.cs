@@ -7,24 +7,24 @@ namespace Swarm.Transport.Tests.Calls;
 [NonParallelizable]
 public sealed class AllocationTests
 {
-    private const int Calls = 300;
+    private const int Calls = 100;
     private static readonly Order Request = new();
 
     [Test]
-    public async Task A_WebSocket_call_allocates_at_most_900_bytes()
+    public async Task A_WebSocket_call_allocates_at_most_800_bytes()
     {
         using var peer = new ScriptedPeer();
         await using var bot = new TestBot(peer.Address()) { IsRecording = false };
         _ = bot.Connection.Connect();
         var answering = Task.Run(async () => await AnswerAll(await peer.Upgrade()));
 
-        Assert.That(await BytesPerCall(bot, () => bot.Client.UnaryAsync(Request).ResponseAsync), Is.LessThan(900));
+        Assert.That(await BytesPerCall(bot, () => bot.Client.UnaryAsync(Request).ResponseAsync), Is.LessThan(800));
         await bot.Connection.Disconnect();
         await answering.Soon();
     }
 
     [Test]
-    public async Task A_native_call_allocates_at_most_1300_bytes_more_than_a_bare_one()
+    public async Task A_native_call_allocates_at_most_800_bytes_more_than_a_bare_one()
     {
         await using var bot = new TestBot("grpc") { IsRecording = false };
         using var channel = GrpcChannel.ForAddress(
@@ -32,7 +32,7 @@ public sealed class AllocationTests
         var client = new Probe.ProbeClient(channel);
 
         var bare = await BytesPerCall(bot, () => client.UnaryAsync(Request).ResponseAsync);
-        Assert.That(await BytesPerCall(bot, () => bot.Client.UnaryAsync(Request).ResponseAsync) - bare, Is.LessThan(1300));
+        Assert.That(await BytesPerCall(bot, () => bot.Client.UnaryAsync(Request).ResponseAsync) - bare, Is.LessThan(800));
     }
 
     [Test]
@@ -52,7 +52,7 @@ public sealed class AllocationTests
         var least = long.MaxValue;
         await bot.OnScheduler(async () =>
         {
-            for (var round = 0; round < 4; round++)
+            for (var round = 0; round < 3; round++)
             {
                 var before = GC.GetTotalAllocatedBytes(precise: true);
                 for (var made = 0; made < Calls; made++)

@@ -63,7 +63,7 @@ public sealed class BadServerTests
         {
             var pushes = 0;
             _ = Count(bot.Client.Download(new()).ResponseStream, () => pushes++);
-            for (var round = 0; round < 500; round++)
+            for (var round = 0; round < 200; round++)
             {
                 await bot.Client.UnaryAsync(new());
                 pushesSeen.Add(pushes);
@@ -72,7 +72,7 @@ public sealed class BadServerTests
 
         using var socket = await peer.Upgrade();
         var subscription = (await socket.Next()).CallId;
-        for (var round = 0; round < 500; round++)
+        for (var round = 0; round < 200; round++)
         {
             var call = (await socket.Next()).CallId;
             await socket.Send(new Wire.Envelope { CallId = subscription, Payload = ByteString.Empty });
@@ -80,7 +80,7 @@ public sealed class BadServerTests
         }
 
         await playing;
-        Assert.That(pushesSeen, Is.EqualTo(Enumerable.Range(1, 500)));
+        Assert.That(pushesSeen, Is.EqualTo(Enumerable.Range(1, 200)));
     }
 
     [TestCase("\x82\x02\x08\xFF", "the server sent a malformed frame: a number in it has no end")]

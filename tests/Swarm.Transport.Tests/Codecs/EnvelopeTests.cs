@@ -41,6 +41,18 @@ public sealed class EnvelopeTests
     public void Fields_of_a_later_version_are_skipped() =>
         Assert.That(Envelope.Parse((byte[])[0x78, 1, 0x7A, 1, 0, 0x7D, 0, 0, 0, 0, 0x08, 7]).CallId, Is.EqualTo(7));
 
+    [Test]
+    public void The_example_in_the_docs_is_what_a_client_sends()
+    {
+        var bytes = new Marshaller<byte[]>(message => message, message => message);
+        var method = new Method<byte[], byte[]>(MethodType.Unary, "a.B", "C", bytes, bytes);
+        var output = new ArrayBufferWriter<byte>();
+
+        EnvelopeCodec.Instance.Encode(new() { CallId = 1, Method = method, Message = new(), Payload = new byte[] { 8, 7 } }, output);
+
+        Assert.That(Convert.ToHexString(output.WrittenSpan), Is.EqualTo("0801" + "12062F612E422F43" + "22020807" + "3801"));
+    }
+
     private static byte[] Write(Envelope envelope)
     {
         var output = new ArrayBufferWriter<byte>();

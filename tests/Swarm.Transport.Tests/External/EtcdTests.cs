@@ -29,7 +29,7 @@ public sealed class EtcdTests
         _etcd = Process.Start(new ProcessStartInfo("etcd", arguments) { RedirectStandardError = true });
         _etcd.ErrorDataReceived += (_, line) =>
         {
-            if (line.Data?.Contains("serving client traffic", StringComparison.Ordinal) != false)
+            if (line.Data?.Contains("ready to serve client requests", StringComparison.Ordinal) != false)
             {
                 serving.TrySetResult();
             }

@@ -75,8 +75,10 @@ public sealed class RestTests
     [Test]
     public async Task A_4xx_or_5xx_or_an_error_in_the_body_is_an_error_unless_expected()
     {
-        await using var bot = new TestBot("http", options => options.ClassifyReplies<HttpReply>(
-            reply => reply.Body.Span.SequenceEqual("ok"u8) ? "NOT_REALLY" : null));
+        await using var bot = new TestBot("http", options =>
+        {
+            options.ClassifyReplies<HttpReply>(reply => reply.Body.Span.SequenceEqual("ok"u8) ? "NOT_REALLY" : null);
+        });
         using var expectation = bot.Context.ExpectErrors(["404"]);
 
         foreach (var path in new[] { "/status/204", "/status/304", "/status/404", "/status/500", "/" })

@@ -15,7 +15,8 @@ internal sealed class ResponseFrames(ServerConnection connection, long callId)
     public bool HasEnded { get; private set; }
 
     /// <summary>Sends one frame, unless the call has ended, and returns the payload's buffer.</summary>
-    public void Send(Metadata? headers = null, PooledBuffer? payload = null, Status? status = null, Metadata? trailers = null, int credit = 0)
+    public void Send(
+        Metadata? headers = null, PooledBuffer? payload = null, Status? status = null, Metadata? trailers = null, int credit = 0)
     {
         lock (_gate)
         {

@@ -37,7 +37,9 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
         Responses = new ResponseFrames(connection, Id);
         Requests = method.StreamsRequests ? new RequestQueue(Responses) : null;
         ReplyWindow = method.Method.Type is MethodType.ServerStreaming or MethodType.DuplexStreaming ? new SendWindow() : null;
-        _timeout = first.TimeoutMs > 0 && first.TimeoutMs <= LongestDeadline.TotalMilliseconds ? TimeSpan.FromMilliseconds(first.TimeoutMs) : null;
+        _timeout = first.TimeoutMs > 0 && first.TimeoutMs <= LongestDeadline.TotalMilliseconds
+            ? TimeSpan.FromMilliseconds(first.TimeoutMs)
+            : null;
         DeadlineCore = _timeout is { } timeout ? connection.Server.Time.GetUtcNow().UtcDateTime + timeout : DateTime.MaxValue;
     }
 

@@ -34,7 +34,8 @@ internal sealed record Caller(string ConnectionId, EndPoint? Local, EndPoint? Re
     public static Caller Of(HttpContext handshake)
     {
         var connection = handshake.Connection;
-        return new(connection.Id, Pair(connection.LocalIpAddress, connection.LocalPort), Pair(connection.RemoteIpAddress, connection.RemotePort))
+        var local = Pair(connection.LocalIpAddress, connection.LocalPort);
+        return new(connection.Id, local, Pair(connection.RemoteIpAddress, connection.RemotePort))
         {
             Headers = [.. handshake.Request.Headers],
             Query = handshake.Request.QueryString,
@@ -58,7 +59,8 @@ internal sealed record Caller(string ConnectionId, EndPoint? Local, EndPoint? Re
 
         foreach (var entries in callHeaders.GroupBy(entry => entry.Key))
         {
-            http.Request.Headers[entries.Key] = entries.Select(entry => entry.IsBinary ? Convert.ToBase64String(entry.ValueBytes) : entry.Value).ToArray();
+            http.Request.Headers[entries.Key] =
+                entries.Select(entry => entry.IsBinary ? Convert.ToBase64String(entry.ValueBytes) : entry.Value).ToArray();
         }
 
         var connection = http.Connection;

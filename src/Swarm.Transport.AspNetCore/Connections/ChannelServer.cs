@@ -18,7 +18,7 @@ internal sealed class ChannelServer(IServiceProvider services, IOptions<SwarmSer
     public SwarmServerOptions Options { get; } = options.Value;
 
     public FrozenDictionary<string, ServerMethod> Methods { get; } =
-        options.Value.Services.Values.SelectMany(bind => bind(services)).ToFrozenDictionary(method => method.FullName, StringComparer.Ordinal);
+        options.Value.Services.Values.SelectMany(bind => bind(services)).ToFrozenDictionary(method => method.FullName);
 
     public IServiceScopeFactory Scopes { get; } = services.GetRequiredService<IServiceScopeFactory>();
 
@@ -43,8 +43,8 @@ internal sealed class ChannelServer(IServiceProvider services, IOptions<SwarmSer
 
     public Task ServeTcp(ConnectionContext connection)
     {
-        var (input, output) = (connection.Transport.Input, connection.Transport.Output);
-        var carrier = new LengthPrefixedCarrier(input.AsStream(), output.AsStream(), Options.MaxFrameBytes, connection.Abort, connection.Abort);
+        var (input, output) = (connection.Transport.Input.AsStream(), connection.Transport.Output.AsStream());
+        var carrier = new LengthPrefixedCarrier(input, output, Options.MaxFrameBytes, connection.Abort, connection.Abort);
         var caller = new Caller(connection.ConnectionId, connection.LocalEndPoint, connection.RemoteEndPoint)
         {
             Certificate = connection.Features.Get<ITlsConnectionFeature>()?.ClientCertificate,
@@ -55,5 +55,7 @@ internal sealed class ChannelServer(IServiceProvider services, IOptions<SwarmSer
 
     // Through the thread pool, so that the server inherits nothing from the client's context.
     public void ServeInMemory(IFrameConnection carrier) => ThreadPool.UnsafeQueueUserWorkItem(
-        static connection => _ = connection.Serve(), new ServerConnection(this, carrier, new Caller(Guid.NewGuid().ToString("N"), null, null)), false);
+        static connection => _ = connection.Serve(),
+        new ServerConnection(this, carrier, new Caller(Guid.NewGuid().ToString("N"), null, null)),
+        preferLocal: false);
 }

@@ -100,7 +100,7 @@ internal sealed class ServerConnection
     {
         if (!Server.Methods.TryGetValue(envelope.Method!, out var method))
         {
-            Refuse(envelope.CallId, new Status(StatusCode.Unimplemented, $"The server has no method {BoundedText.Cut(envelope.Method!, 200)}."));
+            Refuse(envelope.CallId, StatusCode.Unimplemented, $"The server has no method {BoundedText.Cut(envelope.Method!, 200)}.");
         }
         else if (TryAdd(new ServerCall(this, method, envelope)) is { } call)
         {
@@ -108,7 +108,7 @@ internal sealed class ServerConnection
         }
         else
         {
-            Refuse(envelope.CallId, new Status(StatusCode.ResourceExhausted, $"A connection may have {Server.Options.MaxOpenCalls} open calls."));
+            Refuse(envelope.CallId, StatusCode.ResourceExhausted, $"A connection may have {Server.Options.MaxOpenCalls} open calls.");
         }
     }
 
@@ -122,10 +122,10 @@ internal sealed class ServerConnection
         }
     }
 
-    private void Refuse(long callId, Status status)
+    private void Refuse(long callId, StatusCode code, string detail)
     {
         var frame = PooledBuffer.Rent();
-        new EnvelopeWriter(frame, callId).Status(status);
+        new EnvelopeWriter(frame, callId).Status(new Status(code, detail));
         Enqueue(frame);
         Flush();
     }

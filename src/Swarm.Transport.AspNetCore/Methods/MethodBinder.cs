@@ -43,7 +43,7 @@ internal sealed class MethodBinder<TService> : ServiceBinderBase
             }
         }
 
-        throw new InvalidOperationException($"{typeof(TService).Name} is no gRPC service. Derive it from a base class that Grpc.Tools made.");
+        throw new InvalidOperationException($"{typeof(TService).Name} is no gRPC service. Derive it from a generated base class.");
     }
 
     public override void AddMethod<TRequest, TResponse>(Method<TRequest, TResponse> method, UnaryServerMethod<TRequest, TResponse>? handler)
@@ -90,7 +90,8 @@ internal sealed class MethodBinder<TService> : ServiceBinderBase
             method,
             target,
             (requests, replies, context) => handle(ServiceFor(context), requests, replies, context),
-            (interceptor, next) => (requests, replies, context) => interceptor.DuplexStreamingServerHandler(requests, replies, context, next),
+            (interceptor, next) => (requests, replies, context) =>
+                interceptor.DuplexStreamingServerHandler(requests, replies, context, next),
             (run, call) => NoReply(run(new RequestReader<TRequest>(call, method.RequestMarshaller), Writer(call, method), call)));
     }
 
@@ -137,7 +138,8 @@ internal sealed class MethodBinder<TService> : ServiceBinderBase
         return handle.Instance;
     }
 
-    private void ReleaseAtEnd(ServerCall call, GrpcActivatorHandle<TService> handle) => call.ReleaseAtEnd(() => _activator.ReleaseAsync(handle));
+    private void ReleaseAtEnd(ServerCall call, GrpcActivatorHandle<TService> handle) =>
+        call.ReleaseAtEnd(() => _activator.ReleaseAsync(handle));
 
     private void Add<THandler>(
         IMethod method,
@@ -146,8 +148,8 @@ internal sealed class MethodBinder<TService> : ServiceBinderBase
         Func<Interceptor, THandler, THandler> wrap,
         Func<THandler, ServerCall, Task<PooledBuffer?>> run)
     {
-        var access = new MethodAccess(
-            _services, method.FullName, [.. typeof(TService).GetCustomAttributes(inherit: true), .. target.GetCustomAttributes(inherit: true)]);
+        object[] attributes = [.. typeof(TService).GetCustomAttributes(inherit: true), .. target.GetCustomAttributes(inherit: true)];
+        var access = new MethodAccess(_services, method.FullName, attributes);
         _methods.Add(new ServerMethod(method, access, call => run(Intercepted(call), call), _showsErrors));
 
         THandler Intercepted(ServerCall call)

@@ -1,6 +1,7 @@
 using System.Collections.Concurrent;
 using System.Runtime.CompilerServices;
 using Google.Protobuf;
+using Google.Protobuf.Reflection;
 using Grpc.Core;
 using Swarm.Abstractions;
 
@@ -22,12 +23,12 @@ internal sealed class OperationNames
     {
         object kind = message switch
         {
-            IMessage { Descriptor.RealOneofCount: > 0 } proto when proto.Descriptor.Oneofs[0].Accessor.GetCaseFieldDescriptor(proto) is { } set
-                => set,
+            IMessage { Descriptor.RealOneofCount: > 0 } proto
+                when proto.Descriptor.Oneofs[0].Accessor.GetCaseFieldDescriptor(proto) is { } set => set,
             IMessage proto => proto.Descriptor,
             _ => message.GetType(),
         };
         return _pushes.GetOrAdd(kind, static kind => new Operation(
-            OperationKind.Push, (kind as Google.Protobuf.Reflection.IDescriptor)?.FullName ?? ((Type)kind).Name));
+            OperationKind.Push, (kind as IDescriptor)?.FullName ?? ((Type)kind).Name));
     }
 }

@@ -89,7 +89,8 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
     {
         // The timer outlives the call that made it, and must not keep that call's span and test context alive.
         using var flow = ExecutionContext.SuppressFlow();
-        return time.CreateTimer(static calls => ((PendingCalls)calls!).ExpireOverdue(), this, Timeout.InfiniteTimeSpan, Timeout.InfiniteTimeSpan);
+        return time.CreateTimer(
+            static calls => ((PendingCalls)calls!).ExpireOverdue(), this, Timeout.InfiniteTimeSpan, Timeout.InfiniteTimeSpan);
     }
 
     private void ExpireOverdue()

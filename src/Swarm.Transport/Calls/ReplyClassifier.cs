@@ -26,7 +26,8 @@ internal sealed class ReplyClassifier(TransportOptions options)
             }
             catch (Exception error)
             {
-                return ("ClassifierFailed", new ReplyErrorException($"The classifier threw on a reply of {call.Name}: {error.Message}", error));
+                var message = $"The classifier threw on a reply of {call.Name}: {error.Message}";
+                return ("ClassifierFailed", new ReplyErrorException(message, error));
             }
         }
 

@@ -35,7 +35,7 @@ internal sealed class SingleReplyCall<TResponse>(Session session, IMethod method
         {
             ArrivedHeaders ??= frame.Headers;
             var lacksReply = status.StatusCode == StatusCode.OK && _reply is null;
-            Finish(Ending.Of(lacksReply ? new Status(StatusCode.Internal, "The server ended the call with no reply") : status), frame.Trailers);
+            Finish(Ending.Of(lacksReply ? new(StatusCode.Internal, "The server sent no reply") : status), frame.Trailers);
         }
         else if (ArrivedHeaders is null)
         {

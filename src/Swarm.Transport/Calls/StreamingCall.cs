@@ -113,7 +113,7 @@ internal sealed class StreamingCall<TResponse>(Session session, IMethod method, 
         }
         else if (outcome is Outcome.Error or Outcome.Timeout)
         {
-            Bot.Observer.OnFinished(Bot, new Sample(Operation, EndedAt, EndedAt, Outcome.Broke) { Error = Error, ErrorCode = ending.ErrorCode });
+            Bot.Report(new Sample(Operation, EndedAt, EndedAt, Outcome.Broke) { Error = Error, ErrorCode = ending.ErrorCode }, null);
         }
 
         TaskCompletionSource<bool>? reader;
@@ -195,8 +195,8 @@ internal sealed class StreamingCall<TResponse>(Session session, IMethod method, 
         }
     }
 
-    private sealed record Push(StreamingCall<TResponse> Call, TResponse Message, int PayloadBytes, int WireBytes, long ArrivedAt, long Injected)
-        : IInboxItem
+    private sealed record Push(
+        StreamingCall<TResponse> Call, TResponse Message, int PayloadBytes, int WireBytes, long ArrivedAt, long Injected) : IInboxItem
     {
         public void Deliver() => Call.DeliverPush(this);
     }

@@ -27,10 +27,13 @@ internal static class CarrierFactory
         socket.PacesReads = false;
         try
         {
-            return endpoint.IsWebSocket
-                ? new WebSocketCarrier(
-                    await WebSocketUpgrade.Run(stream, address, headers, options, cancellation).ConfigureAwait(false), options.MaxFrameBytes)
-                : OverTcp(socket.Socket, stream, options);
+            if (!endpoint.IsWebSocket)
+            {
+                return OverTcp(socket.Socket, stream, options);
+            }
+
+            var upgraded = await WebSocketUpgrade.Run(stream, address, headers, options, cancellation).ConfigureAwait(false);
+            return new WebSocketCarrier(upgraded, options.MaxFrameBytes);
         }
         catch
         {

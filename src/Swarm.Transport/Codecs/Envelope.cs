@@ -109,7 +109,7 @@ internal struct Envelope
                 TimeoutMs = field.Number;
                 break;
             case EnvelopeField.Credit:
-                Credit = field.Number is >= 0 and <= int.MaxValue ? (int)field.Number : throw new InvalidDataException("its credit is invalid");
+                Credit = (ulong)field.Number <= int.MaxValue ? (int)field.Number : throw new InvalidDataException("its credit is invalid");
                 break;
         }
     }

@@ -42,7 +42,8 @@ internal readonly struct EnvelopeWriter
     {
         var detail = status.Detail ?? "";
         var code = (uint)status.StatusCode <= (uint)StatusCode.Unauthenticated ? status.StatusCode : StatusCode.Unknown;
-        Number(EnvelopeField.Status, (code == StatusCode.OK ? 0 : 2) + (detail.Length == 0 ? 0 : FieldSize(Encoding.UTF8.GetByteCount(detail))));
+        var detailSize = detail.Length == 0 ? 0 : FieldSize(Encoding.UTF8.GetByteCount(detail));
+        Number(EnvelopeField.Status, (code == StatusCode.OK ? 0 : 2) + detailSize);
         NumberUnlessZero(EnvelopeField.StatusCode, (long)code);
         if (detail.Length > 0)
         {

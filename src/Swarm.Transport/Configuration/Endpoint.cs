@@ -51,7 +51,7 @@ internal sealed class Endpoint
         {
             _ when options.Carriers.ContainsKey(address.Scheme) => null,
             _ when !Schemes.Contains(address.Scheme) =>
-                $"The scheme \"{address.Scheme}\" of a target is unknown. Use one of {string.Join(", ", Schemes.Concat(options.Carriers.Keys))}.",
+                $"No target has the scheme \"{address.Scheme}\". Use one of {string.Join(", ", Schemes.Concat(options.Carriers.Keys))}.",
             { UserInfo.Length: > 0 } => $"{target} has a user name or password in it. Send them in an Authorization header.",
             { Port: 0 } or { Scheme: "tcp" or "tcps", Port: < 0 } => $"{target} needs a port from 1 to 65535.",
             { Scheme: "grpc" or "grpcs", AbsolutePath.Length: > 1 } => $"{target} has a path, which native gRPC cannot use. Remove it.",

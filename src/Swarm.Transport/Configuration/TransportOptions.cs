@@ -8,6 +8,8 @@ namespace Swarm;
 /// <summary>Where and how bots connect. Read once, when the first bot needs a connection.</summary>
 public sealed class TransportOptions
 {
+    private TimeSpan? _keepAliveInterval;
+
     /// <summary>
     /// The default endpoint. Its scheme picks the transport: <c>ws</c>, <c>wss</c>, <c>tcp</c>, <c>tcps</c> and <c>memory</c> carry
     /// frames, <c>grpc</c> and <c>grpcs</c> are native gRPC, and <c>http</c> and <c>https</c> are REST.
@@ -44,8 +46,15 @@ public sealed class TransportOptions
     /// <summary>How long a connect may take, with TLS and the WebSocket upgrade. 15 seconds by default.</summary>
     public TimeSpan ConnectTimeout { get; set; } = TimeSpan.FromSeconds(15);
 
-    /// <summary>How long a connection may be silent before the bot pings. 30 seconds by default; zero sends no pings.</summary>
-    public TimeSpan KeepAliveInterval { get; set; } = TimeSpan.FromSeconds(30);
+    /// <summary>
+    /// How long a connection may be silent before the bot pings; zero sends no pings. 30 seconds by default, but 5 minutes on native
+    /// gRPC until it is set, since stock servers in Go, Java and C++ close a silent connection that pings more often.
+    /// </summary>
+    public TimeSpan KeepAliveInterval
+    {
+        get => _keepAliveInterval ?? TimeSpan.FromSeconds(30);
+        set => _keepAliveInterval = value;
+    }
 
     /// <summary>How long a ping may go unanswered before the connection counts as dropped. 30 seconds by default.</summary>
     public TimeSpan KeepAliveTimeout { get; set; } = TimeSpan.FromSeconds(30);
@@ -71,6 +80,8 @@ public sealed class TransportOptions
 
     /// <summary>Run around every gRPC call on every transport, the first outermost.</summary>
     public IList<Interceptor> Interceptors { get; } = [];
+
+    internal TimeSpan NativeKeepAliveInterval => _keepAliveInterval ?? TimeSpan.FromMinutes(5);
 
     internal List<(Type Reply, Func<object, string?> Classify)> Classifiers { get; } = [];
 

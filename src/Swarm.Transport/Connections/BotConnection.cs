@@ -99,7 +99,8 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
 
     /// <summary>This bot's connection to one of <see cref="TransportOptions.Targets"/>. The same name gives the same object.</summary>
     public BotConnection To(string name) => To(name, Runtime.Named.GetValueOrDefault(name) ?? throw new ArgumentException(
-        $"No target is named \"{name}\". Add it with --target {name}=URL. Named targets: {string.Join(", ", Runtime.Named.Keys.DefaultIfEmpty("none"))}."));
+        $"No target is named \"{name}\". Add it with --target {name}=URL. "
+        + $"Named targets: {string.Join(", ", Runtime.Named.Keys.DefaultIfEmpty("none"))}."));
 
     /// <summary>This bot's connection to an address, such as one from a reply. The same address gives the same object.</summary>
     public BotConnection To(Uri address)
@@ -137,8 +138,8 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
 
     private BotConnection[] Others() => _others?.All() ?? [];
 
-    private BotConnection To(object key, Endpoint endpoint) => _main?.To(key, endpoint) ?? LazyInitializer.EnsureInitialized(ref _others, () => new())
-        .GetOrAdd(key, () => new BotConnection(Bot, Runtime, endpoint, this));
+    private BotConnection To(object key, Endpoint endpoint) => _main?.To(key, endpoint)
+        ?? LazyInitializer.EnsureInitialized(ref _others, () => new()).GetOrAdd(key, () => new BotConnection(Bot, Runtime, endpoint, this));
 
     private Task Leave(Ending ending)
     {
@@ -210,7 +211,8 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
             if (_http is null)
             {
                 // The handler keeps the timeouts, with one timer for all calls.
-                var client = new HttpClient(_httpHandler = new BotHttpHandler(this, home)) { BaseAddress = home, Timeout = Timeout.InfiniteTimeSpan };
+                _httpHandler = new BotHttpHandler(this, home);
+                var client = new HttpClient(_httpHandler) { BaseAddress = home, Timeout = Timeout.InfiniteTimeSpan };
                 foreach (var (name, value) in Runtime.Options.Headers)
                 {
                     client.DefaultRequestHeaders.TryAddWithoutValidation(name, value);

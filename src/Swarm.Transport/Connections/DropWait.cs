@@ -27,7 +27,7 @@ internal sealed class DropWait : PendingCall
     });
 
     public override void Expire() => Complete(Task.FromException(new TimeoutException(
-        $"{_session.Bot.Name} waited {Durations.Text(_timeout)} for its connection to {_session.Endpoint.Text} to drop, and it stayed up.")));
+        $"{_session.Bot.Name} waited {Durations.Text(_timeout)} for its connection to {_session.Endpoint.Text} to drop.")));
 
     private void Complete(Task result)
     {

@@ -46,7 +46,7 @@ internal sealed class OtherConnections
 
         if (_connections.Count == MaxConnections)
         {
-            throw new InvalidOperationException($"A bot may use {MaxConnections} endpoints at a time. Disconnect those that it is done with.");
+            throw new InvalidOperationException($"A bot may use {MaxConnections} endpoints at a time. Disconnect some first.");
         }
     }
 }

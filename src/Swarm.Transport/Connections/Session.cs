@@ -40,8 +40,12 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
     public virtual int MaxUnreadBytes => SendWindow.InitialBytes;
 
     /// <summary>Connects on the thread pool, where the read loop inherits neither the caller's span nor its scheduler.</summary>
-    public void Begin() => ThreadPool.UnsafeQueueUserWorkItem(
-        static start => _ = start.Session.Connect(start.Attempt), (Session: this, Attempt: new ConnectAttempt(endpoint, bot, Id)), false);
+    public void Begin()
+    {
+        // With shared sockets nothing is opened here, and a connect of no time would flatter the figures.
+        var attempt = new ConnectAttempt(endpoint, endpoint.IsNativeGrpc && runtime.Options.ShareGrpcConnections ? null : bot, Id);
+        ThreadPool.UnsafeQueueUserWorkItem(start => _ = Connect(start), attempt, preferLocal: false);
+    }
 
     public void Send(ClientCall call, in OutgoingFrame frame)
     {
@@ -67,9 +71,12 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
 
     public void Interrupt(Interruption reason)
     {
-        if (!HasOpened)
+        lock (_gate)
         {
-            End(Ending.Of(reason));
+            if (!HasOpened)
+            {
+                TryEnd(Ending.Of(reason));
+            }
         }
 
         Calls.Interrupt(reason);
@@ -80,7 +87,11 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
     {
         if (TryEnd(ending))
         {
-            await (HasOpened && bot.Network is not { Reachable.IsCompleted: false } ? SayGoodbye() : Task.CompletedTask).ConfigureAwait(false);
+            if (HasOpened && bot.Network is not { Reachable.IsCompleted: false })
+            {
+                await SayGoodbye().ConfigureAwait(false);
+            }
+
             Abort();
         }
 

@@ -88,7 +88,8 @@ internal sealed class MessageFormatter : IMessageFormatter
             case IMessage message:
                 return ToJson(message);
             case IDictionary map:
-                return new JsonObject(map.Keys.Cast<object>().Select(key => KeyValuePair.Create(ValueToJson(key)!.ToString(), ValueToJson(map[key]))));
+                return new JsonObject(
+                    map.Keys.Cast<object>().Select(key => KeyValuePair.Create(ValueToJson(key)!.ToString(), ValueToJson(map[key]))));
             case IList list:
                 return new JsonArray([.. list.Cast<object>().Select(ValueToJson)]);
             default:

@@ -1,3 +1,4 @@
+using System.Net;
 using Grpc.Core;
 using Swarm.Abstractions;
 using Swarm.Transport.Calls;
@@ -58,13 +59,15 @@ internal sealed class BotHttpHandler : DelegatingHandler
         try
         {
             AddHeaders(call);
-            call.BytesSent = request.Content is { } content ? content.Headers.ContentLength ?? await Measure(content).ConfigureAwait(false) : 0;
+            call.BytesSent = request.Content is { } body ? body.Headers.ContentLength ?? await Measure(body).ConfigureAwait(false) : 0;
             await Travel(call, MessageKind.Request, call.BytesSent, cancellation.Token).ConfigureAwait(false);
             response = await base.SendAsync(request, cancellation.Token).ConfigureAwait(false);
 
-            var isHead = request.Method == HttpMethod.Head;
-            await response.Content.LoadIntoBufferAsync(isHead ? int.MaxValue : Runtime.Options.MaxFrameBytes, cancellation.Token).ConfigureAwait(false);
-            var bytes = isHead ? 0 : response.Content.Headers.ContentLength ?? 0;
+            // These may state the length of a body that they do not carry.
+            var hasNoBody = request.Method == HttpMethod.Head || response.StatusCode == HttpStatusCode.NotModified;
+            var limit = hasNoBody ? int.MaxValue : Runtime.Options.MaxFrameBytes;
+            await response.Content.LoadIntoBufferAsync(limit, cancellation.Token).ConfigureAwait(false);
+            var bytes = hasNoBody ? 0 : response.Content.Headers.ContentLength ?? 0;
             await Travel(call, MessageKind.Reply, bytes, cancellation.Token).ConfigureAwait(false);
             var reply = Runtime.Classifier.ReadsHttp
                 ? new HttpReply(response, await response.Content.ReadAsByteArrayAsync(cancellation.Token).ConfigureAwait(false))

@@ -43,6 +43,6 @@ internal sealed class RouteNames(IEnumerable<string> templates)
         || (segment.Length >= MinHexIdLength && !segment.AsSpan().ContainsAnyExcept(HexOrDash))
         || (segment.Length >= MinMixedIdLength && segment.Count(char.IsAsciiDigit) > 2));
 
-    private string RouteOf(string[] segments) =>
-        string.Join('/', Array.Find(_templates, template => Fits(template, segments)) ?? segments.Select(part => IsId(part) ? "{id}" : part));
+    private string RouteOf(string[] segments) => string.Join(
+        '/', Array.Find(_templates, template => Fits(template, segments)) ?? segments.Select(part => IsId(part) ? "{id}" : part));
 }

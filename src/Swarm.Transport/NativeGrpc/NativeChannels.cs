@@ -17,7 +17,7 @@ internal static class NativeChannels
             // Without it, the call after a server's limit of streams waits in silence, and the wait is blamed on the server.
             EnableMultipleHttp2Connections = true,
             PooledConnectionIdleTimeout = Timeout.InfiniteTimeSpan,
-            KeepAlivePingDelay = options.KeepAliveInterval.Ticks > 0 ? AtLeastASecond(options.KeepAliveInterval) : Timeout.InfiniteTimeSpan,
+            KeepAlivePingDelay = options.NativeKeepAliveInterval is { Ticks: > 0 } delay ? AtLeastASecond(delay) : Timeout.InfiniteTimeSpan,
             KeepAlivePingTimeout = AtLeastASecond(options.KeepAliveTimeout),
             KeepAlivePingPolicy = HttpKeepAlivePingPolicy.WithActiveRequests,
             ActivityHeadersPropagator = null,

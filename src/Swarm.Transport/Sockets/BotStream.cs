@@ -43,7 +43,8 @@ internal sealed class BotStream(Socket socket, BotContext? bot) : NetworkStream(
     private async ValueTask<int> ReadThrough(BotNetwork network, Memory<byte> buffer, CancellationToken cancellation)
     {
         var slow = PacesReads && network.ReadBytesPerSecond is not null;
-        var read = await base.ReadAsync(slow ? buffer[..Math.Min(buffer.Length, SlowReadBytes)] : buffer, cancellation).ConfigureAwait(false);
+        var room = slow ? buffer[..Math.Min(buffer.Length, SlowReadBytes)] : buffer;
+        var read = await base.ReadAsync(room, cancellation).ConfigureAwait(false);
         await UnlessClosed(slow ? network.PaceRead(read) : Task.CompletedTask, cancellation).ConfigureAwait(false);
         await UnlessClosed(network.Reachable, cancellation).ConfigureAwait(false);
         return read;

@@ -48,8 +48,9 @@ public sealed class NginxTests
     [Test]
     public async Task HttpGet_counts_what_the_access_log_counts()
     {
+        var target = $"http://127.0.0.1:{_port}/hello";
         var (exitCode, output) = await ChildProgram.Run(
-            "Game.Scenarios", "run", "HttpGet", "--target", $"http://127.0.0.1:{_port}/hello", "-u", "20", "-d", "2s", "--out", PathOf("run"));
+            "Game.Scenarios", "run", "HttpGet", "--target", target, "-u", "20", "-d", "2s", "--out", PathOf("run"));
 
         Assert.That(exitCode, Is.Zero, output);
         var result = JsonNode.Parse(await File.ReadAllTextAsync(PathOf("run/result.json")));

@@ -105,7 +105,8 @@ public sealed class InteropTests(string transport)
 
         Metadata[] headers = [await unary.ResponseHeadersAsync, await duplex.ResponseHeadersAsync];
         Assert.That(headers.Select(got => got.GetValue("echo-initial")), Is.All.EqualTo("test_initial_metadata_value"));
-        Assert.That(new[] { unary.GetTrailers(), duplex.GetTrailers() }.Select(got => got.GetValueBytes("trail-bin")), Is.All.EqualTo(binary));
+        Assert.That(
+            new[] { unary.GetTrailers(), duplex.GetTrailers() }.Select(got => got.GetValueBytes("trail-bin")), Is.All.EqualTo(binary));
     }
 
     [Test]
@@ -116,7 +117,8 @@ public sealed class InteropTests(string transport)
             var order = new Order { FailWith = (int)code, Text = "test status message" };
             using var duplex = _client.Converse();
             await duplex.RequestStream.WriteAsync(order);
-            RpcException[] errors = [await _client.UnaryAsync(order).ResponseAsync.Failure(), await duplex.ResponseStream.MoveNext().Failure()];
+            RpcException[] errors =
+                [await _client.UnaryAsync(order).ResponseAsync.Failure(), await duplex.ResponseStream.MoveNext().Failure()];
             Assert.That(errors.Select(error => (error.StatusCode, error.Status.Detail)), Is.All.EqualTo((code, order.Text)));
         }
     }
@@ -198,5 +200,6 @@ public sealed class InteropTests(string transport)
 
     private static Order Sized(int size, params int[] replies) => new() { Body = ByteString.CopyFrom(new byte[size]), Sizes = { replies } };
 
-    private static async Task Expect(StatusCode code, Task operation) => Assert.That((await operation.Failure()).StatusCode, Is.EqualTo(code));
+    private static async Task Expect(StatusCode code, Task operation) =>
+        Assert.That((await operation.Failure()).StatusCode, Is.EqualTo(code));
 }

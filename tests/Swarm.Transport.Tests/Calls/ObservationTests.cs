@@ -155,7 +155,9 @@ public sealed class ObservationTests(string scheme)
     private sealed class Stamp : Interceptor
     {
         public override AsyncUnaryCall<TResponse> AsyncUnaryCall<TRequest, TResponse>(
-            TRequest request, ClientInterceptorContext<TRequest, TResponse> context, AsyncUnaryCallContinuation<TRequest, TResponse> continuation) =>
+            TRequest request,
+            ClientInterceptorContext<TRequest, TResponse> context,
+            AsyncUnaryCallContinuation<TRequest, TResponse> continuation) =>
             continuation(request, new(context.Method, context.Host, context.Options.WithHeaders(new() { { "stamp", "client" } })));
     }
 }

@@ -150,7 +150,8 @@ public sealed class BadServerTests
             using var peer = new ScriptedPeer();
             await using var bot = bystander.Sibling();
             var client = new Probe.ProbeClient(bot.Connection.To(peer.Address()));
-            Task[] calls = [client.UnaryAsync(new()).ResponseAsync, client.Download(new()).ResponseStream.ReadAll(), client.Upload().ResponseAsync];
+            Task[] calls =
+                [client.UnaryAsync(new()).ResponseAsync, client.Download(new()).ResponseStream.ReadAll(), client.Upload().ResponseAsync];
             using (var socket = await peer.Upgrade())
             {
                 await Mangling.SendUntilCut(socket, frames);

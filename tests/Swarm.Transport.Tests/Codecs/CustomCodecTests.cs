@@ -23,7 +23,8 @@ public sealed class CustomCodecTests
         await socket.Send([OpcodeCodec.Call, .. new Answer { Text = "second" }.ToByteArray()]);
         await stream.MoveNext().Soon();
 
-        Assert.That((await Task.WhenAll(calls)).Append(stream.Current).Select(got => got.Text), Is.EqualTo(new[] { "first", "second", "pushed" }));
+        Assert.That(
+            (await Task.WhenAll(calls)).Append(stream.Current).Select(got => got.Text), Is.EqualTo(new[] { "first", "second", "pushed" }));
         Assert.That(
             bot.Of(OperationKind.Push).Select(push => push.Operation.Name),
             Is.EqualTo(new[] { "probing.Probe/Download (no subscriber)", "probing.Answer.text" }));
@@ -63,7 +64,8 @@ public sealed class CustomCodecTests
         {
             if (frame is { Step: CallStep.Start, Method.Type: MethodType.Unary })
             {
-                output.Write([frame.Method.Name == "Unary" ? Call : throw new NotSupportedException($"{frame.Method.Name} has no opcode.")]);
+                var name = frame.Method.Name;
+                output.Write([name == "Unary" ? Call : throw new NotSupportedException($"{name} has no opcode.")]);
                 output.Write(frame.Payload.Span);
                 _waiting.Enqueue(frame.CallId);
             }

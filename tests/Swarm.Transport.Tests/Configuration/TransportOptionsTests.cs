@@ -29,7 +29,8 @@ public sealed class TransportOptionsTests
     public void A_PEM_file_may_be_saved_in_any_common_way(string start, string lineEnd)
     {
         var text = start + File.ReadAllText(Backend.Certificates.AuthorityFile).ReplaceLineEndings(lineEnd);
-        var options = new TransportOptions { Tls = { CertificateAuthorityFile = Backend.Certificates.Save($"{Guid.NewGuid()}.pem", text) } };
+        var options =
+            new TransportOptions { Tls = { CertificateAuthorityFile = Backend.Certificates.Save($"{Guid.NewGuid()}.pem", text) } };
 
         Assert.That(options.Validate(), Is.Empty);
     }

@@ -73,7 +73,8 @@ public sealed class ConnectTests
     public async Task TLS_trusts_the_named_authority_or_anything_when_insecure_and_nothing_else(string scheme)
     {
         await using var trusting = new TestBot(scheme);
-        await using var insecure = new TestBot(scheme, options => (options.Tls.CertificateAuthorityFile, options.Tls.Insecure) = (null, true));
+        await using var insecure =
+            new TestBot(scheme, options => (options.Tls.CertificateAuthorityFile, options.Tls.Insecure) = (null, true));
         await using var wary = new TestBot(scheme, options => options.Tls.CertificateAuthorityFile = null);
 
         await Task.WhenAll(trusting.Call(), insecure.Call());
@@ -90,9 +91,10 @@ public sealed class ConnectTests
     [Test]
     public async Task A_server_that_wants_a_client_certificate_gets_it()
     {
+        var files = Backend.Certificates;
         await using var without = new TestBot("mutual");
         await using var with = new TestBot("mutual", options =>
-            (options.Tls.ClientCertificateFile, options.Tls.ClientKeyFile) = (Backend.Certificates.ClientFile, Backend.Certificates.ClientKeyFile));
+            (options.Tls.ClientCertificateFile, options.Tls.ClientKeyFile) = (files.ClientFile, files.ClientKeyFile));
 
         await with.Call();
         Assert.That((await without.Call().Failure()).StatusCode, Is.EqualTo(StatusCode.Unavailable));
@@ -109,6 +111,7 @@ public sealed class ConnectTests
         await Task.WhenAll(Enumerable.Range(0, 110).Select(_ => first.Subscribe()));
 
         Assert.That(peers.Distinct().Count(), Is.EqualTo(connections));
+        Assert.That(second.Of(OperationKind.Connect), Has.Length.EqualTo(connections - 1));
         await second.Call();
     }
 

@@ -69,7 +69,8 @@ public sealed class LifecycleTests(string scheme)
         var dropped = bot.Connection.ExpectDrop();
         time.Advance(TimeSpan.FromSeconds(10));
 
-        Assert.That((await Assert.ThrowsAsync<TimeoutException>(dropped.Soon)).Message, Does.StartWith("bot waited 10 s for its connection"));
+        Assert.That(
+            (await Assert.ThrowsAsync<TimeoutException>(dropped.Soon)).Message, Does.StartWith("bot waited 10 s for its connection"));
     }
 
     [Test]
@@ -116,7 +117,8 @@ public sealed class LifecycleTests(string scheme)
         Assert.That(() => bot.Connection.To("shop"), Throws.ArgumentException.With.Message.Contain("Named targets: chat."));
         await bot.DisposeAsync();
 
-        Assert.That(bot.Of(OperationKind.Connect).Select(one => one.Operation.Name), Is.EqualTo(new[] { "connect chat", $"connect {scheme}" }));
+        Assert.That(
+            bot.Of(OperationKind.Connect).Select(one => one.Operation.Name), Is.EqualTo(new[] { "connect chat", $"connect {scheme}" }));
         Assert.That(bot.Disconnects, Has.Count.EqualTo(2));
     }
 
@@ -124,7 +126,8 @@ public sealed class LifecycleTests(string scheme)
     public async Task Connections_take_the_source_addresses_in_turn()
     {
         string[] sources = ["127.0.0.2", "127.0.0.3"];
-        await using var first = new TestBot(scheme, options => Array.ForEach(sources, one => options.SourceAddresses.Add(IPAddress.Parse(one))));
+        await using var first =
+            new TestBot(scheme, options => Array.ForEach(sources, one => options.SourceAddresses.Add(IPAddress.Parse(one))));
         await using var second = first.Sibling();
 
         Answer[] peers = [await first.Call(new() { Act = Act.TellPeer }), await second.Call(new() { Act = Act.TellPeer })];

@@ -20,12 +20,16 @@ public sealed class MessageFormatterTests
         };
 
         Assert.That(_formatter.Format(account), Is.EqualTo(
-            """{"name":"Zoë <b>","accessToken":"***","friends":[{"pin":"***"}],"extras":{"api_key":"***","colour":"red"},"act":"TELL_PEER","coins":"5"}"""));
+            """{"name":"Zoë <b>","accessToken":"***","friends":[{"pin":"***"}],"""
+            + """
+            "extras":{"api_key":"***","colour":"red"},"act":"TELL_PEER","coins":"5"}
+            """));
     }
 
     [TestCase("""{"user":"ada","Password":"p"}""", """{"user":"ada","Password":"***"}""")]
     [TestCase("update => update.IsInvite", "update => update.IsInvite")]
-    public void Text_is_kept_unless_it_is_JSON_with_secrets(string text, string shown) => Assert.That(_formatter.Format(text), Is.EqualTo(shown));
+    public void Text_is_kept_unless_it_is_JSON_with_secrets(string text, string shown) =>
+        Assert.That(_formatter.Format(text), Is.EqualTo(shown));
 
     [Test]
     public void Other_objects_become_JSON_too() =>

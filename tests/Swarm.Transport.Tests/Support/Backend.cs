@@ -108,7 +108,8 @@ internal static class Backend
     {
         protected override Task<AuthenticateResult> HandleAuthenticateAsync() => Task.FromResult(
             Request.Headers.Authorization.ToString().Split(' ') is ["Bearer", var name and not "expired"]
-                ? AuthenticateResult.Success(new(new(new ClaimsIdentity([new(ClaimTypes.Name, name), new(ClaimTypes.Role, name)], "test")), "Bearer"))
+                ? AuthenticateResult.Success(
+                    new(new(new ClaimsIdentity([new(ClaimTypes.Name, name), new(ClaimTypes.Role, name)], "test")), "Bearer"))
                 : AuthenticateResult.NoResult());
     }
 }

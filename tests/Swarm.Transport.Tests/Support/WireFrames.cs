@@ -8,7 +8,8 @@ internal static class WireFrames
 {
     public static Task Send(this WebSocket socket, IMessage frame) => socket.Send(frame.ToByteArray());
 
-    public static Task Send(this WebSocket socket, byte[] frame) => socket.SendAsync(frame, WebSocketMessageType.Binary, true, default).Soon();
+    public static Task Send(this WebSocket socket, byte[] frame) =>
+        socket.SendAsync(frame, WebSocketMessageType.Binary, true, default).Soon();
 
     /// <summary>Null if the other side has closed.</summary>
     public static async Task<Wire.Envelope> Next(this WebSocket socket)

@@ -29,8 +29,8 @@ public sealed class RestTests
         using var response = await bot.Http.SendAsync(request.Named("Save level"));
 
         Assert.That(await response.Content.ReadAsStringAsync(), Is.EqualTo("""{"level":7}"""));
-        Assert.That(
-            bot.Calls.Select(call => (call.Operation.Name, call.BytesSent, call.BytesReceived)).Single(), Is.EqualTo(("Save level", 11L, 11L)));
+        var call = bot.Calls.Single();
+        Assert.That((call.Operation.Name, call.BytesSent, call.BytesReceived), Is.EqualTo(("Save level", 11L, 11L)));
     }
 
     [Test]

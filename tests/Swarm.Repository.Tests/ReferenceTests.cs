@@ -15,6 +15,7 @@ internal sealed class ReferenceTests
         ["Swarm.Agent"] = ["Swarm.Core", "Swarm.Transport", "OpenTelemetry", "Spectre.Console", "System.CommandLine"],
         ["Swarm.NUnit"] = ["Swarm.Agent", "NUnit"],
         ["Swarm.Cluster"] = ["Swarm.Agent", "Microsoft.Orleans"],
+        ["Swarm.Templates"] = [],
         ["Swarm.Generators"] = ["Microsoft.CodeAnalysis"],
         ["Game.Bots"] = ["Swarm.Bots", "Swarm.Transport", "Swarm.Generators", "Grpc.Tools"],
         ["Game.DevServer"] = ["Swarm.Transport.AspNetCore", "Microsoft.AspNetCore.App", "Microsoft.Orleans", "Grpc", "OpenTelemetry"],
@@ -33,10 +34,10 @@ internal sealed class ReferenceTests
     [Test]
     public void Every_library_has_a_rule_and_every_project_is_in_the_solution()
     {
-        Assert.That(Repository.Files("*.csproj", "src").Select(Path.GetFileNameWithoutExtension), Is.SubsetOf(Allowed.Keys));
+        Assert.That(ProjectFiles("src").Select(Path.GetFileNameWithoutExtension), Is.SubsetOf(Allowed.Keys));
 
         var solution = Repository.Read("Swarm.sln").Replace('\\', '/');
-        Assert.That(Repository.Files("*.csproj").Where(project => !project.Contains("/content/", StringComparison.Ordinal) && !solution.Contains(project, StringComparison.Ordinal)), Is.Empty);
+        Assert.That(ProjectFiles("").Where(project => !solution.Contains(project, StringComparison.Ordinal)), Is.Empty);
     }
 
     [Test]
@@ -44,6 +45,10 @@ internal sealed class ReferenceTests
         Repository.Files("*.cs", "src").Where(file => Repository.Read(file).Contains("using Game.", StringComparison.Ordinal)), Is.Empty);
 
     private static IEnumerable<string> Projects() => Allowed.Keys;
+
+    // The template's content is a user's project.
+    private static IEnumerable<string> ProjectFiles(string folder) =>
+        Repository.Files("*.csproj", folder).Where(project => !project.Contains("/content/", StringComparison.Ordinal));
 
     // A family of packages is allowed by its prefix; one of Swarm's own projects, only by its whole name.
     private static bool IsAllowed(string project, string reference) => Allowed[project].Append("Microsoft.Extensions").Any(allowed =>

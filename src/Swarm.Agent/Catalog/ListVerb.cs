@@ -33,7 +33,7 @@ internal sealed class ListVerb : Verb
             invocation.Terminal.WriteLine(scenario.Name, Tone.Heading);
             foreach (var (label, text) in Describe(scenario, services.Provider, invocation.Problems))
             {
-                invocation.Terminal.WriteWrapped(text, prefix: "  " + label);
+                invocation.Terminal.Write(Line.Wrap(text, invocation.Terminal.Width, "  " + label));
             }
         }
 

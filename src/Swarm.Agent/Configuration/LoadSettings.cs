@@ -43,8 +43,7 @@ internal static class LoadSettings
             throw new FormatException($"\"{text}\" is not a stage. Write it like 30s:100 or 1m:50/s.");
         }
 
-        var isRate = target.Contains('/', StringComparison.Ordinal);
-        var level = isRate ? ParseRate(target, allowZero: true) : Setting.ParseWhole(target, 0, MostInstances);
+        var (level, isRate) = Level.Parse(target, allowZero: true);
         return new Ramp(new Stage(Quantities.ParseDuration(time), level), isRate);
     }
 }

@@ -22,7 +22,9 @@ internal static class OperationRows
     /// <param name="width">The terminal's.</param>
     public static IEnumerable<Line> Of(IReadOnlyList<OperationResult> operations, int rowsPerKind, int width)
     {
-        var tables = Enumerable.Range(0, 3).Reverse().Select(rank => Table(operations, rowsPerKind, [.. Columns.Where(column => column.Rank <= rank)])).ToList();
+        var filled = Columns.Where(column => column.Rank == 0 || operations.Any(operation => column.Cell(operation) != Figures.None)).ToList();
+        var tables = filled.Select(column => column.Rank).Distinct().OrderDescending()
+            .Select(rank => Table(operations, rowsPerKind, [.. filled.Where(column => column.Rank <= rank)])).ToList();
         return operations.Count == 0 ? [] : (tables.Find(table => table.Width <= width) ?? tables[^1]).Render(width);
     }
 

@@ -13,16 +13,14 @@ internal static class RunSummary
     private static readonly string[] BuiltInGauges =
         [GaugeNames.Instances, GaugeNames.Bots, GaugeNames.Connected, GaugeNames.Running, GaugeNames.Backlog];
 
-    public static void Print(Terminal terminal, RunOutcome outcome) => terminal.Write(Of(outcome, terminal.Width));
-
-    public static IEnumerable<Line> Of(RunOutcome outcome, int width)
+    public static void Print(Terminal terminal, RunOutcome outcome)
     {
-        var result = outcome.Result;
+        var (result, width) = (outcome.Result, terminal.MessageWidth);
         IEnumerable<Line>[] sections =
         [
-            OperationRows.Of(result.Operations, RowsPerKind, width),
-            Scenarios(result, width),
-            Gauges(result, width),
+            OperationRows.Of(result.Operations, RowsPerKind, terminal.TableWidth),
+            Scenarios(result, terminal.TableWidth),
+            Gauges(result, terminal.TableWidth),
             Totals(result).SelectMany(total => Line.Wrap(total.Text, width, total.Label.PadRight(12))),
             Thresholds(result.Thresholds, width),
             FailureLines.Of(outcome, width),
@@ -30,7 +28,7 @@ internal static class RunSummary
             outcome.Footnotes.Select(note => new Line(note)),
             VerdictOf(result, width),
         ];
-        return sections.Select(section => section.ToList()).Where(section => section.Count > 0).SelectMany(section => section.Prepend(Line.Blank));
+        terminal.Write(sections.SelectMany(section => section.ToList() is { Count: > 0 } lines ? lines.Prepend(Line.Blank) : []));
     }
 
     public static IEnumerable<Line> VerdictOf(RunResult result, int width) =>
@@ -59,21 +57,24 @@ internal static class RunSummary
             others.Where(other => other.Count > 0).Select(other => $", {Figures.Count(other.Count)} {other.Word}"));
     }
 
-    public static string Describe(AgentHealth health)
+    private static string Describe(AgentHealth health)
     {
-        string?[] parts =
+        string?[] use =
         [
             health.Lost ? "LOST" : null,
             $"CPU {Figures.Percent(health.MeanCpu)} of {Figures.Count(health.Cores, "core")} (peak {Figures.Percent(health.PeakCpu)})",
             $"memory {Figures.Bytes(health.PeakMemoryBytes)}",
-            $"GC pauses {Figures.Milliseconds(health.GcPauseMs)}",
-            health.SchedulerDelayP99Ms is { } delay ? $"scheduler delay p99 {Figures.Milliseconds(delay)}" : null,
-            health.LatenessP99Ms is { } lateness ? $"starts late p99 {Figures.Milliseconds(lateness)}" : null,
             health is { PeakDescriptors: { } open, DescriptorLimit: { } limit } && open > limit / 2
                 ? $"descriptors {Figures.Count(open)} of {Figures.Count(limit)}"
                 : null,
         ];
-        return string.Join(", ", parts.OfType<string>());
+        string?[] delays =
+        [
+            $"GC pauses {Figures.Milliseconds(health.GcPauseMs)}",
+            health.SchedulerDelayP99Ms is { } delay ? $"scheduler p99 {Figures.Milliseconds(delay)}" : null,
+            health.LatenessP99Ms is { } lateness ? $"late starts p99 {Figures.Milliseconds(lateness)}" : null,
+        ];
+        return $"{string.Join(", ", use.OfType<string>())}\n{string.Join(", ", delays.OfType<string>())}";
     }
 
     private static IEnumerable<(string Label, string Text)> Totals(RunResult result)

@@ -7,7 +7,7 @@ namespace Swarm.Agent.Display;
 internal sealed class Terminal
 {
     private const int DefaultWidth = 80;
-    private const int PipedWidth = 100;
+    private const int PipedTableWidth = 120;
 
     private readonly Lock _gate = new();
     private readonly TextWriter _output;
@@ -23,7 +23,14 @@ internal sealed class Terminal
     /// <summary>Whether lines can be redrawn.</summary>
     public bool IsLive => _screen is not null;
 
-    public int Width => _screen is null ? PipedWidth : _screen.Profile.Width is > 20 and var width ? width : DefaultWidth;
+    /// <summary>For text that is written to be read, such as help.</summary>
+    public int Width => _screen?.Profile.Width is > 20 and var width ? width : DefaultWidth;
+
+    /// <summary>For tables. What reads a pipe, such as a CI log, has more room.</summary>
+    public int TableWidth => IsLive ? Width : PipedTableWidth;
+
+    /// <summary>For messages and reasons. In a pipe each stays on one line, where grep finds it.</summary>
+    public int MessageWidth => IsLive ? Width : int.MaxValue;
 
     public int Height => _screen?.Profile.Height ?? int.MaxValue;
 
@@ -45,7 +52,7 @@ internal sealed class Terminal
     public void WriteLine(string text = "", Tone tone = Tone.Plain) => Write(PlainText.Lines(text).Select(line => new Line(line, tone)));
 
     /// <summary>Writes prose, wrapped to the width, with later lines indented as far as <paramref name="prefix"/> reaches.</summary>
-    public void WriteWrapped(string text, Tone tone = Tone.Plain, string prefix = "") => Write(Line.Wrap(text, Width, prefix, tone));
+    public void WriteWrapped(string text, Tone tone = Tone.Plain, string prefix = "") => Write(Line.Wrap(text, MessageWidth, prefix, tone));
 
     /// <summary>Writes the lines together, with no other thread's between them.</summary>
     public void Write(IEnumerable<Line> lines)
@@ -85,7 +92,6 @@ internal sealed class Terminal
             return;
         }
 
-        // Not wrapped: what reads a pipe, such as a CI log or grep, wants one line for one problem.
         var lines = PlainText.Wrap(text, int.MaxValue, label);
         Guarded(() => _errors.Write(string.Concat(lines.Select(line => line + _errors.NewLine))));
     }

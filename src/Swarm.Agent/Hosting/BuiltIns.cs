@@ -1,3 +1,4 @@
+using Swarm.Agent.Capacity;
 using Swarm.Agent.Catalog;
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
@@ -21,6 +22,7 @@ internal static class BuiltIns
     [
         new ListVerb(),
         new RunVerb(),
+        new CapacityVerb(),
         new ReportVerb(),
         new CompareVerb(),
         new ReproVerb(),

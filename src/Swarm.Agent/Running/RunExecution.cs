@@ -34,7 +34,7 @@ internal sealed class RunExecution
         (_options, _terminal, _report) = (options, invocation.Terminal, _deferred.Enqueue);
         using var services = AgentServices.ForChecks(invocation.App, aimed.Settings);
         var hidden = HiddenValues.Hide(asked, invocation.App);
-        _heading = RunHeading.Of(hidden, services.Transport, isLocalBackend: !ReferenceEquals(asked, aimed), _terminal.Width);
+        _heading = RunHeading.Of(hidden, services.Transport, isLocalBackend: !ReferenceEquals(asked, aimed), _terminal.MessageWidth);
         _run = new ActiveRun
         {
             Invocation = invocation,

@@ -65,7 +65,7 @@ internal sealed class ListVerb : Verb
             yield return ("support    ", $"{Figures.Count(support.Instances)} of {support.Scenario.Name}{share}");
         }
 
-        var example = scenario.Options.Count > 0 ? TryCreate(scenario, services) : null;
+        var example = scenario.Options.Count > 0 ? scenario.TryCreate(services) : null;
         foreach (var option in scenario.Options)
         {
             yield return ("option     ", option.Flaw is { } flaw ? $"{option.Name} {flaw}" : Describe(option, example));
@@ -82,18 +82,5 @@ internal sealed class ListVerb : Verb
         });
         var value = example is null ? "" : "=" + option.Show(example);
         return $"{option.Name}{value} ({option.Type!.Name}{string.Concat(rules)}{(option.IsSecret ? ", secret" : "")}): {option.Description}";
-    }
-
-    // A constructor may need what only a run has, such as a target. The options are worth showing without their defaults.
-    private static ScenarioBase? TryCreate(ScenarioInfo scenario, IServiceProvider services)
-    {
-        try
-        {
-            return scenario.Factory(services, new Dictionary<string, string>())();
-        }
-        catch (Exception)
-        {
-            return null;
-        }
     }
 }

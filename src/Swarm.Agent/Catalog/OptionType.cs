@@ -13,6 +13,19 @@ namespace Swarm.Agent.Catalog;
 /// <param name="Parse">Throws a <see cref="FormatException"/> that quotes the text.</param>
 internal sealed record OptionType(string Name, Func<string, object?> Parse)
 {
+    /// <summary>The text, and each item of it if it is a list.</summary>
+    public IEnumerable<string> PartsOf(string text)
+    {
+        try
+        {
+            return Parse(text) is IList items ? [text, .. items.OfType<object>().Select(Format)] : [text];
+        }
+        catch (FormatException)
+        {
+            return [text];
+        }
+    }
+
     /// <summary>Null for a type that cannot be read from text.</summary>
     public static OptionType? Of(Type declared)
     {

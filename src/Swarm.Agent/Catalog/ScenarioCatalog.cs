@@ -37,7 +37,7 @@ internal sealed class ScenarioCatalog
         problems.Add(
             found.Count > 1 ? $"\"{name}\" names {string.Join(" and ", found.Select(scenario => scenario.Type.FullName))}. Rename one."
             : All.Count == 0 ? $"There is no scenario \"{name}\", nor any other. Call AddScenarios with an assembly that has public ones."
-            : $"There is no scenario \"{UrlSecrets.Hide(name)}\".{Problems.Suggest(name, Names)}");
+            : $"There is no scenario \"{name}\".{Problems.Suggest(name, Names)}");
         return null;
     }
 

@@ -46,6 +46,29 @@ internal sealed class ScenarioInfo(Type type)
         };
     }
 
+    /// <summary>An object with the default options; null if the constructor throws, as it may for want of what only a run has.</summary>
+    public ScenarioBase? TryCreate(IServiceProvider services)
+    {
+        try
+        {
+            return Factory(services, new Dictionary<string, string>())();
+        }
+        catch (Exception)
+        {
+            return null;
+        }
+    }
+
+    /// <summary>The text of its secret options: as given, and as the class has them by default, perhaps from a vault.</summary>
+    public IEnumerable<string> SecretsOf(IReadOnlyDictionary<string, string> values, IServiceProvider services)
+    {
+        var secret = Options.Where(option => option is { IsSecret: true, Flaw: null }).ToList();
+        var example = secret.Count > 0 ? TryCreate(services) : null;
+        return secret.SelectMany(option => values.TryGetValue(option.Name, out var text) ? option.Type!.PartsOf(text)
+            : example is not null && option.Get(example) is string initial ? [initial]
+            : []);
+    }
+
     /// <summary>Its <see cref="LoadAttribute"/> and <see cref="ThresholdAttribute"/>s, as the weakest source of settings.</summary>
     public Layer Defaults(Problems problems)
     {

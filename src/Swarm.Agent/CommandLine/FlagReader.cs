@@ -60,6 +60,13 @@ internal sealed class FlagReader(Verb verb, IReadOnlyList<Setting> settings, IRe
         List<string> arguments = [];
         for (var i = 0; i < words.Count; i++)
         {
+            if (args.ElementAtOrDefault(args.IndexOf(words[i]) - 1) is [.., ':'] && problems.Refused.Any(setting => setting.IsSecret))
+            {
+                // The rest of an unquoted "Name: Bearer secret". The flag has been refused for its missing value.
+                i += words.Skip(i + 1).TakeWhile(word => !word.StartsWith('-')).Count();
+                continue;
+            }
+
             if (words[i] is not ['-' or '–' or '—', _, ..])
             {
                 arguments.Add(words[i]);

@@ -17,7 +17,15 @@ internal static class JsonFile
         try
         {
             using var document = JsonDocument.Parse(string.IsNullOrWhiteSpace(text) ? "{}" : text, Lenient);
+
+            // Writing it out decodes every string, which is where half of a surrogate pair is found.
+            using var check = new Utf8JsonWriter(Stream.Null);
+            document.WriteTo(check);
             return document.RootElement.Clone();
+        }
+        catch (InvalidOperationException)
+        {
+            throw new FormatException("is not valid JSON: a \\u escape in it is half of a character. Write the character itself.");
         }
         catch (JsonException error)
         {

@@ -12,7 +12,7 @@ internal static class TransportSettings
 
     public static readonly Setting<string> Headers =
         new("header", "NAME:VALUE", "Send this with every handshake, REST request and native gRPC call.", text => text.Trim())
-        { Shape = SettingShape.Map, Key = "headers", Aliases = ["-H"], IsSecret = true, SplitEntry = entry => Setting.SplitAt(entry, ':', '=') };
+        { Shape = SettingShape.Map, Key = "headers", Aliases = ["-H"], IsSecret = true, SplitEntry = SplitHeader };
 
     public static readonly Setting<string> SubProtocol = Setting.Text("subprotocol", "NAME", "The WebSocket subprotocol to ask for.");
 
@@ -100,6 +100,12 @@ internal static class TransportSettings
 
     public static IEnumerable<(string Name, Uri Url)> TargetsOf(TransportOptions options) =>
         (options.Target is { } target ? new[] { ("", target) } : []).Concat(options.Targets.Select(named => (named.Key, named.Value)));
+
+    // In "Bearer a2V5==", what stands before the sign is no name but a secret.
+    private static (string, string)? SplitHeader(string entry) =>
+        Setting.SplitAt(entry, ':', '=') is var (name, value) && !name.Contains(' ', StringComparison.Ordinal) && value.Trim('=', ' ').Length > 0
+            ? (name, value)
+            : null;
 
     // A query has its own equals signs: only a plain word before the first one is a name.
     private static (string, string) SplitTarget(string entry) =>

@@ -22,7 +22,7 @@ internal sealed class ValueCollector(Problems problems, string? folder = null)
         }
         else
         {
-            Refuse(setting, $"{origin} {(setting.IsSecret ? "" : $"\"{text}\" ")}must be written as {setting.ValueName}.");
+            Refuse(setting, $"{origin} {(setting.IsSecret ? "" : $"\"{text}\" ")}must be written as {setting.ValueName}, in quotes if it has spaces.");
         }
     }
 

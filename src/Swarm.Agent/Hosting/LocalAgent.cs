@@ -1,5 +1,4 @@
 using Microsoft.Extensions.DependencyInjection;
-using Microsoft.Extensions.Options;
 using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
@@ -38,11 +37,11 @@ internal sealed class LocalAgent : IDisposable
         Action<IServiceCollection>? configure = null,
         TimeSpan clockOffset = default)
     {
+        var secrets = HiddenValues.SecretsOf(request, app);
         var services = new AgentServices(app, request.Settings, Add, terminal.Warn);
         try
         {
             var provider = services.Provider;
-            var secrets = provider.GetRequiredService<Secrets>();
             if (services.Transport.Validate() is { Count: > 0 } problems)
             {
                 throw new UsageException([.. problems.Select(secrets.Redact)]);
@@ -60,8 +59,7 @@ internal sealed class LocalAgent : IDisposable
 
         void Add(IServiceCollection all)
         {
-            all.AddSingleton(request).AddSingleton(terminal);
-            all.AddSingleton(provider => HiddenValues.SecretsOf(request, app, provider.GetRequiredService<IOptions<TransportOptions>>().Value));
+            all.AddSingleton(request).AddSingleton(terminal).AddSingleton(secrets);
             TerminalLog.Add(all, request.Settings.Get(RunSettings.Log));
             app.Plugins.ForEach(plugin => plugin.AddServices(all, request));
             configure?.Invoke(all);

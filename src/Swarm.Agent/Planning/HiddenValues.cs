@@ -1,5 +1,6 @@
 using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Hosting;
 using Swarm.Agent.Running;
 using Swarm.Core.Load;
 
@@ -16,14 +17,11 @@ internal static class HiddenValues
 
     private static readonly string[] SecretWords = ["password", "secret", "token", "key"];
 
-    public static Secrets SecretsOf(RunRequest request, SwarmApp app, TransportOptions transport)
+    public static Secrets SecretsOf(RunRequest request, SwarmApp app)
     {
-        var catalog = new ScenarioCatalog(app);
-        var options =
-            from plan in request.Plan.Scenarios
-            from option in plan.Options
-            where IsSecret(catalog.Get(plan.Name), option.Key)
-            select option.Value;
+        using var services = AgentServices.ForChecks(app, request.Settings);
+        var (catalog, transport) = (new ScenarioCatalog(app), services.Transport);
+        var options = request.Plan.Scenarios.SelectMany(plan => catalog.Get(plan.Name).SecretsOf(plan.Options, services.Provider));
         IEnumerable<string> guesses =
         [
             .. TransportSettings.TargetsOf(transport).SelectMany(target => UrlSecrets.Of(target.Url)),

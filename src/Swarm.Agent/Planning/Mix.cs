@@ -21,9 +21,15 @@ internal sealed record Mix(IReadOnlyList<ScenarioInfo> Scenarios, IReadOnlyList<
 
         List<ScenarioInfo> scenarios = [];
         List<int> weights = [];
-        foreach (var parts in entries.Select(entry => entry.Contains("://", StringComparison.Ordinal) ? [entry] : entry.Trim().Split(':', 2)))
+        foreach (var entry in entries)
         {
-            var weight = 1;
+            var (parts, weight) = (entry.Trim().Split(':', 2), 1);
+            if (MissingFlag(entry) is { } slip)
+            {
+                problems.Add(slip);
+                continue;
+            }
+
             if (catalog.Find(parts[0], problems) is not { } scenario)
             {
                 continue;
@@ -53,4 +59,9 @@ internal sealed record Mix(IReadOnlyList<ScenarioInfo> Scenarios, IReadOnlyList<
 
         return new Mix(scenarios, weights, entries.Any(entry => entry.Contains(':', StringComparison.Ordinal)));
     }
+
+    private static string? MissingFlag(string entry) =>
+        entry.Contains("://", StringComparison.Ordinal) ? $"\"{UrlSecrets.Hide(entry)}\" is no scenario. Put --target before it."
+        : Setting.SplitAt(entry, '=') is var (key, _) ? $"\"{key}=...\" is no scenario. Put --set before each option."
+        : null;
 }

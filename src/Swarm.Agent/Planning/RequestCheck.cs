@@ -34,7 +34,7 @@ internal static class RequestCheck
             using var services = AgentServices.ForChecks(app, request.Settings);
             var transport = services.Transport;
             var catalog = new ScenarioCatalog(app);
-            var secrets = HiddenValues.SecretsOf(request, app, transport);
+            var secrets = HiddenValues.SecretsOf(request, app);
             IEnumerable<string> found =
             [
                 .. transport.Validate(),

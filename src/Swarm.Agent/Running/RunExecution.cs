@@ -40,7 +40,7 @@ internal sealed class RunExecution
             Invocation = invocation,
             Request = aimed,
             PublicPlan = hidden.Plan,
-            Secrets = HiddenValues.SecretsOf(aimed, invocation.App, services.Transport),
+            Secrets = HiddenValues.SecretsOf(aimed, invocation.App),
             Folder = options.KeepsFiles ? Claim(hidden, options.Folder ?? asked.Settings.Get(RunSettings.Out)) : null,
             Report = notice => _report(notice),
         };

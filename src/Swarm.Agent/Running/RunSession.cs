@@ -23,10 +23,7 @@ internal sealed class RunSession : IDisposable
     public static RunSession Open(Invocation invocation, RunRequest request)
     {
         using var services = AgentServices.ForChecks(invocation.App, request.Settings);
-        var backend = StartsBackend(invocation.App, services.Transport)
-            ? StartBackend(invocation, request, HiddenValues.SecretsOf(request, invocation.App, services.Transport))
-            : null;
-        return new RunSession(invocation, backend);
+        return new RunSession(invocation, StartsBackend(invocation.App, services.Transport) ? StartBackend(invocation, request) : null);
     }
 
     /// <summary>Makes one run, on the calling thread, from its folder to its verdict.</summary>
@@ -46,7 +43,7 @@ internal sealed class RunSession : IDisposable
         }
     }
 
-    private static LocalBackend StartBackend(Invocation invocation, RunRequest request, Secrets secrets)
+    private static LocalBackend StartBackend(Invocation invocation, RunRequest request)
     {
         var options = request.Settings.Values.Where(OptionValues.IsForServer)
             .ToDictionary(value => value.Key[OptionValues.ServerPrefix.Length..], value => value.Text, StringComparer.OrdinalIgnoreCase);
@@ -60,7 +57,7 @@ internal sealed class RunSession : IDisposable
         catch (Exception error)
         {
             invocation.Interrupted.ThrowIfCancellationRequested();
-            var cause = limit.IsCancellationRequested ? "it took more than a minute." : secrets.Redact(error.Message);
+            var cause = limit.IsCancellationRequested ? "it took more than a minute." : HiddenValues.SecretsOf(request, invocation.App).Redact(error.Message);
             throw new UsageException($"The local backend did not start: {cause}");
         }
     }

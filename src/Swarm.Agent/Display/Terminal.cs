@@ -116,7 +116,7 @@ internal sealed class Terminal
     {
         protected override IEnumerable<Segment> Render(RenderOptions options, int maxWidth) => lines.SelectMany(line =>
         {
-            var text = new Segment(PlainText.Escape(line.Text), StyleOf(line.Tone));
+            var text = new Segment(PlainText.Escape(line.Text), options.ColorSystem == ColorSystem.NoColors ? Style.Plain : StyleOf(line.Tone));
             return new[] { Segment.Truncate(text, cutAt) ?? Segment.Empty, Segment.LineBreak };
         });
 

@@ -13,7 +13,7 @@ namespace Swarm.Agent.Tests.Display;
 internal sealed class DisplayTests : IDisposable
 {
     private const string Hostile = "[red]x[/] \u001b]0;title\u0007 \u009b2J \r\u202e\nPASSED";
-    private const string LongName = "game.MatchmakingService/SubscribeToTicketUpdatesForParty";
+    private const string LongName = "game.MatchmakingService/SubscribeToTicketUpdates";
 
     private static readonly RunResult Result = new()
     {

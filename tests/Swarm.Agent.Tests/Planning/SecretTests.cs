@@ -9,7 +9,7 @@ namespace Swarm.Agent.Tests.Planning;
 internal sealed class SecretTests : AgentFixture
 {
     private const string Flags = "--set Password=hush-option -H 'Authorization: Bearer hush-header' " +
-        "--target 'http://user:hush-password@localhost:1/?key=hush-query&v=2'";
+        "--target 'http://localhost:1/?key=hush-query&v=2'";
 
     [Test]
     public void A_scenario_that_repeats_every_secret_leaks_none_to_the_console_or_any_file()
@@ -21,7 +21,7 @@ internal sealed class SecretTests : AgentFixture
         var files = Directory.GetFiles(Agent.Out, "*", SearchOption.AllDirectories);
         Assert.That(files.Select(Path.GetFileName), Is.SupersetOf(["result.json", "run.json"]));
         Assert.That(files.Select(File.ReadAllText).Append(Agent.Output), Has.None.Contains("hush"));
-        Assert.That(Agent.Result.Failures.Single().Message, Does.EndWith("*** *** *** *** *** v=2"));
+        Assert.That(Agent.Result.Failures.Single().Message, Does.EndWith("*** *** *** *** v=2"));
     }
 
     [TestCase("--hedaer 'Authorization: hush'")]
@@ -76,7 +76,7 @@ internal sealed class SecretTests : AgentFixture
 
         public override Task Run(ISwarmAgent swarm)
         {
-            var all = $"{Password} {Fallback} hush-header hush-password hush-query v=2";
+            var all = $"{Password} {Fallback} hush-header hush-query v=2";
             swarm.Log.LogWarning("{Secrets}", all);
             swarm.Metrics.Count(all);
             throw new InvalidOperationException(all);

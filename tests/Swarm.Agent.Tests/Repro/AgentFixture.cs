@@ -42,7 +42,7 @@ public abstract class AgentFixture
     /// <summary>Runs the first repro command that <paramref name="earlier"/> printed.</summary>
     protected Ended Repro(Ended earlier, params string[] more)
     {
-        var printed = Regex.Match(earlier.Output, """Repro: AGENT repro ['"]?(.+?)['"]? (\w+)\r?\n""");
+        var printed = Regex.Match(earlier.Output, """Repro: dotnet .+? repro ['"]?(.+?)['"]? (\w+)\r?\n""");
         Assert.That(printed.Success, earlier.Output);
         return Command("repro", [printed.Groups[1].Value, printed.Groups[2].Value, .. more]);
     }

@@ -38,7 +38,7 @@ internal static class TransportSettings
     public static readonly Setting<TimeSpan?> ConnectTimeout = Setting.Duration("connect-timeout", "For a connect, TLS included (15s).");
 
     public static readonly Setting<TimeSpan?> KeepAlive =
-        Setting.Duration("keep-alive", "Ping a connection that has been silent this long (30s); 0s for never.", allowZero: true);
+        Setting.Duration("keep-alive", "Ping a connection that has been silent this long (30s; gRPC 5m); 0s for never.", allowZero: true);
 
     public static readonly Setting<TimeSpan?> KeepAliveTimeout = Setting.Duration("keep-alive-timeout", "For that ping's answer (30s).");
 
@@ -82,6 +82,12 @@ internal static class TransportSettings
             values.List(SourceAddresses).ToList().ForEach(options.SourceAddresses.Add);
         }
 
+        // Native gRPC has a default of its own for as long as this has never been set.
+        if (values.Get(KeepAlive) is { } interval)
+        {
+            options.KeepAliveInterval = interval;
+        }
+
         // The first route that fits wins, so these go before those from code.
         values.List(Routes).Reverse().ToList().ForEach(route => options.Routes.Insert(0, route));
         options.SubProtocol = values.Get(SubProtocol) ?? options.SubProtocol;
@@ -91,7 +97,6 @@ internal static class TransportSettings
         options.Tls.Insecure = values.Has(Insecure) ? values.Get(Insecure) : options.Tls.Insecure;
         options.CallTimeout = values.Get(CallTimeout) ?? options.CallTimeout;
         options.ConnectTimeout = values.Get(ConnectTimeout) ?? options.ConnectTimeout;
-        options.KeepAliveInterval = values.Get(KeepAlive) ?? options.KeepAliveInterval;
         options.KeepAliveTimeout = values.Get(KeepAliveTimeout) ?? options.KeepAliveTimeout;
         options.MaxConcurrentConnects = values.Get(MaxConnects) ?? options.MaxConcurrentConnects;
         options.MaxFrameBytes = values.Get(MaxFrame) ?? options.MaxFrameBytes;

@@ -4,11 +4,13 @@ namespace Swarm.Agent.Display;
 internal sealed class TextTable(params string[] headings)
 {
     private const string Gap = "  ";
+    private const int UsualName = 50;
 
     private readonly List<(string[] Cells, Tone Tone)> _rows = [(headings, Tone.Heading)];
 
-    /// <summary>The width at which every name fits beside its figures.</summary>
-    public int Width => ColumnWidths().Sum() + ((headings.Length - 1) * Gap.Length);
+    /// <summary>The width at which every name of a usual length fits beside its figures.</summary>
+    public int Width => ColumnWidths().Select((width, column) => column == 0 ? Math.Min(width, UsualName) : width).Sum()
+        + ((headings.Length - 1) * Gap.Length);
 
     /// <summary>A row may have fewer cells than there are columns; a name alone makes a subheading.</summary>
     public void Add(Tone tone, params string[] cells) => _rows.Add(([.. cells.Select(PlainText.Escape)], tone));

@@ -6,5 +6,6 @@ public static class GameApp
     public static SwarmApp Create() => new SwarmApp()
         .AddScenarios(typeof(GameApp).Assembly)
         .UseLocalBackend(LocalDevServer.Start)
+        .UseCluster()
         .UseNUnit();
 }

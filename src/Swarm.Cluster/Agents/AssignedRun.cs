@@ -1,0 +1,188 @@
+using System.Text.Json;
+using Microsoft.Extensions.DependencyInjection;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Hosting;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Running;
+using Swarm.Cluster.Connection;
+using Swarm.Cluster.Protocol;
+using Swarm.Core.Blackboard;
+using Swarm.Core.Health;
+using Swarm.Core.Results;
+using Swarm.Core.Runs;
+using Swarm.Core.Statistics;
+using static System.FormattableString;
+
+namespace Swarm.Cluster.Agents;
+
+/// <summary>One agent's part in one run: it follows orders while there are any, and winds the load down by itself when they end.</summary>
+internal sealed class AssignedRun : IRunSink, IDisposable
+{
+    // With the silence that it takes to notice a loss, this leaves half of 30 s for TearDown.
+    private static readonly TimeSpan GraceWhenAlone = TimeSpan.FromSeconds(5);
+    private static readonly TimeSpan LateStart = TimeSpan.FromMilliseconds(250);
+
+    private readonly AgentSetup _setup;
+    private readonly Assignment _assignment;
+    private readonly IRunGrain _run;
+    private readonly AgentOutbox _outbox;
+    private readonly ClusterBlackboardStore _blackboard;
+    private readonly CancellationTokenSource _cutOff;
+    private PartRecord? _record;
+    private Task _phase = Task.CompletedTask;
+    private RunPhase? _entered;
+    private string? _cause;
+
+    public AssignedRun(AgentSetup setup, Assignment assignment)
+    {
+        (_setup, _assignment) = (setup, assignment);
+        _run = setup.Grains.GetGrain<IRunGrain>(assignment.RunId);
+        _outbox = new AgentOutbox(_run, assignment.Name);
+        _blackboard = new ClusterBlackboardStore(setup.Grains.GetGrain<IBlackboardGrain>(assignment.RunId), assignment.Name);
+        _cutOff = CancellationTokenSource.CreateLinkedTokenSource(setup.Orphaned);
+    }
+
+    private string Name => _assignment.Name;
+
+    /// <summary>Blocks until the run is over for this agent, and its load has ended.</summary>
+    public void Serve()
+    {
+        var delivery = DedicatedThread.Run(() => WhileInTouch(() => _outbox.Deliver(_cutOff.Token)));
+        try
+        {
+            WhileInTouch(TakePart);
+        }
+        catch (Exception error)
+        {
+            var problem = $"it could not take part: {error.Message}";
+            _outbox.Quit(problem);
+            _setup.Say($"Agent {Name} left run {_assignment.RunId}: {problem}");
+        }
+
+        delivery.Wait();
+    }
+
+    public void Publish(IntervalSnapshot snapshot)
+    {
+        _outbox.Add(snapshot);
+        _record?.Add(snapshot);
+    }
+
+    public void Lose(string agent, string reason) => _outbox.Quit(reason);
+
+    public void Dispose()
+    {
+        _blackboard.Fail("the run is over");
+        _cutOff.Dispose();
+    }
+
+    private void TakePart()
+    {
+        var request = JsonSerializer.Deserialize<RunRequest>(_assignment.Request, ResultJson.Compact)!;
+        var shard = _assignment.Shard;
+        var clock = SharedClock.Measure(CheckFit(request), () => Lifeline.Call(_run.ReadClock, _cutOff.Token));
+        using var agent = LocalAgent.Create(
+            _setup.App, request, Name, shard, _setup.Terminal, all => all.AddSingleton<IBlackboardStore>(_blackboard), clock.Offset);
+        var host = agent.Host;
+        using var record = _record = new PartRecord(_setup, _assignment, HiddenValues.Hide(request, _setup.App).Plan);
+        _setup.Say(Invariant($"Agent {Name} is {shard.Index + 1} of {shard.Count} in run {_assignment.RunId}."));
+
+        host.Attach(this);
+        using (_setup.Leaving.Register(() => Leave(host)))
+        {
+            WhileInTouch(() => FollowOrders(host, clock));
+        }
+
+        if (_entered != RunPhase.Finish)
+        {
+            FinishAlone(host);
+            record.Keep(_cause!);
+        }
+
+        _phase.Wait();
+    }
+
+    /// <summary>Makes the checks that only this machine can, and gives the clock that its instances will use.</summary>
+    private TimeProvider CheckFit(RunRequest request)
+    {
+        using var services = AgentServices.ForChecks(_setup.App, request.Settings);
+        var shard = Invariant($"{_assignment.Shard.Index + 1}/{_assignment.Shard.Count}");
+        var ownPart = request with { Settings = request.Settings.With(RunSettings.Shard, shard) };
+        return DescriptorBudget.ProblemWith(ownPart, _setup.App, services.Transport, DescriptorLimit.Read()) is { } tooMany
+            ? throw new UsageException(tooMany)
+            : services.Provider.GetRequiredService<TimeProvider>();
+    }
+
+    private void FollowOrders(LocalLoadHost host, SharedClock clock)
+    {
+        for (var version = 0; _entered != RunPhase.Finish;)
+        {
+            var orders = Lifeline.Call(() => _run.AwaitOrders(Name, version), _cutOff.Token);
+            version = orders.Abandoned is null ? orders.Version : throw new RunAbandonedException(orders.Abandoned);
+            if (orders.Stop)
+            {
+                host.Stop();
+            }
+
+            if (orders.Phase is { } phase && phase != _entered)
+            {
+                _entered = phase;
+                _phase = DedicatedThread.Run(() =>
+                {
+                    if (orders.StartAt is { } start && clock.SleepUntil(start) is var late && late > LateStart)
+                    {
+                        _outbox.Add(new Notice(NoticeKind.Warning, Invariant($"Agent {Name} started {late.TotalSeconds:0.0} s late.")));
+                    }
+
+                    Enter(host, phase);
+                });
+            }
+        }
+    }
+
+    private void FinishAlone(LocalLoadHost host)
+    {
+        _setup.Terminal.Warn($"Agent {Name} stops its load: {_cause}.");
+        host.StopWithin(GraceWhenAlone);
+        _blackboard.Fail(_cause!);
+        _phase.Wait();
+        foreach (var phase in Enum.GetValues<RunPhase>().Where(phase => !(phase <= _entered)))
+        {
+            Enter(host, phase);
+        }
+    }
+
+    private void Enter(LocalLoadHost host, RunPhase phase)
+    {
+        try
+        {
+            host.Advance(phase).GetAwaiter().GetResult();
+        }
+        catch (Exception error)
+        {
+            _outbox.Add(new Notice(NoticeKind.Invalid, $"Swarm itself failed on agent {Name} in the phase {phase}: {error.Message}", StopsRun: true));
+        }
+
+        _outbox.Finished(phase);
+    }
+
+    private void Leave(LocalLoadHost host)
+    {
+        _outbox.Add(new Notice(NoticeKind.Interrupted, $"Agent {Name} was stopped by a signal, before its part was done.", StopsRun: true));
+        host.Stop();
+    }
+
+    /// <summary>Whichever of the two threads first finds the run gone ends the other's wait.</summary>
+    private void WhileInTouch(Action work)
+    {
+        try
+        {
+            work();
+        }
+        catch (Exception error) when (error is RunAbandonedException or OperationCanceledException)
+        {
+            Interlocked.CompareExchange(ref _cause, error is RunAbandonedException ? error.Message : "the controller was lost", null);
+            _cutOff.Cancel();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+using Microsoft.Extensions.DependencyInjection;
+using Microsoft.Extensions.Hosting;
+using Orleans.Configuration;
+using Orleans.Messaging;
+using Swarm.Agent.Configuration;
+using Swarm.Cluster.Security;
+
+namespace Swarm.Cluster.Connection;
+
+/// <summary>An Orleans client. Once it has connected, it finds its way back to a silo that went away.</summary>
+internal sealed class ClusterConnection : IDisposable
+{
+    // A silo that is starting may accept a connection and drop it, so one such is no refusal.
+    private const int DropsThatMeanRefusal = 5;
+    private static readonly TimeSpan RetryDelay = TimeSpan.FromMilliseconds(500);
+
+    private readonly IHost _host;
+
+    private ClusterConnection(IHost host) => _host = host;
+
+    public IGrainFactory Grains => _host.Services.GetRequiredService<IClusterClient>();
+
+    /// <summary>Waits for one of the silos to come up, until <paramref name="cancellation"/>.</summary>
+    /// <exception cref="UsageException">A silo is there, and does not let this process in.</exception>
+    public static ClusterConnection Open(IReadOnlyList<HostAddress> silos, ClusterKey? key, CancellationToken cancellation)
+    {
+        var gateways = new GatewayList(silos);
+        for (var drops = 0; drops < DropsThatMeanRefusal;)
+        {
+            if (!gateways.IsAnyListening().WaitAsync(cancellation).GetAwaiter().GetResult())
+            {
+                drops = 0;
+            }
+            else if (TryOpen(gateways, key, cancellation) is { } connection)
+            {
+                return connection;
+            }
+            else
+            {
+                drops++;
+            }
+
+            cancellation.WaitHandle.WaitOne(RetryDelay);
+            cancellation.ThrowIfCancellationRequested();
+        }
+
+        throw new UsageException($"The silo at {string.Join(", ", silos)} refused the connection. " + (key is null
+            ? "If it was started with --key, give this process the same files."
+            : "Check that it was started with the same --key files, and that both clocks show the right day."));
+    }
+
+    public void Dispose() => OrleansHost.Stop(_host);
+
+    private static ClusterConnection? TryOpen(GatewayList gateways, ClusterKey? key, CancellationToken cancellation)
+    {
+        var host = OrleansHost.Create().UseOrleansClient(client =>
+        {
+            client.Services.AddSingleton<IGatewayListProvider>(gateways);
+            client.Configure<GatewayOptions>(options => options.GatewayListRefreshPeriod = gateways.MaxStaleness);
+            client.UseConnectionRetryFilter(static (_, _) => Task.FromResult(false));
+            if (key is not null)
+            {
+                client.UseTls(key.Configure);
+            }
+        }).Build();
+        try
+        {
+            host.StartAsync(cancellation).WaitAsync(cancellation).GetAwaiter().GetResult();
+            return new ClusterConnection(host);
+        }
+        catch (Exception error) when (error is OperationCanceledException || Lifeline.IsTransient(error))
+        {
+            OrleansHost.Stop(host);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,73 @@
+using System.Diagnostics;
+using System.Net;
+using System.Reflection;
+using Swarm.Agent.Display;
+using Swarm.Cluster.Agents;
+
+namespace Swarm.Cluster.Controller;
+
+/// <summary>
+/// Copies of this program, started as agents. Each ends when its standard input closes, which the system sees to even if this process is
+/// killed.
+/// </summary>
+internal sealed class LocalAgents(Terminal terminal) : IDisposable
+{
+    private static readonly TimeSpan LongestExit = TimeSpan.FromSeconds(5);
+
+    private readonly List<Process> _processes = [];
+    private readonly CancellationTokenSource _anyExited = new();
+
+    public CancellationToken AnyExited => _anyExited.Token;
+
+    public void Start(string name, IPEndPoint silo, string folder)
+    {
+        var start = new ProcessStartInfo(Environment.ProcessPath!)
+        {
+            RedirectStandardInput = true,
+            RedirectStandardOutput = true,
+            RedirectStandardError = true,
+        };
+        string[] arguments =
+        [
+            .. Path.GetFileNameWithoutExtension(start.FileName) == "dotnet" ? [Assembly.GetEntryAssembly()!.Location] : Array.Empty<string>(),
+            "agent", ClusterSettings.Join.Flag, silo.ToString(), AgentVerb.AgentName.Flag, name, AgentVerb.ExitWithParent.Flag,
+            AgentVerb.PartsFolder.Flag, folder,
+        ];
+        Array.ForEach(arguments, start.ArgumentList.Add);
+        start.Environment.Remove(ClusterSettings.Key.Variable);
+        start.Environment.Remove(AgentVerb.Slots.Variable);
+
+        var process = new Process { StartInfo = start, EnableRaisingEvents = true };
+        process.Exited += (_, _) => _anyExited.Cancel();
+        process.OutputDataReceived += (_, line) => Show(name, line.Data);
+        process.ErrorDataReceived += (_, line) => Show(name, line.Data);
+        process.Start();
+        _processes.Add(process);
+        process.BeginOutputReadLine();
+        process.BeginErrorReadLine();
+    }
+
+    public void Dispose()
+    {
+        _processes.ForEach(process => process.StandardInput.Close());
+        var start = Stopwatch.GetTimestamp();
+        foreach (var process in _processes)
+        {
+            var left = LongestExit - Stopwatch.GetElapsedTime(start);
+            if (!process.WaitForExit(left > TimeSpan.Zero ? left : TimeSpan.Zero))
+            {
+                process.Kill(entireProcessTree: true);
+            }
+
+            process.Dispose();
+        }
+    }
+
+    private void Show(string name, string? line)
+    {
+        if (line is not null)
+        {
+            terminal.WriteLine($"[{name}] {line}");
+        }
+    }
+}

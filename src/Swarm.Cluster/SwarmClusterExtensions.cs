@@ -1,0 +1,26 @@
+using Swarm.Cluster.Agents;
+using Swarm.Cluster.Controller;
+using Swarm.Cluster.Security;
+using Swarm.Cluster.Silo;
+
+namespace Swarm;
+
+/// <summary>Lets an agent's project take part in a cluster.</summary>
+public static class SwarmClusterExtensions
+{
+    /// <summary>
+    /// Adds the verbs <c>silo</c>, <c>agent</c> and <c>cluster-key</c>, and the flags <c>--local-agents</c> and <c>--join</c>. A run that
+    /// uses neither flag starts nothing of the cluster.
+    /// </summary>
+    public static SwarmApp UseCluster(this SwarmApp app)
+    {
+        ArgumentNullException.ThrowIfNull(app);
+        if (!app.Plugins.OfType<ClusterPlugin>().Any())
+        {
+            app.Verbs.AddRange([new AgentVerb(), new SiloVerb(), new ClusterKeyVerb()]);
+            app.Plugins.Add(new ClusterPlugin());
+        }
+
+        return app;
+    }
+}

@@ -1,0 +1,67 @@
+using System.Diagnostics;
+using Swarm.Cluster.Tests.Support;
+
+namespace Swarm.Cluster.Tests.Processes;
+
+[Parallelizable(ParallelScope.All)]
+internal sealed class LocalAgentsTests
+{
+    [Test]
+    public async Task Groups_form_across_processes_and_none_is_left_behind()
+    {
+        using var processes = new ProcessSet();
+        using var witness = new Witness();
+
+        await processes.Swarm($"run Meet --local-agents 2 -u 20 -i 20 --out run {witness.Flag}").Exits(0);
+
+        Assert.That(witness.Requests.Select(ticket => ticket.Number).ToList(), Is.Unique.And.Count.EqualTo(15));
+        Assert.That(witness.Requests.Where(ticket => ticket.Process != ticket.Value), Is.Not.Empty);
+        Assert.That(witness.Requests.Where(ticket => IsAlive(ticket.Value)), Is.Empty);
+        Assert.That(Directory.GetDirectories(processes.Files["run"], "*-part-*"), Is.Empty);
+    }
+
+    [Test, Explicit, Category("External")]
+    public async Task Three_agents_make_exactly_220_requests_and_with_one_slow_the_percentiles_are_those_of_the_pooled_samples()
+    {
+        using var processes = new ProcessSet();
+        using var witness = new Witness();
+
+        await processes.Swarm($"run Knock --local-agents 3 --rate 11/s --duration 20s --set SlowEvery=3 --out run {witness.Flag}").Says("Results:");
+
+        Assert.That(witness.Requests.Select(request => request.Number).Order(), Is.EqualTo(Enumerable.Range(0, 220)));
+        Assert.That(witness.Requests.Where(request => request.Number % 3 == 1).DistinctBy(request => request.Process).Count(), Is.EqualTo(1));
+        var pooled = witness.Requests.Select(request => TimeSpan.FromTicks(request.Value).TotalMilliseconds).Order().ToList();
+        var work = processes.Files.Result("run").Operations.Single(row => row.Name == "work");
+        Assert.That(new[] { work.P50Ms, work.P90Ms, work.P99Ms }, Is.EqualTo([pooled[109], pooled[197], pooled[217]]).Within(1).Percent);
+    }
+
+    [Test, Explicit, Category("External")]
+    public async Task Agents_write_their_parts_and_end_when_their_controller_is_killed()
+    {
+        using var processes = new ProcessSet();
+        using var witness = new Witness();
+        var controller = processes.Swarm($"run Knock --local-agents 2 -u 2 -d 2m --out run {witness.Flag}");
+        await Eventually.Holds(() => witness.Requests.DistinctBy(request => request.Process).Count() == 2, () => controller.Output);
+
+        controller.Process.Kill();
+
+        await Eventually.Holds(() => !witness.Requests.DistinctBy(request => request.Process).Any(request => IsAlive(request.Process)), () => "An agent lives.");
+        var parts = Directory.GetDirectories(processes.Files["run"], "*-part-*");
+        Assert.That(parts.Sum(part => processes.Files.Result(part).Iterations.Passed), Is.EqualTo(witness.Requests.Count));
+    }
+
+    private static bool IsAlive(long id)
+    {
+        try
+        {
+            using var process = Process.GetProcessById((int)id);
+
+            // An orphan that has ended stays listed, without memory, until the system reaps it.
+            return process.WorkingSet64 > 0;
+        }
+        catch (Exception error) when (error is ArgumentException or InvalidOperationException)
+        {
+            return false;
+        }
+    }
+}

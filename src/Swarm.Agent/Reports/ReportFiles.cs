@@ -1,3 +1,4 @@
+using Swarm.Agent.Configuration;
 using Swarm.Agent.Reports.Exports;
 using Swarm.Agent.Reports.Html;
 using Swarm.Agent.Running;
@@ -10,21 +11,19 @@ internal static class ReportFiles
 {
     public const string Page = "report.html";
 
-    private static readonly (string Name, Action<Stream, RunResult> Write)[] All =
-    [
-        (Page, (output, result) => ReportPage.Write(output, new ReportView(result))),
-        ("junit.xml", JUnitReport.Write),
-        ("summary.md", MarkdownSummary.Write),
-        ("operations.csv", OperationsCsv.Write),
-    ];
-
     public static void Write(string folder, RunResult result)
     {
-        foreach (var (name, write) in All)
-        {
-            ResultFolder.Write(Path.Combine(folder, name), output => write(output, result));
-        }
+        var view = new ReportView(result) { Targets = TargetsOf(folder) };
+        ResultFolder.Write(Path.Combine(folder, Page), output => ReportPage.Write(output, view));
+        ResultFolder.Write(Path.Combine(folder, "junit.xml"), output => JUnitReport.Write(output, result));
+        ResultFolder.Write(Path.Combine(folder, "summary.md"), output => MarkdownSummary.Write(output, result));
+        ResultFolder.Write(Path.Combine(folder, "operations.csv"), output => OperationsCsv.Write(output, result));
     }
 
     public static string Footnote(string folder) => $"Report: {ResultFolder.Show(Path.Combine(folder, Page))}";
+
+    // A merge has no request of its own.
+    private static string[] TargetsOf(string folder) => File.Exists(Path.Combine(folder, StoredRun.FileName))
+        ? [.. StoredRun.Read(folder).Settings.Of(TransportSettings.Targets).Select(target => target.Text)]
+        : [];
 }

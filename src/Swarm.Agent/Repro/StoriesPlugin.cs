@@ -23,6 +23,10 @@ internal sealed class StoriesPlugin : RunPlugin
     public static string NameOf(FailureGroup failure, int index) =>
         index == 0 ? failure.Id : string.Create(CultureInfo.InvariantCulture, $"{failure.Id}-{index + 1}");
 
+    /// <summary>The command that runs one of a failure's cases again; null if it has no such case.</summary>
+    public static string? CommandFor(SwarmApp app, string folder, FailureGroup failure, int index) =>
+        index < failure.Cases.Count ? AgentCommand.Of(app, "repro", ResultFolder.Show(folder), NameOf(failure, index)) : null;
+
     public override void AddServices(IServiceCollection services, RunRequest request)
     {
         if (request.Settings.Has(Strict))
@@ -71,8 +75,7 @@ internal sealed class StoriesPlugin : RunPlugin
             }
         }
 
-        private string? CommandFor(FailureGroup failure, int index) => run.Folder is null || index >= failure.Cases.Count
-            ? null
-            : AgentCommand.Of(run.Invocation.App, "repro", ResultFolder.Show(run.Folder), NameOf(failure, index));
+        private string? CommandFor(FailureGroup failure, int index) =>
+            run.Folder is null ? null : StoriesPlugin.CommandFor(run.Invocation.App, run.Folder, failure, index);
     }
 }

@@ -14,7 +14,7 @@ internal sealed class PrometheusEndpoint : RunListener, IDisposable
     // Prometheus scrapes once a minute unless it is told otherwise.
     private static readonly TimeSpan LongestWait = TimeSpan.FromSeconds(65);
     private static readonly TimeSpan Slack = TimeSpan.FromSeconds(2);
-    private static readonly TimeSpan TimeToSend = TimeSpan.FromMilliseconds(250);
+    private static readonly TimeSpan TimeToSend = TimeSpan.FromSeconds(1);
 
     private readonly RunMetrics _metrics = new();
     private readonly ManualResetEventSlim _finalCountsRead = new();

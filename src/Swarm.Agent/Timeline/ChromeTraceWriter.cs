@@ -1,3 +1,5 @@
+using System.Security.Cryptography;
+using System.Text;
 using System.Text.Json;
 using Swarm.Agent.Running;
 using static System.FormattableString;
@@ -5,19 +7,19 @@ using static System.FormattableString;
 namespace Swarm.Agent.Timeline;
 
 /// <summary>Writes a timeline in Chrome's JSON trace format, which Perfetto opens: an instance is a process, and a bot's lane a thread.</summary>
-internal sealed class ChromeTraceWriter(Utf8JsonWriter json, TimelineRecorder timeline, Secrets secrets)
+/// <remarks>Times are the wall clock's and ids are unique over a run's agents, so that their files can be joined into one.</remarks>
+internal sealed class ChromeTraceWriter(Utf8JsonWriter json, TimelineRecorder timeline, Secrets secrets, int agent)
 {
     private const int FlushBytes = 64 * 1024;
-
-    private readonly Dictionary<string, int> _arrowIds = [];
+    private const int MostAgents = 1000;
 
     // Processes and threads share one range of ids, as they do in Linux, from which Perfetto takes its model.
-    private int _lastId;
+    private int _lastId = agent % MostAgents * 2 * TimelineRecorder.MostEvents;
 
-    public static void Write(Stream output, TimelineRecorder timeline, Secrets secrets)
+    public static void Write(Stream output, TimelineRecorder timeline, Secrets secrets, int agent)
     {
         using var json = new Utf8JsonWriter(output);
-        new ChromeTraceWriter(json, timeline, secrets).WriteAll();
+        new ChromeTraceWriter(json, timeline, secrets, agent).WriteAll();
     }
 
     private void WriteAll()
@@ -36,7 +38,6 @@ internal sealed class ChromeTraceWriter(Utf8JsonWriter json, TimelineRecorder ti
 
         json.WriteEndArray();
         json.WriteStartObject("metadata");
-        json.WriteString("startedAt", timeline.StartedAt);
         json.WriteNumber("omittedEvents", timeline.Omitted);
         json.WriteEndObject();
         json.WriteEndObject();
@@ -101,11 +102,10 @@ internal sealed class ChromeTraceWriter(Utf8JsonWriter json, TimelineRecorder ti
 
     private void WriteArrowEnd(TicketArrow arrow, long at, int process, int thread)
     {
-        _arrowIds.TryAdd(arrow.TicketId, _arrowIds.Count + 1);
         Begin(arrow.IsStart ? "s" : "f", "ticket", process, thread);
         json.WriteString("cat", "ticket");
         json.WriteNumber("ts", Microseconds(at));
-        json.WriteNumber("id", _arrowIds[arrow.TicketId]);
+        json.WriteString("id", "0x" + Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(arrow.TicketId)), 0, sizeof(long)));
 
         // Ties the arrow to the slice around this moment, rather than to the next one.
         json.WriteString("bp", "e");
@@ -138,5 +138,6 @@ internal sealed class ChromeTraceWriter(Utf8JsonWriter json, TimelineRecorder ti
     }
 
     /// <summary>Whole numbers, so that no rounding in a reader can push a slice past the end of the one around it.</summary>
-    private long Microseconds(long timestamp) => Math.Max(0, timeline.Time.GetElapsedTime(timeline.Origin, timestamp).Ticks / TimeSpan.TicksPerMicrosecond);
+    private long Microseconds(long timestamp) =>
+        (timeline.WallClockAt(timestamp) - DateTimeOffset.UnixEpoch).Ticks / TimeSpan.TicksPerMicrosecond;
 }

@@ -2,8 +2,6 @@ using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Running;
 using Swarm.Core.Engine;
-using Swarm.Core.Results;
-using static System.FormattableString;
 
 namespace Swarm.Agent.Timeline;
 
@@ -12,15 +10,14 @@ internal sealed class TimelinePlugin : RunPlugin
 {
     public const string FileName = "trace.json";
 
-    // About 200 bytes each, in memory and in the file.
     private const int DefaultEvents = 250_000;
-    private const int MostEvents = 5_000_000;
 
     public static readonly Setting<bool> Trace =
         Setting.Switch("trace", $"Write {FileName}, a timeline of every bot that ui.perfetto.dev opens.") with { IsTransient = true };
 
     public static readonly Setting<int?> Events =
-        Setting.Count("trace-events", "How many events --trace keeps, from the start of the run. Default: 250000.", max: MostEvents) with { IsTransient = true };
+        Setting.Count("trace-events", "How many events --trace keeps, from the start of the run. Default: 250000.", max: TimelineRecorder.MostEvents)
+        with { IsTransient = true };
 
     public override IReadOnlyList<Setting> Settings => [Trace, Events];
 
@@ -31,19 +28,19 @@ internal sealed class TimelinePlugin : RunPlugin
             var capacity = request.Settings.Get(Events) ?? DefaultEvents;
             services.AddSingleton(provider => new TimelineRecorder(provider.GetRequiredService<TimeProvider>(), capacity));
             services.AddSingleton<IInstanceListener>(provider => provider.GetRequiredService<TimelineRecorder>());
+            services.AddSingleton(provider => ActivatorUtilities.CreateInstance<TimelineWriter.OnDisposal>(provider));
+        }
+    }
+
+    public override void StartServices(IServiceProvider services)
+    {
+        if (services.GetService<TimelineFile>() is not null)
+        {
+            services.GetService<TimelineWriter.OnDisposal>();
         }
     }
 
     public override RunListener? Listen(ActiveRun run) => run.Folder is { } folder && run.Services?.GetService<TimelineRecorder>() is { } timeline
-        ? new TimelineWriter(timeline, Path.Combine(folder, FileName), run.Secrets)
+        ? new TimelineWriter(timeline, new TimelineFile(Path.Combine(folder, FileName), run.Request.Settings.Get(RunSettings.Shard)?.Index ?? 0), run.Secrets)
         : null;
-
-    private sealed class TimelineWriter(TimelineRecorder timeline, string file, Secrets secrets) : RunListener
-    {
-        public override void OnFinished(RunResult result) => ResultFolder.Write(file, output => ChromeTraceWriter.Write(output, timeline, secrets));
-
-        public override IEnumerable<string> Footnotes() => !File.Exists(file) ? []
-            : timeline.Omitted == 0 ? [$"Timeline: {ResultFolder.Show(file)}"]
-            : [Invariant($"Timeline: {ResultFolder.Show(file)} (the first {timeline.Events.Count:N0} events; {timeline.Omitted:N0} more were over {Events.Flag})")];
-    }
 }

@@ -9,26 +9,25 @@ namespace Swarm.Agent.Timeline;
 /// <summary>Keeps the first events of all instances in this process, and counts the rest.</summary>
 internal sealed class TimelineRecorder(TimeProvider time, int capacity) : IInstanceListener
 {
+    /// <summary>Events take about 200 bytes each, in memory and in the file.</summary>
+    public const int MostEvents = 1_000_000;
+
     private const int LongestText = 200;
 
     private static readonly string[] Categories = [.. Enum.GetValues<OperationKind>().Select(ResultWords.Of)];
     private static readonly string[] Outcomes = [.. Enum.GetValues<Outcome>().Select(ResultWords.Of)];
 
     private readonly ConcurrentQueue<TimelineEvent> _events = new();
+    private readonly (long Timestamp, DateTimeOffset WallClock) _origin = (time.GetTimestamp(), time.GetUtcNow());
     private long _heard;
-
-    public TimeProvider Time => time;
-
-    /// <summary>The timestamp that the timeline counts from.</summary>
-    public long Origin { get; } = time.GetTimestamp();
-
-    public DateTimeOffset StartedAt { get; } = time.GetUtcNow();
 
     public IReadOnlyCollection<TimelineEvent> Events => _events;
 
     public long Omitted => Math.Max(0, Interlocked.Read(ref _heard) - capacity);
 
     public BotObserver? Observe(IInstanceContext instance) => new InstanceObserver(this, instance);
+
+    public DateTimeOffset WallClockAt(long timestamp) => _origin.WallClock + time.GetElapsedTime(_origin.Timestamp, timestamp);
 
     private bool HasRoom() => Interlocked.Increment(ref _heard) <= capacity;
 
@@ -72,7 +71,7 @@ internal sealed class TimelineRecorder(TimeProvider time, int capacity) : IInsta
             if (recorder.HasRoom())
             {
                 // An arrow can only be tied to a slice, so a ticket is one of no length.
-                var now = recorder.Time.GetTimestamp();
+                var now = instance.Time.GetTimestamp();
                 recorder._events.Enqueue(At(bot, category, BoundedText.Cut(text, LongestText), now) with { End = arrow is null ? null : now, Arrow = arrow });
             }
         }

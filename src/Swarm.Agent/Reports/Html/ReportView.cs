@@ -49,6 +49,9 @@ internal sealed class ReportView
     /// <summary>As text, since a JavaScript number would round it.</summary>
     public string Seed { get; }
 
+    /// <summary>The targets that the run was given, with their secrets hidden.</summary>
+    public IReadOnlyList<string> Targets { get; init; } = [];
+
     public double WarmupSeconds { get; }
 
     public IReadOnlyList<PlanFact> Plan { get; }

@@ -1,7 +1,9 @@
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
+using Swarm.Agent.Repro;
 using Swarm.Agent.Running;
+using Swarm.Core.Failures;
 using Swarm.Core.Results;
 
 namespace Swarm.Agent.Reports.Stored;
@@ -24,14 +26,20 @@ internal sealed class ReportVerb : Verb
 
     public override int Run(Invocation invocation)
     {
-        var sources = invocation.Arguments;
-        var result = sources is [var only] ? StoredResult.Read(only) : ShardMerge.Of(StoredResult.ReadAll(sources, Journal.Open));
-        var folder = invocation.Settings.Get(Out) is var chosen && chosen is null && sources is [var own]
-            ? Path.GetFullPath(File.Exists(own) ? Path.Combine(own, "..") : own)
-            : ResultFolder.Create(chosen, PlanFacts.Title(result.Plan));
+        var own = invocation.Arguments is [var only] ? Path.GetFullPath(File.Exists(only) ? Path.Combine(only, "..") : only) : null;
+        FailureGroup WithRepro(string source, FailureGroup failure) =>
+            failure with { Repro = failure.Repro ?? StoriesPlugin.CommandFor(invocation.App, Path.GetFullPath(source), failure, 0) };
+
+        var result = own is null ? ShardMerge.Of(StoredResult.ReadAll(invocation.Arguments, Journal.Open), WithRepro) : StoredResult.Read(invocation.Arguments[0]);
+        if (own is not null)
+        {
+            result = result with { Failures = [.. result.Failures.Select(failure => WithRepro(own, failure))] };
+        }
+
+        var folder = own is null || invocation.Settings.Has(Out) ? ResultFolder.Create(invocation.Settings.Get(Out), PlanFacts.Title(result.Plan)) : own;
         Write(folder, result);
-        var noExplanations = Array.Empty<string>().ToLookup(line => line);
-        RunSummary.Print(invocation.Terminal, new RunOutcome(result, folder, noExplanations, [ReportFiles.Footnote(folder)]));
+        var repros = result.Failures.Where(failure => failure.Repro is not null).ToLookup(failure => failure.Id, failure => $"Repro: {failure.Repro}");
+        RunSummary.Print(invocation.Terminal, new RunOutcome(result, folder, repros, [ReportFiles.Footnote(folder)]));
         return (int)result.Verdict;
     }
 

@@ -1,4 +1,5 @@
 using Swarm.Agent.Configuration;
+using Swarm.Core.Failures;
 using Swarm.Core.Results;
 using Swarm.Core.Statistics;
 using static System.FormattableString;
@@ -11,17 +12,20 @@ internal sealed class ShardMerge
     private static readonly TimeSpan SkewWorthTelling = TimeSpan.FromSeconds(2);
 
     private readonly IReadOnlyList<Journal> _shards;
+    private readonly Func<string, FailureGroup, FailureGroup> _locate;
     private readonly RunAggregator _aggregator;
     private readonly Dictionary<Journal, DateTimeOffset> _starts = [];
 
-    private ShardMerge(IReadOnlyList<Journal> shards)
+    private ShardMerge(IReadOnlyList<Journal> shards, Func<string, FailureGroup, FailureGroup> locate)
     {
-        _shards = shards;
+        (_shards, _locate) = (shards, locate);
         _aggregator = new RunAggregator(shards[0].Header.Plan, shards.SelectMany(shard => shard.Header.Agents.Select(agent => NameOf(shard, agent))));
     }
 
+    /// <param name="journals">In any order.</param>
+    /// <param name="locate">Amends a failure, given the folder of the shard in which it happened.</param>
     /// <exception cref="UsageException">The journals are not of one run.</exception>
-    public static RunResult Of(IEnumerable<Journal> journals)
+    public static RunResult Of(IEnumerable<Journal> journals, Func<string, FailureGroup, FailureGroup> locate)
     {
         Journal[] shards = [.. journals.OrderBy(journal => journal.Header.Shard.Index)];
         if (Mismatches(shards).ToList() is [_, ..] problems)
@@ -29,7 +33,7 @@ internal sealed class ShardMerge
             throw new UsageException(problems);
         }
 
-        var merge = new ShardMerge(shards);
+        var merge = new ShardMerge(shards, locate);
         merge.Replay();
         merge.ReportGaps();
         return merge._aggregator.Result();
@@ -101,7 +105,11 @@ internal sealed class ShardMerge
 
         if (entry.Snapshot is { } snapshot)
         {
-            _aggregator.Add(snapshot with { Agent = NameOf(shard, snapshot.Agent) });
+            _aggregator.Add(snapshot with
+            {
+                Agent = NameOf(shard, snapshot.Agent),
+                Failures = [.. snapshot.Failures.Select(failure => _locate(shard.Folder, failure))],
+            });
             if (snapshot.Second >= 0)
             {
                 _starts.TryAdd(shard, snapshot.At - TimeSpan.FromSeconds(snapshot.ElapsedSeconds));

@@ -1,17 +1,15 @@
 // Writes numbers the same way in every locale. A missing value is a dash.
 
-const numberFormats = [0, 1, 2, 3].map((digits) => new Intl.NumberFormat("en-US", { maximumFractionDigits: digits }));
+const wholeNumbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 
 const orDash = (write) => (value) => (value == null ? "–" : write(value));
 
 /** Three significant digits, and never fewer than the whole part has. */
-function significant(value) {
-  const size = Math.abs(value);
-  return numberFormats[size < 1 ? 3 : size < 10 ? 2 : size < 100 ? 1 : 0].format(value);
-}
+const significant = (value) => (Math.abs(value) < 100 ? threeDigits : wholeNumbers).format(value);
 
 const format = {
-  count: orDash((value) => numberFormats[0].format(value)),
+  count: orDash((value) => wholeNumbers.format(value)),
   number: orDash(significant),
   rate: orDash((value) => `${significant(value)}/s`),
   ms: orDash((value) => (Math.abs(value) < 10_000 ? `${significant(value)} ms` : `${significant(value / 1000)} s`)),

@@ -23,7 +23,12 @@ function showGauges({ result }) {
 }
 
 function showHealth({ result }) {
-  const status = (agent) => (agent.lost ? pill("bad", "Lost") : agent.wasOverloaded ? pill("warn", "Overloaded") : pill("good", "Kept up"));
+  const status = ({ lost, wasOverloaded, overloadedSeconds }) => {
+    if (lost || wasOverloaded) {
+      return pill("bad", lost ? "Lost" : "Overloaded");
+    }
+    return overloadedSeconds > 0 ? pill("warn", `Busy for ${format.duration(Math.ceil(overloadedSeconds))}`) : pill("good", "Kept up");
+  };
   fill("health",
     h("h2", "Swarm's own health"),
     table([

@@ -5,10 +5,13 @@ const loadChart = new Chart();
 const clockSteps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400, 43_200, 86_400, 604_800];
 const palette = ["blue", "teal", "violet", "orange", "good", "grey"];
 
+/** A run's last point may be a sliver of a second, which would turn a few samples into a spike. */
+const perSecond = (series, countAt) => series.widths.map((width, at) => countAt(at) / Math.max(1, width));
+
 /** One field of all operations of a kind, per second. */
 function ratesOf(series, kind, field) {
   const operations = series.operations.filter((operation) => operation.kind === kind);
-  return series.widths.map((width, at) => sum(operations.map((operation) => operation[field][at])) / width);
+  return perSecond(series, (at) => sum(operations.map((operation) => operation[field][at])));
 }
 
 /** The operation whose latency is charted: the reader's choice, or else the subject of a broken threshold, or else the iteration. */
@@ -28,7 +31,7 @@ const drawLimitsOf = (operation, result) => (plot) => result.thresholds
 const percentileLines = (operation, pick = (values) => values) => [
   { label: "p50", color: "teal", values: pick(operation.p50Ms) },
   { label: "p90", color: "blue", values: pick(operation.p90Ms) },
-  { label: "p99", color: "violet", values: pick(operation.p99Ms) },
+  { label: "p99", color: "orange", values: pick(operation.p99Ms) },
   { label: "max", color: "grey", values: pick(operation.maxMs), hidden: true },
 ];
 
@@ -43,9 +46,9 @@ function timelineSpecs({ result, series }, operation) {
       { label: "starts waiting", color: "orange", values: gauges.backlog },
     ]) },
     { id: "throughput", title: "Throughput", write: format.rate, lines: used([
-      { label: "iterations", color: "violet", values: ratesOf(series, "iteration", "counts") },
+      { label: "iterations", color: "teal", values: ratesOf(series, "iteration", "counts") },
       { label: "calls", color: "blue", values: ratesOf(series, "call", "counts"), filled: true },
-      { label: "pushes", color: "teal", values: ratesOf(series, "push", "counts") },
+      { label: "pushes", color: "violet", values: ratesOf(series, "push", "counts") },
     ]) },
     operation && { id: "latency", title: `Latency of ${operation.name}`, write: format.ms, height: 170, lines: percentileLines(operation),
       decorate: drawLimitsOf(operation, result) },
@@ -54,7 +57,7 @@ function timelineSpecs({ result, series }, operation) {
       { label: "calls", color: "orange", values: ratesOf(series, "call", "errors"), dashed: true },
       { label: "connects", color: "violet", values: ratesOf(series, "connect", "errors") },
       { label: "waits", color: "blue", values: ratesOf(series, "wait", "errors") },
-      { label: "dropped starts", color: "grey", values: series.dropped.map((count, at) => count / series.widths[at]) },
+      { label: "dropped starts", color: "grey", values: perSecond(series, (at) => series.dropped[at]) },
     ]) },
     ownGauges.length > 0 && { id: "gauges", title: "The scenario's gauges", write: format.number,
       lines: ownGauges.map(({ name, values }, index) => ({ label: name, color: palette[index], values })) },
@@ -71,7 +74,8 @@ function timelineSpecs({ result, series }, operation) {
 function bandsOf({ result, warmupSeconds }) {
   const breaches = result.thresholds.filter((threshold) => threshold.breaches.length > 0).map((threshold) => (
     { label: `broken: ${threshold.expression}`, tone: "bad", color: "bad", spans: threshold.breaches.map((b) => [b.fromSeconds, b.toSeconds]) }));
-  return present([warmupSeconds > 0 && { label: "warm-up", tone: "plain", color: "muted", spans: [[0, warmupSeconds]] }, breaches]);
+  const grey = (label, from, to) => to - from >= 0.5 && { label, tone: "plain", color: "muted", spans: [[from, to]] };
+  return present([grey("warm-up", 0, warmupSeconds), breaches, grey("no new starts", result.startsEndedSeconds, result.elapsedSeconds)]);
 }
 
 function showTimeline(view) {
@@ -121,10 +125,18 @@ function showLatencyAgainstLoad({ result, series, warmupSeconds }, operation) {
   ]);
   const atRate = result.plan.scenarios.some((scenario) => scenario.load.rate != null);
   const label = offer("load-measure", [...measures.keys()].map((name) => [name, name]), atRate ? "iterations per second" : "bots");
-  const load = measures.get(label);
-  const order = [...load.keys()].filter((at) => series.starts[at] >= warmupSeconds && operation.p50Ms[at] != null).sort((a, b) => load[a] - load[b]);
+
+  // While a run drains, the slow calls of its peak end beside a load that has gone. They would read as slowness under light load.
+  const startsEnded = result.startsEndedSeconds ?? Infinity;
+  const load = measures.get(label).map((value, at, all) =>
+    (series.starts[at] + series.widths[at] > startsEnded ? Math.max(value, all[at - 1] ?? 0) : value));
+  const isUnderLoad = (at) => series.starts[at] >= warmupSeconds && series.starts[at] < startsEnded;
+  const order = [...load.keys()].filter((at) => isUnderLoad(at) && operation.p50Ms[at] != null).sort((a, b) => load[a] - load[b]);
   const pick = (values) => order.map((at) => values[at]);
-  byId("load-chart").replaceChildren(loadChart.element);
+  byId("load").hidden = order.length < 2;
+  if (!loadChart.element.isConnected) {
+    byId("load-chart").append(loadChart.element);
+  }
   loadChart.show({
     title: `${operation.name}, by ${label}`,
     height: 220,

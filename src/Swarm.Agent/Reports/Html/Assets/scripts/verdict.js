@@ -9,7 +9,7 @@ const verdictLooks = {
   cutShort: ["warn", "Cut short"],
 };
 
-function showVerdict({ result, state, title, seed }) {
+function showVerdict({ result, state, title, seed, targets }) {
   const [tone, word] = verdictLooks[state === "complete" ? result.verdict : state];
   const list = (selector, lines) => lines.length > 0 && h(selector, lines.map((line) => h("li", line)));
   const causes = result.failures.length;
@@ -22,6 +22,7 @@ function showVerdict({ result, state, title, seed }) {
     facts([
       ["Started", result.startedAt && `${new Date(result.startedAt).toISOString().slice(0, 19).replace("T", " ")} UTC`],
       ["Took", format.duration(result.elapsedSeconds)],
+      ["Target", targets.join(", ")],
       ["Agents", format.count(result.health.length)],
       ["Seed", seed],
       ["Failures", causes > 0 ? h("a", { href: "#failures" }, `${causes} ${causes === 1 ? "cause" : "causes"}`) : null],
@@ -37,11 +38,11 @@ function showFigures({ result, totals }) {
   fill("figures",
     tile("passed", "Iterations passed", format.count(passed), `of ${format.count(started)}`),
     tile("failed", "Iterations failed", format.count(failed),
-      `${format.count(cancelled)} cancelled, ${format.count(dropped)} dropped`, failed + dropped > 0 ? "bad" : ""),
+      dropped > 0 ? `and ${format.count(dropped)} dropped` : `and ${format.count(cancelled)} cancelled`, failed + dropped > 0 ? "bad" : ""),
     tile("calls", "Calls", format.count(calls), `${format.rate(callsPerSecond)} succeeded`),
     tile("errors", "Call errors", format.count(callErrors),
       `${format.percent(callErrors / Math.max(1, calls))} of calls`, callErrors > 0 ? "bad" : ""),
-    tile("p99", "Slowest call, p99", format.ms(slowestCall?.p99Ms), slowestCall?.name ?? "no call was timed"),
+    tile("p99", "Slowest call, p99", format.ms(slowestCall?.p99Ms), slowestCall?.name.replace(/^[\w.]+\//, "") ?? "no call was timed"),
     tile("bots", "Bots at peak", format.count(peak("bots")), `in ${format.count(peak("instances"))} instances`),
     tile("received", "Received", format.bytes(bytesReceived), `${format.bytes(bytesSent)} sent`));
 }
@@ -49,15 +50,12 @@ function showFigures({ result, totals }) {
 const thresholdLooks = { held: ["good", "Held"], broken: ["bad", "Broken"], noData: ["warn", "No data"] };
 
 function showThresholds({ result }) {
-  const firstBreach = ({ breaches: [first] }) => first && `${format.clock(first.fromSeconds)}, with ${format.count(first.bots)} bots ` +
-    `at ${format.number(first.iterationsPerSecond)} iterations/s`;
   fill("thresholds", result.thresholds.length > 0 && [
     h("h2", "Thresholds"),
-    table(present([
+    table([
       { title: "Status", style: "left", show: (threshold) => pill(...thresholdLooks[threshold.status]) },
       { title: "Threshold", style: "text", show: (threshold) => h("code", threshold.expression) },
       { title: "Seen", style: "text", show: (threshold) => threshold.detail },
-      result.thresholds.some(firstBreach) && { title: "First broken", style: "text", show: firstBreach },
-    ]), result.thresholds),
+    ], result.thresholds),
   ]);
 }

@@ -1,0 +1,35 @@
+using Swarm.Agent.Display;
+using Swarm.Agent.Running;
+using Swarm.Core.Results;
+
+namespace Swarm.Agent.Timeline;
+
+/// <summary>Writes a process's timeline when the run ends: as its listener, or on an agent of a cluster when its services are disposed.</summary>
+internal sealed class TimelineWriter(TimelineRecorder timeline, TimelineFile file, Secrets secrets) : RunListener
+{
+    public override void OnFinished(RunResult result) => Write();
+
+    public override IEnumerable<string> Footnotes()
+    {
+        var cut = timeline.Omitted == 0 ? ""
+            : $" (the first {Figures.Count(timeline.Events.Count)} events; {TimelinePlugin.Events.Flag} left out {Figures.Count(timeline.Omitted)})";
+        return File.Exists(file.Path) ? [$"Timeline: {ResultFolder.Show(file.Path)}{cut}"] : [];
+    }
+
+    private void Write()
+    {
+        Directory.CreateDirectory(Path.GetDirectoryName(file.Path)!);
+        ResultFolder.Write(file.Path, output => ChromeTraceWriter.Write(output, timeline, secrets, file.Agent));
+    }
+
+    /// <summary>The service that does it on an agent of a cluster.</summary>
+    internal sealed class OnDisposal(TimelineRecorder timeline, TimelineFile file, Secrets secrets, Terminal terminal) : IDisposable
+    {
+        public void Dispose()
+        {
+            var writer = new TimelineWriter(timeline, file, secrets);
+            writer.Write();
+            terminal.Write(writer.Footnotes().Select(note => new Line(note)));
+        }
+    }
+}

@@ -1,3 +1,3 @@
 using Game.Scenarios;
 
-return await GameApp.Create().RunAsync(args);
+return await GameApp.Create().Run(args);

@@ -6,7 +6,7 @@ using Game.Bots;
 using Grpc.Core;
 using Swarm;
 
-return await BotScript.Run(args, (services, target) => services.AddSwarmTransport(transport => transport.Target = target), Play, tries: 20);
+return await BotScript.Run(args, (services, target) => services.AddSwarmTransport(target), Play, tries: 20);
 
 static async Task Play(BotScript script)
 {

@@ -5,7 +5,7 @@
 using Game.Bots;
 using Swarm;
 
-return await BotScript.Run(args, (services, target) => services.AddSwarmTransport(transport => transport.Target = target), async script =>
+return await BotScript.Run(args, (services, target) => services.AddSwarmTransport(target), async script =>
 {
     var host = script.Spawn<GameClient>("host");
     var guest = script.Spawn<GameClient>("guest");

@@ -4,7 +4,7 @@ using Swarm;
 
 await using var services = new ServiceCollection()
     .AddSwarmBots()
-    .AddSwarmTransport(transport => transport.Target = new Uri(args[0]))
+    .AddSwarmTransport(new Uri(args[0]))
     .BuildServiceProvider();
 
 await using var host = services.SpawnBot<GameClient>("host");

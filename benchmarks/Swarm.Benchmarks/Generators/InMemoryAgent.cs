@@ -14,5 +14,5 @@ internal static class InMemoryAgent
             var backend = await GameBackend.Start(DevServerFlags.Parse(options.Select(option => $"--{option.Key}={option.Value}")));
             return new LocalBackend(backend.ListenInMemory("game"), backend);
         })
-        .RunAsync(args);
+        .Run(args);
 }

@@ -1,7 +1,7 @@
 namespace Swarm;
 
 /// <summary>What sort of thing an operation times.</summary>
-public enum OperationKind
+internal enum OperationKind
 {
     /// <summary>One call of a scenario's <c>Run</c>.</summary>
     Iteration,

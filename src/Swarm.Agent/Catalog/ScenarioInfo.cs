@@ -15,7 +15,11 @@ internal sealed class ScenarioInfo(Type type)
 
     public string Name => type.Name;
 
-    public string? Description => type.GetCustomAttribute<DescriptionAttribute>(inherit: false)?.Description;
+    // By name, so that NUnit's [Description] serves as well as System.ComponentModel's: scenarios mostly have that one in scope.
+    public string? Description => type.GetCustomAttributesData()
+        .Where(attribute => attribute.AttributeType.Name == nameof(DescriptionAttribute))
+        .SelectMany(attribute => attribute.ConstructorArguments.Select(argument => argument.Value).OfType<string>())
+        .FirstOrDefault();
 
     public IEnumerable<SupportedByAttribute> Supporters => type.GetCustomAttributes<SupportedByAttribute>();
 

@@ -53,6 +53,15 @@ public sealed class SwarmApp
         return this;
     }
 
+    /// <summary>
+    /// Sets what only code can, such as a codec or a reply classifier. Flags, variables and <c>swarm.json</c> beat what is set here.
+    /// </summary>
+    public SwarmApp ConfigureTransport(Action<TransportOptions> configure)
+    {
+        ArgumentNullException.ThrowIfNull(configure);
+        return ConfigureServices(services => services.Configure(configure));
+    }
+
     /// <summary>Says how to start a backend for a run that names no target. It is stopped when the run ends.</summary>
     /// <param name="start">
     /// Gets each <c>--set Server:Key=Value</c> as <c>Key</c> and <c>Value</c>, and a token that fires on Ctrl-C or after a minute. If
@@ -67,7 +76,7 @@ public sealed class SwarmApp
 
     /// <summary>Runs one command, such as <c>run Ping -d 30s</c>. While it runs, Ctrl-C and SIGTERM stop it gracefully.</summary>
     /// <returns>The exit code: 0 passed, 1 failed, 2 refused, 3 invalid, 130 interrupted.</returns>
-    public Task<int> RunAsync(params string[] args)
+    public Task<int> Run(params string[] args)
     {
         ArgumentNullException.ThrowIfNull(args);
         return DedicatedThread.Run(() =>

@@ -8,5 +8,5 @@ public static class Program
         .UseLocalBackend((_, cancellation) => ChatServer.Start(cancellation))
         .UseNUnit();
 
-    public static Task<int> Main(string[] args) => App.RunAsync(args);
+    public static Task<int> Main(string[] args) => App.Run(args);
 }

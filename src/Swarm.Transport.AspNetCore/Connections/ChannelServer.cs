@@ -54,7 +54,7 @@ internal sealed class ChannelServer(IServiceProvider services, IOptions<SwarmSer
     }
 
     // Through the thread pool, so that the server inherits nothing from the client's context.
-    public void ServeInMemory(IFrameConnection carrier) => ThreadPool.UnsafeQueueUserWorkItem(
+    public void ServeInMemory(IFrameCarrier carrier) => ThreadPool.UnsafeQueueUserWorkItem(
         static connection => _ = connection.Serve(),
         new ServerConnection(this, carrier, new Caller(Guid.NewGuid().ToString("N"), null, null)),
         preferLocal: false);

@@ -12,10 +12,10 @@ namespace Swarm.Transport.AspNetCore.Connections;
 internal sealed class ServerConnection
 {
     private readonly Dictionary<long, ServerCall> _calls = [];
-    private readonly IFrameConnection _carrier;
+    private readonly IFrameCarrier _carrier;
     private readonly FrameSender _sender;
 
-    public ServerConnection(ChannelServer server, IFrameConnection carrier, Caller caller)
+    public ServerConnection(ChannelServer server, IFrameCarrier carrier, Caller caller)
     {
         (Server, _carrier, Caller) = (server, carrier, caller);
         _sender = new FrameSender(carrier, asText: false, server.Options.MaxUnsentBytes, Fail);

@@ -9,7 +9,7 @@ internal static class CarrierFactory
 {
     private const int KeepAliveProbes = 3;
 
-    public static async Task<IFrameConnection> Open(
+    public static async Task<IFrameCarrier> Open(
         Endpoint endpoint, BotContext bot, TransportRuntime runtime, Dictionary<string, string> headers, CancellationToken cancellation)
     {
         var (options, address) = (runtime.Options, endpoint.Address);

@@ -12,7 +12,7 @@ namespace Swarm.Transport.Carriers;
 /// <param name="endOutput">Tells the peer that nothing more will be written.</param>
 /// <param name="abort">Cuts the connection.</param>
 internal sealed class LengthPrefixedCarrier(Stream input, Stream output, int maxFrameBytes, Action endOutput, Action abort)
-    : IFrameConnection
+    : IFrameCarrier
 {
     private const int PrefixBytes = sizeof(uint);
     private const int ReadBytes = 2048;

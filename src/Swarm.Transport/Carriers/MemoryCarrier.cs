@@ -5,14 +5,14 @@ using Swarm.Transport.Sockets;
 namespace Swarm.Transport.Carriers;
 
 /// <summary>One end of a connection inside the process, for <c>memory://NAME</c>. It uses no socket, port or descriptor.</summary>
-internal sealed class MemoryCarrier(Channel<byte[]> incoming, Channel<byte[]> outgoing, int maxFrameBytes) : IFrameConnection
+internal sealed class MemoryCarrier(Channel<byte[]> incoming, Channel<byte[]> outgoing, int maxFrameBytes) : IFrameCarrier
 {
     private const int MaxFramesInFlight = 64;
 
     private static readonly ConcurrentDictionary<string, Listener> Listeners = new(StringComparer.OrdinalIgnoreCase);
 
     /// <summary>Hands the server's end of each new connection to <paramref name="accept"/>, until the result is disposed.</summary>
-    public static IDisposable Listen(string name, int maxFrameBytes, Action<IFrameConnection> accept)
+    public static IDisposable Listen(string name, int maxFrameBytes, Action<IFrameCarrier> accept)
     {
         var listener = new Listener(name, maxFrameBytes, accept);
         return Listeners.TryAdd(name, listener)
@@ -20,7 +20,7 @@ internal sealed class MemoryCarrier(Channel<byte[]> incoming, Channel<byte[]> ou
             : throw new InvalidOperationException($"A server already listens at memory://{name}. Give this one another name.");
     }
 
-    public static IFrameConnection Connect(string name, int maxFrameBytes)
+    public static IFrameCarrier Connect(string name, int maxFrameBytes)
     {
         var listener = Listeners.GetValueOrDefault(name) ?? throw new ConnectionException("no server in this process listens there");
         var (up, down) = (Channel.CreateBounded<byte[]>(MaxFramesInFlight), Channel.CreateBounded<byte[]>(MaxFramesInFlight));
@@ -54,7 +54,7 @@ internal sealed class MemoryCarrier(Channel<byte[]> incoming, Channel<byte[]> ou
         incoming.Writer.TryComplete();
     }
 
-    private sealed record Listener(string Name, int MaxFrameBytes, Action<IFrameConnection> Accept) : IDisposable
+    private sealed record Listener(string Name, int MaxFrameBytes, Action<IFrameCarrier> Accept) : IDisposable
     {
         public void Dispose() => Listeners.TryRemove(KeyValuePair.Create(Name, this));
     }

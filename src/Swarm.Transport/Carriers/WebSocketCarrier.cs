@@ -5,7 +5,7 @@ using Swarm.Transport.Sockets;
 namespace Swarm.Transport.Carriers;
 
 /// <summary>One frame in each WebSocket message.</summary>
-internal sealed class WebSocketCarrier(WebSocket socket, int maxFrameBytes) : IFrameConnection
+internal sealed class WebSocketCarrier(WebSocket socket, int maxFrameBytes) : IFrameCarrier
 {
     private const int ReadBytes = 2048;
     private static readonly TimeSpan GoodbyePatience = TimeSpan.FromSeconds(1);

@@ -75,8 +75,8 @@ public sealed class TransportOptions
     public Func<Uri, IFrameCodec?>? Codec { get; set; }
 
     /// <summary>Carriers of your own, by URL scheme. Each opens a connection to the address given.</summary>
-    public IDictionary<string, Func<Uri, CancellationToken, Task<IFrameConnection>>> Carriers { get; } =
-        new Dictionary<string, Func<Uri, CancellationToken, Task<IFrameConnection>>>(StringComparer.OrdinalIgnoreCase);
+    public IDictionary<string, Func<Uri, CancellationToken, Task<IFrameCarrier>>> Carriers { get; } =
+        new Dictionary<string, Func<Uri, CancellationToken, Task<IFrameCarrier>>>(StringComparer.OrdinalIgnoreCase);
 
     /// <summary>Run around every gRPC call on every transport, the first outermost.</summary>
     public IList<Interceptor> Interceptors { get; } = [];

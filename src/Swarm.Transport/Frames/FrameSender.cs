@@ -7,7 +7,7 @@ namespace Swarm.Transport.Frames;
 /// <param name="asText">Whether they are text.</param>
 /// <param name="maxUnsentBytes">A peer that lets more than this pile up has its connection failed.</param>
 /// <param name="failed">Hears the first failure. Later frames are discarded.</param>
-internal sealed class FrameSender(IFrameConnection connection, bool asText, long maxUnsentBytes, Action<Exception> failed)
+internal sealed class FrameSender(IFrameCarrier connection, bool asText, long maxUnsentBytes, Action<Exception> failed)
 {
     private readonly Queue<(PooledBuffer Frame, Action? Sent)> _queue = new(1);
     private long _unsentBytes;

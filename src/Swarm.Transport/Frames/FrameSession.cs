@@ -23,7 +23,7 @@ internal sealed class FrameSession(BotContext bot, TransportRuntime runtime, End
 
     private readonly Lock _coding = new();
     private IFrameCodec _codec = EnvelopeCodec.Instance;
-    private IFrameConnection? _carrier;
+    private IFrameCarrier? _carrier;
     private FrameSender? _sender;
     private Task _reading = Task.CompletedTask;
     private ReadAhead _readAhead;

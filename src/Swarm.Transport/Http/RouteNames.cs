@@ -18,7 +18,7 @@ internal sealed class RouteNames(IEnumerable<string> templates)
 
     public Operation Of(HttpRequestMessage request)
     {
-        var key = request.Options.TryGetValue(HttpRequestNaming.Key, out var name)
+        var key = request.Options.TryGetValue(HttpRequestExtensions.Key, out var name)
             ? (Method: "", Path: name)
             : (request.Method.Method, Path: request.RequestUri!.AbsolutePath);
         if (_known.TryGetValue(key, out var operation))

@@ -7,7 +7,7 @@ internal sealed class LoneBots(GameBackend server) : IAsyncDisposable
 {
     private readonly List<GameClient> _clients = [];
     private readonly ServiceProvider _services =
-        new ServiceCollection().AddSwarmBots().AddSwarmTransport(transport => transport.Target = server.WebSocket).BuildServiceProvider();
+        new ServiceCollection().AddSwarmBots().AddSwarmTransport(server.WebSocket).BuildServiceProvider();
 
     public GameClient Spawn()
     {

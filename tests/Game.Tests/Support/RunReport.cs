@@ -13,7 +13,7 @@ internal sealed record RunReport(
 
     /// <summary>Runs the sample's agent in this process. The command line is split at spaces.</summary>
     public static Task<RunReport> Of(GameBackend server, string commandLine) =>
-        Of(folder => GameApp.Create().RunAsync(["run", .. commandLine.Split(' '), "--target", $"{server.WebSocket}", "--out", folder]));
+        Of(folder => GameApp.Create().Run(["run", .. commandLine.Split(' '), "--target", $"{server.WebSocket}", "--out", folder]));
 
     public static async Task<RunReport> Of(Func<string, Task<int>> runInto)
     {

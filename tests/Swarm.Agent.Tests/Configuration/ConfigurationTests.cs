@@ -34,8 +34,8 @@ internal sealed class ConfigurationTests : AgentFixture
     [Test]
     public void Connection_settings_from_all_sources_are_merged_over_those_in_code()
     {
-        Agent.App.ConfigureServices(services => services.AddSwarmTransport(options =>
-            (options.Target, options.SubProtocol, options.Tls.Insecure) = (new Uri("ws://localhost:1"), "game.v1", true)));
+        Agent.App.ConfigureTransport(options =>
+            (options.Target, options.SubProtocol, options.Tls.Insecure) = (new Uri("ws://localhost:1"), "game.v1", true));
         Agent.Config = """{ "target": "ws://localhost:2/ws?a=b", "targets": { "auth": "http://localhost:3" }, "headers": { "X-A": "file" } }""";
         Agent.Variables["SWARM_HEADER__X_B"] = "variable";
         Agent.Variables["SWARM_CALL_TIMEOUT"] = "2s";

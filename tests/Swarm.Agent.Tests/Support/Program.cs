@@ -1,4 +1,4 @@
 using Swarm;
 using Swarm.Agent.Tests.Support;
 
-return await new SwarmApp().AddScenario<Ticks>().AddScenario<BlocksEveryThread>().RunAsync(args);
+return await new SwarmApp().AddScenario<Ticks>().AddScenario<BlocksEveryThread>().Run(args);

@@ -9,7 +9,7 @@ internal class Ping : ScenarioBase
 
 internal sealed class Browse : Ping;
 
-[System.ComponentModel.Description("Forms a group.")]
+[Description("Forms a group.")]
 internal sealed class Group : Ping
 {
     [ScenarioOption("Players in a group."), System.ComponentModel.DataAnnotations.Range(2, 8)]

@@ -52,7 +52,7 @@ public sealed class EtcdTests
     {
         await using var services = new ServiceCollection()
             .AddSwarmBots()
-            .AddSwarmTransport(options => options.Target = new Uri($"grpc://127.0.0.1:{_port}"))
+            .AddSwarmTransport(new Uri($"grpc://127.0.0.1:{_port}"))
             .BuildServiceProvider();
         await using var writer = services.SpawnBot<EtcdBot>("writer");
         await using var watcher = services.SpawnBot<EtcdBot>("watcher");

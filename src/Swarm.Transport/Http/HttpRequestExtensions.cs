@@ -1,7 +1,7 @@
 namespace Swarm;
 
 /// <summary>Names REST calls by hand.</summary>
-public static class HttpRequestNaming
+public static class HttpRequestExtensions
 {
     internal static readonly HttpRequestOptionsKey<string> Key = new("Swarm.Name");
 

@@ -7,8 +7,12 @@ using Swarm.Transport.Formatting;
 namespace Swarm;
 
 /// <summary>Registers the transport.</summary>
-public static class TransportServiceCollectionExtensions
+public static class TransportServiceExtensions
 {
+    /// <summary>Connects every bot to <paramref name="target"/>, whose scheme picks the transport. An agent does this for you.</summary>
+    public static IServiceCollection AddSwarmTransport(this IServiceCollection services, Uri target) =>
+        services.AddSwarmTransport(options => options.Target = target);
+
     /// <summary>
     /// Gives every bot a <see cref="BotConnection"/>, a gRPC <see cref="Grpc.Core.CallInvoker"/> and an <see cref="HttpClient"/>.
     /// It may be called more than once; every <paramref name="configure"/> runs, in order.

@@ -4,7 +4,7 @@ namespace Swarm.Transport;
 /// Carries whole frames in both directions, reliably and in order. Disposing cuts it at once, and must end a pending
 /// <see cref="Send"/> or <see cref="Receive"/>; it may be disposed from any thread, more than once.
 /// </summary>
-public interface IFrameConnection : IDisposable
+public interface IFrameCarrier : IDisposable
 {
     /// <summary>Sends one frame. Only one send is pending at a time.</summary>
     /// <param name="frame">Valid until the send completes.</param>

@@ -7,5 +7,5 @@ public static class TestAgentApp
         .AddScenarios(typeof(TestAgentApp).Assembly)
         .UseCluster();
 
-    private static Task<int> Main(string[] args) => Create().RunAsync(args);
+    private static Task<int> Main(string[] args) => Create().Run(args);
 }

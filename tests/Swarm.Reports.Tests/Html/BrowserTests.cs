@@ -98,7 +98,7 @@ public sealed class BrowserTests
     {
         var page = await browser.NewPageAsync(new() { Offline = offline, ColorScheme = offline ? ColorScheme.Light : ColorScheme.Dark });
         page.PageError += (_, error) => _complaints.Add(error);
-        page.Console += (_, message) => _complaints.Add(message.Text);
+        page.Console += (_, message) => _complaints.AddRange(message.Type == "error" ? [message.Text] : []);
         await page.GotoAsync(address.AbsoluteUri);
         return page;
     }

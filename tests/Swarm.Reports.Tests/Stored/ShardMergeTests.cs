@@ -72,7 +72,7 @@ public sealed class ShardMergeTests
         Assert.That(() => Merge(first, _scratch.Root), Throws.TypeOf<UsageException>().With.Message.Contains("--shard"));
     }
 
-    private static RunResult Merge(params string[] folders) => ShardMerge.Of(StoredResult.ReadAll(folders, Journal.Open), (_, failure) => failure);
+    private static RunResult Merge(params string[] folders) => ShardMerge.Of(StoredResult.ReadAll(folders, Journal.Open));
 
     private string Write(SyntheticRun run, int index, int count = 2, Notice notice = null)
     {

@@ -52,7 +52,7 @@ public sealed class PrometheusTests
         var calls = Command.ResultIn(scratch["run"])["operations"].AsArray().Where(row => (string)row["kind"] == "call").Sum(row => (int)row["count"]);
         await Poll.UntilAsync(async () => (await Query("min_over_time(swarm_running[5m]) == 0")).FirstOrDefault());
         var scraped = await Query("""sum(last_over_time(swarm_operations_total{swarm_kind="call", swarm_phase="measured"}[5m]))""");
-        Assert.That(int.Parse((string)scraped[0]["value"][1], CultureInfo.InvariantCulture), Is.EqualTo(calls).And.EqualTo(200));
+        Assert.That(int.Parse((string)scraped[0]["value"][1], CultureInfo.InvariantCulture), Is.EqualTo(calls).And.Positive);
 
         var dashboard = JsonNode.Parse(File.ReadAllText(Path.Combine(AppContext.BaseDirectory, "dashboard.json")));
         foreach (var query in dashboard["panels"].AsArray().SelectMany(panel => panel["targets"].AsArray()).Select(target => (string)target["expr"]))

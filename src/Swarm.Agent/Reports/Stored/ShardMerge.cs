@@ -25,7 +25,7 @@ internal sealed class ShardMerge
     /// <param name="journals">In any order.</param>
     /// <param name="locate">Amends a failure, given the folder of the shard in which it happened.</param>
     /// <exception cref="UsageException">The journals are not of one run.</exception>
-    public static RunResult Of(IEnumerable<Journal> journals, Func<string, FailureGroup, FailureGroup> locate)
+    public static RunResult Of(IEnumerable<Journal> journals, Func<string, FailureGroup, FailureGroup>? locate = null)
     {
         Journal[] shards = [.. journals.OrderBy(journal => journal.Header.Shard.Index)];
         if (Mismatches(shards).ToList() is [_, ..] problems)
@@ -33,7 +33,7 @@ internal sealed class ShardMerge
             throw new UsageException(problems);
         }
 
-        var merge = new ShardMerge(shards, locate);
+        var merge = new ShardMerge(shards, locate ?? ((_, failure) => failure));
         merge.Replay();
         merge.ReportGaps();
         return merge._aggregator.Result();

@@ -17,6 +17,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
     // A case is steady if it fails again twice in three tries. A narrow race may have none, so only a few finds are weighed.
     private const int SteadyFailures = 2;
     private const int SteadyTries = 3;
+    private const int UnsteadyTries = 12;
     private const int MostFinds = 6;
 
     private readonly Terminal _terminal = invocation.Terminal;
@@ -63,22 +64,22 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
             return Verdict.Passed;
         }
 
-        var (best, again) = finds.MaxBy(find => find.Again);
-        Present(Shrink(best, failuresNeeded: Math.Max(1, again)));
+        var (best, again) = finds.MaxBy(find => (find.Again, -find.Suspect.Delays.Count));
+        Present(again == SteadyFailures ? Shrink(best, SteadyFailures, SteadyTries) : Shrink(best, failures: 1, UnsteadyTries));
         return Verdict.Failed;
     }
 
     private static string Count(int count, string one, string many) => Invariant($"{count} {(count == 1 ? one : many)}");
 
     // A steady case must stay steady, or it would shrink until it hardly ever fails.
-    private Suspect Shrink(Suspect suspect, int failuresNeeded)
+    private Suspect Shrink(Suspect suspect, int failures, int tries)
     {
         var began = time.GetTimestamp();
         bool IsLate() => time.GetElapsedTime(began) >= TimeLimit / 2;
         var smallest = suspect;
         var fewest = Shrinker.Shrink(suspect.Delays, rest =>
         {
-            var failed = IsLate() ? null : trials.Repeat(suspect with { Delays = rest }, SteadyTries).ElementAtOrDefault(failuresNeeded - 1);
+            var failed = IsLate() ? null : trials.Repeat(suspect with { Delays = rest }, tries).ElementAtOrDefault(failures - 1);
             smallest = failed ?? smallest;
             return failed is not null;
         });

@@ -69,7 +69,7 @@ internal sealed class StoriesPlugin : RunPlugin
                 }
             }
 
-            if (CommandFor(failure, 0) is { } command)
+            if (failure.Repro is { } command)
             {
                 yield return $"Repro: {command}";
             }

@@ -158,6 +158,7 @@ internal sealed class RunExecution
 
     private RunOutcome Finish(RunResult result, Listeners listeners)
     {
+        listeners.Tell(listener => result = listener.Amend(result));
         List<string> footnotes = [];
         if (_run.Folder is { } folder)
         {

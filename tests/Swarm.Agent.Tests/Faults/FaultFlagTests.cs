@@ -5,7 +5,7 @@ using Swarm.Agent.Tests.Repro;
 
 namespace Swarm.Agent.Tests.Faults;
 
-public sealed class FaultFlagTests : AgentFixture
+internal sealed class FaultFlagTests : ReproFixture
 {
     [Test]
     public void A_share_of_the_bots_gets_the_faults_and_the_seed_says_which()

@@ -5,7 +5,7 @@ using Swarm.Agent.Tests.Repro;
 
 namespace Swarm.Agent.Tests.Hunt;
 
-public sealed class HuntTests : AgentFixture
+internal sealed class HuntTests : ReproFixture
 {
     [Test]
     public void A_hunt_shrinks_a_failure_to_the_one_delay_that_causes_it()

@@ -3,7 +3,7 @@ using System.Text.Json;
 
 namespace Swarm.Agent.Tests.Repro;
 
-public sealed class ReproTests : AgentFixture
+internal sealed class ReproTests : ReproFixture
 {
     [Test]
     public void One_unlucky_iteration_in_a_thousand_fails_the_same_way_twenty_times_out_of_twenty()
@@ -21,9 +21,9 @@ public sealed class ReproTests : AgentFixture
     [Test]
     public void A_rerun_has_the_options_set_up_choices_role_counter_and_row_of_its_iteration()
     {
-        var feed = NewPath() + ".csv";
+        var feed = Agent.PathOf("accounts.csv");
         File.WriteAllLines(feed, Enumerable.Range(0, 50).Select(row => $"player{row}").Prepend("name"));
-        var run = Command("run Drawing -u 4 -i 40 --set FailAt=23 --set", $"Accounts={feed}");
+        var run = Command($"run Drawing -u 4 -i 40 --set FailAt=23 --set 'Accounts={feed}'");
 
         var rerun = Repro(run);
 
@@ -40,9 +40,10 @@ public sealed class ReproTests : AgentFixture
         using var third = JsonDocument.Parse(File.ReadAllText(stories[^1]));
         Seen.Clear();
 
-        Command("repro", run.Folder, Path.GetFileNameWithoutExtension(stories[^1]));
+        Command($"repro '{run.Folder}' {Path.GetFileNameWithoutExtension(stories[^1])}");
 
         Assert.That(stories, Has.Count.EqualTo(3));
+        Assert.That(File.ReadAllText(Path.Combine(run.Folder, "result.json")), Does.Contain("\"repro\": \"dotnet "));
         Assert.That(third.RootElement.GetProperty("formatVersion").GetInt32(), Is.EqualTo(1));
         Assert.That(Seen, Is.EqualTo(new[] { "iteration 2" }));
     }
@@ -57,9 +58,17 @@ public sealed class ReproTests : AgentFixture
     }
 
     [Test]
+    public void In_a_mix_the_partner_comes_from_the_other_scenario()
+    {
+        var rerun = Repro(Command("run Giver Taker -u 2 -i 2"));
+
+        Assert.That(rerun.Output, Does.Contain("<- placed by Giver#0").And.Contain("Reproduced: it failed the same way"));
+    }
+
+    [Test]
     public void A_rerun_that_is_left_without_its_partner_says_so()
     {
-        var rerun = Repro(Command("run Pairs -u 2 -i 2"), "--partners", "0", "--wait-timeout", "10ms");
+        var rerun = Repro(Command("run Pairs -u 2 -i 2"), "--partners 0 --wait-timeout 10ms");
 
         Assert.That(rerun.Exit, Is.EqualTo(1));
         Assert.That(rerun.Output, Does.Contain("Not reproduced: the iteration needs partners"));
@@ -80,7 +89,7 @@ public sealed class ReproTests : AgentFixture
     [Test]
     public void A_rerun_that_passes_exits_with_0_and_says_what_is_not_replayed()
     {
-        var rerun = Repro(Command("run Always"), "--set", "Mended=true");
+        var rerun = Repro(Command("run Always"), "--set Mended=true");
 
         Assert.That(rerun.Exit, Is.Zero);
         Assert.That(rerun.Output, Does.Contain("Not reproduced: it did not fail"));
@@ -94,7 +103,7 @@ public sealed class ReproTests : AgentFixture
         var files = Directory.EnumerateFiles(run.Folder, "*", SearchOption.AllDirectories).Select(File.ReadAllText);
         Assert.That(files.Append(run.Output), Has.None.Contains("hunter2secret"));
         Assert.That(Repro(run).Exit, Is.EqualTo(2));
-        Assert.That(Repro(run, "--set", "Key=hunter2secret").Output, Does.Contain("Reproduced"));
+        Assert.That(Repro(run, "--set Key=hunter2secret").Output, Does.Contain("Reproduced"));
     }
 
     [Test]
@@ -102,9 +111,9 @@ public sealed class ReproTests : AgentFixture
     {
         var refused = new[]
         {
-            Command("repro", NewPath()),
-            Command("repro", Command("run Always --set Mended=true").Folder),
-            Command("repro", Command("run Always").Folder, "cafe"),
+            Command($"repro '{Agent.PathOf("nowhere")}'"),
+            Command($"repro '{Command("run Always --set Mended=true").Folder}'"),
+            Command($"repro '{Command("run Always").Folder}' cafe"),
         };
 
         Assert.That(refused.Select(one => one.Exit), Is.All.EqualTo(2));
@@ -170,14 +179,19 @@ public sealed class ReproTests : AgentFixture
 
     public sealed class Pairs : ScenarioBase
     {
+        public override async Task Run(ISwarmAgent swarm) =>
+            await (await swarm.Blackboard.RoundRobinRole<ScenarioBase>(new Giver(), new Taker())).Run(swarm);
+    }
+
+    public sealed class Giver : ScenarioBase
+    {
+        public override async Task Run(ISwarmAgent swarm) => await (await swarm.Blackboard.Tickets.PlaceTicket(new Offer(7))).WaitUntilTaken();
+    }
+
+    public sealed class Taker : ScenarioBase
+    {
         public override async Task Run(ISwarmAgent swarm)
         {
-            if (await swarm.Blackboard.RoundRobinRole("giver", "taker") == "giver")
-            {
-                await (await swarm.Blackboard.Tickets.PlaceTicket(new Offer(7))).WaitUntilTaken();
-                return;
-            }
-
             await swarm.Blackboard.Tickets.TryGetTicket<Offer>().ThrowIfTicketIsNull();
             throw new InvalidOperationException("bad offer");
         }

@@ -18,7 +18,7 @@ internal sealed class TimelineWriter(TimelineRecorder timeline, TimelineFile fil
 
     private void Write()
     {
-        Directory.CreateDirectory(Path.GetDirectoryName(file.Path)!);
+        Directory.CreateDirectory(Path.GetDirectoryName(Path.GetFullPath(file.Path))!);
         ResultFolder.Write(file.Path, output => ChromeTraceWriter.Write(output, timeline, secrets, file.Agent));
     }
 

@@ -4,6 +4,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
+using Swarm.Agent.Timeline;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Core.Blackboard;
@@ -81,8 +82,9 @@ internal sealed class AssignedRun : IRunSink, IDisposable
         var request = JsonSerializer.Deserialize<RunRequest>(_assignment.Request, ResultJson.Compact)!;
         var shard = _assignment.Shard;
         var clock = SharedClock.Measure(CheckFit(request), () => Lifeline.Call(_run.ReadClock, _cutOff.Token));
+        var timeline = new TimelineFile(Path.Combine(_setup.Folder, Invariant($"trace-{_assignment.RunId}-{shard.Index + 1}.json")), shard.Index);
         using var agent = LocalAgent.Create(
-            _setup.App, request, Name, shard, _setup.Terminal, all => all.AddSingleton<IBlackboardStore>(_blackboard), clock.Offset);
+            _setup.App, request, Name, shard, _setup.Terminal, all => all.AddSingleton<IBlackboardStore>(_blackboard).AddSingleton(timeline), clock.Offset);
         var host = agent.Host;
         using var record = _record = new PartRecord(_setup, _assignment, HiddenValues.Hide(request, _setup.App).Plan);
         _setup.Say(Invariant($"Agent {Name} is {shard.Index + 1} of {shard.Count} in run {_assignment.RunId}."));

@@ -54,6 +54,7 @@ class Chart {
       ...more,
     });
     const fromZero = { range: (_, __, max) => [0, max > 0 ? max * 1.1 : 1] };
+    const wholeUnlessZoomed = ({ data: [values] }, min, max) => (min > values[0] || max < values.at(-1) ? [min, max] : this.#spec.x.range);
     const setZoomed = (plot) => {
       const [from, to] = this.#spec.x.range;
       this.#zoomed = plot.scales.x.min > from || plot.scales.x.max < to;
@@ -61,11 +62,7 @@ class Chart {
     return {
       ...this.#size(),
       padding: [8, spec.writeRight ? 0 : 64, 0, 0],
-      scales: {
-        x: { time: false, range: (plot, min, max) => (min === plot.data[0][0] && max === plot.data[0].at(-1) ? this.#spec.x.range : [min, max]) },
-        y: fromZero,
-        right: fromZero,
-      },
+      scales: { x: { time: false, range: wholeUnlessZoomed }, y: fromZero, right: fromZero },
       axes: present([
         axis(spec.x.write, { size: 24, space: 70, ...(spec.x.steps && { incrs: spec.x.steps }) }),
         axis(spec.write, { size: 64, space: 26 }),

@@ -37,7 +37,8 @@ function failureDetail(failure) {
     ]),
     h("pre.block.example", failure.message),
     failure.repro != null && commandBlock(failure.repro),
-    failure.cases.map(storyFold),
+    // A story that is nothing but its failure would only repeat the message.
+    failure.cases.filter(({ story }) => story.steps.length > 1).map(storyFold),
     failure.stackTrace != null && fold("details", `${failure.id}/stack`, false, "Stack trace", () => h("pre.block", failure.stackTrace)));
 }
 

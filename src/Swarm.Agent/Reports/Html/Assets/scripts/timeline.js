@@ -124,7 +124,8 @@ function showLatencyAgainstLoad({ result, series, warmupSeconds }, operation) {
     ["calls per second", ratesOf(series, "call", "counts")],
   ]);
   const atRate = result.plan.scenarios.some((scenario) => scenario.load.rate != null);
-  const label = offer("load-measure", [...measures.keys()].map((name) => [name, name]), atRate ? "iterations per second" : "bots");
+  const preferred = atRate ? "iterations per second" : series.gauges.bots.some((bots) => bots > 0) ? "bots" : "instances";
+  const label = offer("load-measure", [...measures.keys()].map((name) => [name, name]), preferred);
 
   // While a run drains, the slow calls of its peak end beside a load that has gone. They would read as slowness under light load.
   const startsEnded = result.startsEndedSeconds ?? Infinity;

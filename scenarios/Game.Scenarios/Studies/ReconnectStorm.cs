@@ -11,7 +11,7 @@ public sealed class ReconnectStorm : GameScenario
 
     private GameClient _player = null!;
 
-    [ScenarioOption("A player waits up to this long before the first try, and up to twice as long before each further one.")]
+    [ScenarioOption("The longest pause before the first try. Before each further one, it is twice that.")]
     public TimeSpan BackOff { get; set; } = TimeSpan.FromSeconds(2);
 
     public override Task SetUp(ISwarmAgent swarm)
@@ -22,7 +22,7 @@ public sealed class ReconnectStorm : GameScenario
 
     public override async Task Run(ISwarmAgent swarm)
     {
-        var dropped = _player.Connection.ExpectDrop();
+        var dropped = _player.Connection.ExpectDrop(Patience);
         await swarm.Blackboard.Tickets.PlaceTicket(new Online(_player.PlayerId));
         await swarm.Blackboard.Barrier("storm", swarm.PlannedInstances, Patience);
 
@@ -43,13 +43,13 @@ public sealed class ReconnectStorm : GameScenario
     // The invites go out while players are away, so a player whose state is true has one.
     private async Task DropAndInviteEveryone(ISwarmAgent swarm)
     {
-        var players = await swarm.Blackboard.Tickets.TryGetTickets<Online>(swarm.PlannedInstances, includeOwn: true).ThrowIfTicketIsNull();
         var admin = SpawnClient("operator");
         await admin.Login(Feeds.None);
         await admin.Admin.DropConnections();
-        foreach (var batch in players.Chunk(100))
+        foreach (var batch in Enumerable.Range(0, swarm.PlannedInstances).Chunk(100))
         {
-            await Task.WhenAll(batch.Select(online => admin.Group.SendGroupInvite(online.Player)));
+            var players = await swarm.Blackboard.Tickets.TryGetTickets<Online>(batch.Length, includeOwn: true).ThrowIfTicketIsNull();
+            await Task.WhenAll(players.Select(online => admin.Group.SendGroupInvite(online.Player)));
         }
     }
 

@@ -9,12 +9,38 @@ using Swarm.Core.Scenarios;
 namespace Swarm.NUnit;
 
 /// <summary>
-/// NUnit keeps every failed assert in an ambient context, and repeats them all in the next one's message. So each step gets a context of
-/// its own, which is dropped with the step.
+/// NUnit keeps every failed assert in an ambient context, and repeats them all in the next one's message. So each instance has a context
+/// of its own, which is dropped as soon as a step has left anything in it.
 /// </summary>
 internal sealed class NUnitIsolation(Terminal terminal, Secrets secrets) : IStepIsolation
 {
-    public IIsolatedStep Enter() => new Step(this, new TestExecutionContext.IsolatedContext(), TestExecutionContext.CurrentContext.CurrentResult);
+    // A clean context can still gather what is no failure, such as formatters and attachments.
+    private const int StepsPerContext = 1000;
+
+    private ExecutionContext? _parent;
+
+    public IIsolatedStep Enter(IIsolatedStep? previous)
+    {
+        // A new context costs more than all the rest of an iteration, and over a kilobyte.
+        if (previous is Step { CanServeAgain: true } clean)
+        {
+            ExecutionContext.Restore(clean.Flow);
+            return clean;
+        }
+
+        // With no parent, NUnit would build one by reflection each time.
+        ExecutionContext.Restore(_parent ??= CaptureWithContext());
+
+        // Never disposed: that would copy its output to the parent, and the caller's async method puts the old context back anyway.
+        _ = new TestExecutionContext.IsolatedContext();
+        return new Step(this, TestExecutionContext.CurrentContext.CurrentResult, CaptureWithContext());
+    }
+
+    private static ExecutionContext CaptureWithContext()
+    {
+        _ = TestExecutionContext.CurrentContext;
+        return ExecutionContext.Capture() ?? throw new InvalidOperationException("Scenario code cannot run with its flow suppressed.");
+    }
 
     private static Exception? Judge(TestResult result, Exception? thrown)
     {
@@ -32,21 +58,27 @@ internal sealed class NUnitIsolation(Terminal terminal, Secrets secrets) : IStep
     }
 
     // Under the test runner, Console.Out too leads into the current context.
-    private void PassOn(TestResult result)
-    {
-        if (result.Output is { Length: > 0 } output)
-        {
-            terminal.WriteLine(secrets.Redact(output.TrimEnd()));
-        }
-    }
+    private void PassOn(string output) => terminal.WriteLine(secrets.Redact(output.TrimEnd()));
 
-    private sealed class Step(NUnitIsolation owner, IDisposable context, TestResult result) : IIsolatedStep
+    private sealed class Step(NUnitIsolation owner, TestResult result, ExecutionContext flow) : IIsolatedStep
     {
+        private int _usesLeft = StepsPerContext;
+
+        public ExecutionContext Flow => flow;
+
+        public bool CanServeAgain => _usesLeft > 0 && result.AssertionResultCount == 0;
+
         public Exception? Exit(Exception? thrown)
         {
-            context.Dispose();
-            owner.PassOn(result);
-            return Judge(result, thrown);
+            var output = result.Output;
+            if (output.Length > 0)
+            {
+                owner.PassOn(output);
+            }
+
+            // A step that threw may have left branches running, which must not assert into the next one.
+            _usesLeft = thrown is null && output.Length == 0 ? _usesLeft - 1 : 0;
+            return thrown is null && result.AssertionResultCount == 0 ? null : Judge(result, thrown);
         }
     }
 }

@@ -20,6 +20,7 @@ internal sealed class ScenarioInstance
     private readonly InstanceObserver _observer;
     private readonly StepAwaiter _awaiter = new();
     private ScenarioBase? _code;
+    private IIsolatedStep? _isolated;
     private Step? _step;
     private Step? _latestStep;
 
@@ -51,13 +52,13 @@ internal sealed class ScenarioInstance
     public async ValueTask<bool> Run(FailureStep kind, long start, long? iteration = null)
     {
         Context.Begin(iteration, _scenario.SeedOf(kind, Context.Instance, iteration ?? 0));
+        var isolated = _isolated = Agent.Isolation?.Enter(_isolated);
         var step = _latestStep = _step = new Step(kind, start) { Activity = StartTrace(kind) };
         if (kind == FailureStep.Run)
         {
             _observer.Recorder.BeginIteration(start);
         }
 
-        var isolated = Agent.Isolation?.Enter();
         Exception? thrown = null;
         try
         {

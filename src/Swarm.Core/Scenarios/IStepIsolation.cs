@@ -4,7 +4,8 @@ namespace Swarm.Core.Scenarios;
 internal interface IStepIsolation
 {
     /// <summary>Called in the async method that then calls the scenario, so that async-local values flow into it.</summary>
-    IIsolatedStep Enter();
+    /// <param name="previous">The instance's last step, whose context may serve again if nothing was left in it.</param>
+    IIsolatedStep Enter(IIsolatedStep? previous);
 }
 
 /// <summary>One isolated call of <c>SetUp</c>, <c>Run</c>, <c>TearDown</c> or a run hook.</summary>

@@ -38,7 +38,7 @@ internal sealed class ChannelServer(IServiceProvider services, IOptions<SwarmSer
         }
 
         using var socket = await http.WebSockets.AcceptWebSocketAsync(http.WebSockets.WebSocketRequestedProtocols.FirstOrDefault());
-        await new ServerConnection(this, new WebSocketCarrier(socket, Options.MaxFrameBytes), Caller.Of(http)).Serve();
+        await new ServerConnection(this, new ServerWebSocketCarrier(socket, Options.MaxFrameBytes), Caller.Of(http)).Serve();
     }
 
     public Task ServeTcp(ConnectionContext connection)

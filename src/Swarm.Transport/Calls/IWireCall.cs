@@ -5,7 +5,10 @@ namespace Swarm.Transport.Calls;
 /// <summary>A transport's own state for a call, from which metadata is built only for callers that ask for it.</summary>
 internal interface IWireCall
 {
-    Metadata? Headers { get; }
+    Metadata? Headers => null;
 
-    Metadata? Trailers { get; }
+    Metadata? Trailers => null;
+
+    /// <summary>Takes any step of the call after its start.</summary>
+    void Take(in OutgoingFrame frame);
 }

@@ -1,6 +1,7 @@
 using System.Net.Sockets;
 using Swarm.Abstractions;
 using Swarm.Transport.Configuration;
+using Swarm.Transport.WebSockets;
 
 namespace Swarm.Transport.Carriers;
 
@@ -27,13 +28,9 @@ internal static class CarrierFactory
         socket.PacesReads = false;
         try
         {
-            if (!endpoint.IsWebSocket)
-            {
-                return OverTcp(socket.Socket, stream, options);
-            }
-
-            var upgraded = await WebSocketUpgrade.Run(stream, address, headers, options, cancellation).ConfigureAwait(false);
-            return new WebSocketCarrier(upgraded, options.MaxFrameBytes);
+            return endpoint.IsWebSocket
+                ? await WebSocketUpgrade.Run(stream, address, headers, options, cancellation).ConfigureAwait(false)
+                : OverTcp(socket.Socket, stream, options);
         }
         catch
         {

@@ -12,12 +12,11 @@ namespace Swarm.Transport.Carriers;
 /// <param name="endOutput">Tells the peer that nothing more will be written.</param>
 /// <param name="abort">Cuts the connection.</param>
 internal sealed class LengthPrefixedCarrier(Stream input, Stream output, int maxFrameBytes, Action endOutput, Action abort)
-    : IFrameCarrier
+    : StreamCarrier(input, default)
 {
     private const int PrefixBytes = sizeof(uint);
-    private const int ReadBytes = 2048;
 
-    public async ValueTask Send(ReadOnlyMemory<byte> frame, bool asText)
+    public override async ValueTask Send(ReadOnlyMemory<byte> frame, bool asText)
     {
         var packet = PooledBuffer.Rent();
         BinaryPrimitives.WriteInt32BigEndian(packet.GetSpan(PrefixBytes + frame.Length), frame.Length);
@@ -27,48 +26,34 @@ internal sealed class LengthPrefixedCarrier(Stream input, Stream output, int max
         packet.Return();
     }
 
-    public async Task Receive(Func<ReadOnlyMemory<byte>, ValueTask> onFrame)
-    {
-        while (true)
-        {
-            // Waits with no buffer, so that an idle connection holds none.
-            _ = await input.ReadAsync(Memory<byte>.Empty).ConfigureAwait(false);
-            var buffer = PooledBuffer.Rent();
-            do
-            {
-                var read = await input.ReadAsync(buffer.GetMemory(ReadBytes)).ConfigureAwait(false);
-                if (read == 0)
-                {
-                    throw new ConnectionException(buffer.Length == 0 ? Causes.PeerClosed : $"{Causes.PeerClosed} in the middle of a frame");
-                }
-
-                buffer.Advance(read);
-                var unread = buffer.Written;
-                for (int length; (length = WholeFrameLength(unread.Span)) >= 0; unread = unread[(PrefixBytes + length)..])
-                {
-                    await onFrame(unread.Slice(PrefixBytes, length)).ConfigureAwait(false);
-                }
-
-                buffer.KeepLast(unread.Length);
-            }
-            while (buffer.Length > 0);
-
-            buffer.Return();
-        }
-    }
-
-    public Task Close()
+    public override Task Close()
     {
         endOutput();
         return Task.CompletedTask;
     }
 
-    public void Dispose() => abort();
+    public override void Dispose() => abort();
 
-    /// <summary>The length of the first frame, or -1 while a part of it is missing.</summary>
-    private int WholeFrameLength(ReadOnlySpan<byte> bytes) =>
-        !BinaryPrimitives.TryReadUInt32BigEndian(bytes, out var length) ? -1
-        : length > maxFrameBytes ? throw ConnectionException.FrameTooLarge(maxFrameBytes)
-        : length <= bytes.Length - PrefixBytes ? (int)length
-        : -1;
+    protected override bool TryTake(ref ReadOnlyMemory<byte> unread, out ReadOnlyMemory<byte> frame)
+    {
+        frame = default;
+        if (!BinaryPrimitives.TryReadUInt32BigEndian(unread.Span, out var length))
+        {
+            return false;
+        }
+
+        if (length > maxFrameBytes)
+        {
+            throw ConnectionException.FrameTooLarge(maxFrameBytes);
+        }
+
+        if (length > unread.Length - PrefixBytes)
+        {
+            return false;
+        }
+
+        frame = unread.Slice(PrefixBytes, (int)length);
+        unread = unread[(PrefixBytes + frame.Length)..];
+        return true;
+    }
 }

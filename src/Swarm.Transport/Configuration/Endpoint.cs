@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+using Grpc.Core;
 using Swarm.Abstractions;
 
 namespace Swarm.Transport.Configuration;
@@ -6,6 +8,8 @@ namespace Swarm.Transport.Configuration;
 internal sealed class Endpoint
 {
     private static readonly string[] Schemes = ["ws", "wss", "grpc", "grpcs", "http", "https", "tcp", "tcps", "memory"];
+
+    private ConditionalWeakTable<IMethod, Uri>? _methodAddresses;
 
     /// <param name="address">A valid target.</param>
     /// <param name="name">What connects are reported under, or null for the address itself.</param>
@@ -37,6 +41,10 @@ internal sealed class Endpoint
 
     /// <summary>The root of the HTTP server at the same host and port.</summary>
     public Uri HttpRoot => field ??= new UriBuilder(UsesTls ? "https" : "http", Address.Host, Port).Uri;
+
+    /// <summary>Where a native gRPC call goes. It is parsed once.</summary>
+    public Uri AddressOf(IMethod method) => LazyInitializer.EnsureInitialized(ref _methodAddresses)
+        .GetOrAdd(method, static (method, root) => new Uri(root, method.FullName), HttpRoot);
 
     public static string? ProblemWith(Uri address, TransportOptions options)
     {

@@ -1,6 +1,5 @@
 using System.Collections.Concurrent;
 using System.Globalization;
-using Grpc.Net.Client;
 using Microsoft.Extensions.Options;
 using Swarm.Transport.Calls;
 using Swarm.Transport.Http;
@@ -16,7 +15,7 @@ internal sealed class TransportRuntime : IDisposable
     private static readonly string ProcessPrefix = Environment.ProcessId.ToString(CultureInfo.InvariantCulture);
     private static long _lastConnection;
 
-    private readonly ConcurrentDictionary<Uri, Lazy<GrpcChannel>> _sharedChannels = new();
+    private readonly ConcurrentDictionary<Uri, Lazy<NativeChannel>> _sharedChannels = new();
 
     public TransportRuntime(IOptions<TransportOptions> options)
     {
@@ -51,8 +50,8 @@ internal sealed class TransportRuntime : IDisposable
     public static string NextConnectionId() =>
         string.Create(CultureInfo.InvariantCulture, $"{ProcessPrefix}-{Interlocked.Increment(ref _lastConnection)}");
 
-    public GrpcChannel SharedChannel(Endpoint endpoint) =>
-        _sharedChannels.GetOrAdd(endpoint.HttpRoot, _ => new(() => NativeChannels.CreateShared(endpoint, this))).Value;
+    public NativeChannel SharedChannel(Endpoint endpoint) =>
+        _sharedChannels.GetOrAdd(endpoint.HttpRoot, _ => new(() => NativeChannel.CreateShared(endpoint, this))).Value;
 
     public void Dispose()
     {

@@ -1,6 +1,6 @@
+using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using Grpc.Core;
-using Grpc.Net.Client;
 using Swarm.Abstractions;
 using Swarm.Transport.Calls;
 using Swarm.Transport.Carriers;
@@ -11,9 +11,10 @@ using Swarm.Transport.Sockets;
 namespace Swarm.Transport.NativeGrpc;
 
 /// <summary>
-/// Calls over HTTP/2, through Grpc.Net.Client. The session opens the first socket itself, which makes the connect an operation of
-/// its own, and ends when the last socket closes, where the library would reconnect.
+/// Calls over HTTP/2. The session opens the first socket itself, which makes the connect an operation of
+/// its own, and ends when the last socket closes, where the handler would reconnect.
 /// </summary>
+[SuppressMessage("Design", "CA1001", Justification = "Abort disposes the channel.")]
 internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, Endpoint endpoint) : Session(bot, runtime, endpoint)
 {
     // How long the calls of a closed socket get to hand in what they had received, and a failed call to learn of its socket's end.
@@ -23,13 +24,19 @@ internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, En
 
     private readonly OpenSockets _sockets = new();
     private readonly TaskCompletionSource _socketsGone = new(TaskCreationOptions.RunContinuationsAsynchronously);
-    private GrpcChannel? _ownChannel;
-    private CallInvoker? _invoker;
+    private NativeChannel? _ownChannel;
+    private NativeChannel? _channel;
     private Stream? _firstStream;
 
     /// <summary>Takes a call's failure. If the connection has failed, the session ends, and with it every call in the same way.</summary>
     public async Task Fail(ClientCall call, Exception error)
     {
+        if (Bot.Time.GetTimestamp() >= call.Deadline)
+        {
+            // The server keeps the deadline too, and its reset may come before the timer.
+            call.Expire();
+        }
+
         var status = (error as RpcException)?.Status ?? new Status(StatusCode.Internal, error.Message, error);
         if (status.DebugException is { } cause && !call.HasEnded)
         {
@@ -50,29 +57,32 @@ internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, En
     {
         if (Runtime.Options.ShareGrpcConnections)
         {
-            _invoker = Runtime.SharedChannel(Endpoint).CreateCallInvoker();
+            _channel = Runtime.SharedChannel(Endpoint);
             return;
         }
 
         _firstStream = Track(await Runtime.Dialer.Dial(Endpoint, Bot, cancellation).ConfigureAwait(false));
-        _ownChannel = NativeChannels.Create(Endpoint, Runtime.Options, NextStream);
-        _invoker = _ownChannel.CreateCallInvoker();
+        _channel = _ownChannel = new NativeChannel(Endpoint, Runtime.Options, NextStream);
     }
 
     protected override void Transmit(ClientCall call, in OutgoingFrame frame)
     {
-        call.CountSent(frame.Step, frame.Message is null ? 0 : NativeCall.PrefixBytes + frame.Payload.Length);
+        call.CountSent(frame.Step, frame.Message is null ? 0 : StreamingExchange.PrefixBytes + frame.Payload.Length);
         try
         {
-            if (frame.Step == CallStep.Start)
+            if (frame is { Step: CallStep.Start, Method.Type: MethodType.Unary })
+            {
+                new UnaryExchange(this, call).Start(_channel!, HeadersOf(frame), frame);
+            }
+            else if (frame.Step == CallStep.Start)
             {
                 var method = RawMethods.GetValue(call.Method, static typed => new(typed.Type, typed.ServiceName, typed.Name, Bytes, Bytes));
                 var options = new CallOptions(HeadersOf(frame), DateTime.UtcNow + frame.Timeout);
-                new NativeCall(this, call).Start(_invoker!, method, options, frame.Payload.ToArray());
+                new StreamingExchange(this, call).Start(_channel!.Streaming, method, options, frame.Payload.ToArray());
             }
             else
             {
-                (call.Wire as NativeCall)?.Take(frame);
+                call.Wire?.Take(frame);
             }
         }
         catch (Exception error)

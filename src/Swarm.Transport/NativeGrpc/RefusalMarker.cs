@@ -21,7 +21,7 @@ internal sealed class RefusalMarker(HttpMessageHandler inner) : DelegatingHandle
     private static async Task<HttpResponseMessage> MarkRefusal(Task<HttpResponseMessage> pending)
     {
         var response = await pending.ConfigureAwait(false);
-        if (response.StatusCode != HttpStatusCode.OK || response.Headers.Contains("grpc-status"))
+        if (response.StatusCode != HttpStatusCode.OK || response.Headers.Contains(GrpcHeaders.StatusName))
         {
             response.Headers.Add(Mark, "1");
         }

@@ -1,5 +1,4 @@
 using System.Net.Sockets;
-using System.Net.WebSockets;
 using System.Security.Authentication;
 using Swarm.Abstractions;
 
@@ -9,8 +8,8 @@ namespace Swarm.Transport.Sockets;
 internal static class Causes
 {
     public const string PeerClosed = "the peer closed the connection";
+    public const string NoPong = "the peer did not answer a keep-alive ping";
 
-    private const string NoPong = "the peer did not answer a keep-alive ping";
     private const int MaxLength = 300;
 
     public static string Of(Exception error) => error switch
@@ -20,10 +19,8 @@ internal static class Causes
         AuthenticationException when error.Message.Contains("certificate is invalid", StringComparison.Ordinal) =>
             $"bad certificate ({error.Message.Split(": ")[^1].TrimEnd('.')}). Name the authority that signed it, or turn on Insecure",
         AuthenticationException => $"the TLS handshake failed ({Sentence(error.GetBaseException())})",
-        WebSocketException when error.Message.Contains("Pong", StringComparison.OrdinalIgnoreCase) => NoPong,
         HttpProtocolException when error.Message.Contains("KeepAlivePing", StringComparison.Ordinal) => NoPong,
         { InnerException: { } inner } => Of(inner),
-        WebSocketException { WebSocketErrorCode: WebSocketError.ConnectionClosedPrematurely } => PeerClosed,
         HttpIOException { HttpRequestError: HttpRequestError.ResponseEnded } => PeerClosed,
         _ => Sentence(error),
     };

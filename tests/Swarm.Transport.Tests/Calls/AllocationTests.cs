@@ -24,7 +24,7 @@ public sealed class AllocationTests
     }
 
     [Test]
-    public async Task A_native_call_allocates_at_most_800_bytes_more_than_a_bare_one()
+    public async Task A_native_call_allocates_less_than_a_bare_one()
     {
         await using var bot = new TestBot("grpc") { IsRecording = false };
         using var channel = GrpcChannel.ForAddress(
@@ -32,7 +32,7 @@ public sealed class AllocationTests
         var client = new Probe.ProbeClient(channel);
 
         var bare = await BytesPerCall(bot, () => client.UnaryAsync(Request).ResponseAsync);
-        Assert.That(await BytesPerCall(bot, () => bot.Client.UnaryAsync(Request).ResponseAsync) - bare, Is.LessThan(800));
+        Assert.That(await BytesPerCall(bot, () => bot.Client.UnaryAsync(Request).ResponseAsync), Is.LessThan(bare));
     }
 
     [Test]

@@ -84,6 +84,15 @@ public sealed class BadServerTests
     }
 
     [TestCase("\x82\x02\x08\xFF", "the server sent a malformed frame: a number in it has no end")]
+    [TestCase("\xC2\x00", "the server sent a malformed WebSocket frame: it uses an extension that was not agreed")]
+    [TestCase("\x82\x80", "the server sent a malformed WebSocket frame: it is masked")]
+    [TestCase("\x83\x00", "the server sent a malformed WebSocket frame: its opcode is 3")]
+    [TestCase("\x09\x00", "the server sent a malformed WebSocket frame: a control frame is fragmented or too long")]
+    [TestCase("\x80\x00", "the server sent a malformed WebSocket frame: it continues no message")]
+    [TestCase("\x02\x00\x82\x00", "the server sent a malformed WebSocket frame: it interrupts a fragmented message")]
+    [TestCase("\x02\u0006123456\x80\u0005", "a frame is larger than the limit of 10 bytes (MaxFrameBytes)")]
+    [TestCase("\x82\x7F\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF", "a frame is larger than the limit of 10 bytes (MaxFrameBytes)")]
+    [TestCase("\x88\x00", "the peer closed the connection with code 1005")]
     [TestCase("\x82\x00", "the server sent a malformed frame: it has no call id")]
     [TestCase("\x82\x02\x08\x63", "the server sent a frame for the unknown call id 99")]
     [TestCase("\x88\x08\x0F\xA1kicked", "the peer closed the connection with code 4001, \"kicked\"")]

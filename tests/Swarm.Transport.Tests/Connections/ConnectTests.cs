@@ -100,6 +100,19 @@ public sealed class ConnectTests
         Assert.That((await without.Call().Failure()).StatusCode, Is.EqualTo(StatusCode.Unavailable));
     }
 
+    [Test]
+    public async Task A_native_reply_over_the_limit_or_from_no_gRPC_server_fails_only_its_call()
+    {
+        await using var bot = new TestBot("grpc", options => options.MaxFrameBytes = 100);
+        var bytes = new Marshaller<byte[]>(message => message, message => message);
+        var method = new Method<byte[], byte[]>(MethodType.Unary, "status", "503", bytes, bytes);
+        var proxied = bot.Connection.Invoker.AsyncUnaryCall(method, null, default, []);
+
+        Assert.That((await proxied.ResponseAsync.Failure()).Message, Does.EndWith("Unavailable: The answer is HTTP 503, and not gRPC"));
+        Assert.That((await bot.Call(new() { Sizes = { 100 } }).Failure()).StatusCode, Is.EqualTo(StatusCode.ResourceExhausted));
+        Assert.That((await bot.Call(new() { Sizes = { 98 } })).Body, Has.Length.EqualTo(98));
+    }
+
     [TestCase(false, 2)]
     [TestCase(true, 1)]
     public async Task Native_connections_are_shared_only_when_asked(bool share, int connections)

@@ -61,6 +61,7 @@ internal static class Backend
         _app = builder.Build();
         _app.MapSwarmWebSocket("/ws");
         _app.MapGrpcService<ProbeService>();
+        _app.Map("/status/{code}", RestProbe.Serve);
         _app.Map("/{**path}", RestProbe.Serve);
         _app.Services.ListenInMemory("probe");
         await _app.StartAsync();

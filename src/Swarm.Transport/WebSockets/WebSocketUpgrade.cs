@@ -6,28 +6,21 @@ using Swarm.Abstractions;
 using Swarm.Transport.Frames;
 using Swarm.Transport.Sockets;
 
-namespace Swarm.Transport.Carriers;
+namespace Swarm.Transport.WebSockets;
 
-/// <summary>
-/// The client's opening handshake of RFC 6455. <see cref="ClientWebSocket"/> would keep an HTTP connection's buffers for each bot:
-/// about 18 KiB against 7.
-/// </summary>
+/// <summary>The opening handshake of RFC 6455. <see cref="ClientWebSocket"/> would keep about 18 KiB for each bot.</summary>
 internal static class WebSocketUpgrade
 {
     private const int MaxResponseBytes = 64 << 10;
 
-    public static async Task<WebSocket> Run(
+    public static async Task<IFrameCarrier> Run(
         Stream stream, Uri address, Dictionary<string, string> headers, TransportOptions options, CancellationToken cancellation)
     {
         var key = Convert.ToBase64String(RandomNumberGenerator.GetBytes(16));
         await stream.WriteAsync(Request(address, headers, key, options.SubProtocol), cancellation).ConfigureAwait(false);
         var (lines, surplus) = await ReadResponse(stream, cancellation).ConfigureAwait(false);
         Check(lines, key, options.SubProtocol);
-        return WebSocket.CreateFromStream(surplus.Length == 0 ? stream : new PrefixedStream(surplus, stream), new WebSocketCreationOptions
-        {
-            KeepAliveInterval = options.KeepAliveInterval,
-            KeepAliveTimeout = options.KeepAliveTimeout,
-        });
+        return new ClientWebSocketCarrier(stream, surplus, options);
     }
 
     private static byte[] Request(Uri address, Dictionary<string, string> headers, string key, string? subProtocol)

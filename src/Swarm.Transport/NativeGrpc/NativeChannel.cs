@@ -1,14 +1,18 @@
+using Grpc.Core;
 using Grpc.Net.Client;
 using Swarm.Transport.Configuration;
 
 namespace Swarm.Transport.NativeGrpc;
 
-/// <summary>Sets up Grpc.Net.Client channels whose sockets Swarm opens.</summary>
-internal static class NativeChannels
+/// <summary>HTTP/2 connections to one endpoint, on sockets that Swarm opens, for one bot or for all.</summary>
+internal sealed class NativeChannel : IDisposable
 {
     private static readonly TimeSpan ShortestPingTime = TimeSpan.FromSeconds(1);
 
-    public static GrpcChannel Create(Endpoint endpoint, TransportOptions options, Func<CancellationToken, Task<Stream>> connect)
+    private readonly Endpoint _endpoint;
+    private readonly Lazy<GrpcChannel> _streaming;
+
+    public NativeChannel(Endpoint endpoint, TransportOptions options, Func<CancellationToken, Task<Stream>> connect)
     {
         var handler = new SocketsHttpHandler
         {
@@ -25,18 +29,40 @@ internal static class NativeChannels
             UseCookies = false,
             UseProxy = false,
         };
-        return GrpcChannel.ForAddress(endpoint.HttpRoot, new GrpcChannelOptions
+        _endpoint = endpoint;
+        Http = new HttpMessageInvoker(handler);
+        _streaming = new(() => GrpcChannel.ForAddress(endpoint.HttpRoot, new GrpcChannelOptions
         {
             HttpHandler = new RefusalMarker(handler),
-            DisposeHttpClient = true,
             MaxReceiveMessageSize = options.MaxFrameBytes,
-        });
+
+            // The library would count a compressed message at its size after decompression.
+            CompressionProviders = [],
+        }));
     }
 
-    public static GrpcChannel CreateShared(Endpoint endpoint, TransportRuntime runtime) => Create(
+    /// <summary>For unary calls.</summary>
+    public HttpMessageInvoker Http { get; }
+
+    /// <summary>Grpc.Net.Client over the same connections, for calls that stream.</summary>
+    public CallInvoker Streaming => _streaming.Value.CreateCallInvoker();
+
+    public static NativeChannel CreateShared(Endpoint endpoint, TransportRuntime runtime) => new(
         endpoint,
         runtime.Options,
         async cancellation => (await runtime.Dialer.DialAndReport(endpoint, null, "", cancellation).ConfigureAwait(false)).Stream);
+
+    public Uri AddressOf(IMethod method) => _endpoint.AddressOf(method);
+
+    public void Dispose()
+    {
+        if (_streaming.IsValueCreated)
+        {
+            _streaming.Value.Dispose();
+        }
+
+        Http.Dispose();
+    }
 
     private static TimeSpan AtLeastASecond(TimeSpan time) => time > ShortestPingTime ? time : ShortestPingTime;
 }

@@ -1,11 +1,12 @@
 using System.Net.WebSockets;
+using Swarm.Transport.Carriers;
 using Swarm.Transport.Frames;
 using Swarm.Transport.Sockets;
 
-namespace Swarm.Transport.Carriers;
+namespace Swarm.Transport.AspNetCore.Connections;
 
 /// <summary>One frame in each WebSocket message.</summary>
-internal sealed class WebSocketCarrier(WebSocket socket, int maxFrameBytes) : IFrameCarrier
+internal sealed class ServerWebSocketCarrier(WebSocket socket, int maxFrameBytes) : IFrameCarrier
 {
     private const int ReadBytes = 2048;
     private static readonly TimeSpan GoodbyePatience = TimeSpan.FromSeconds(1);
@@ -19,15 +20,15 @@ internal sealed class WebSocketCarrier(WebSocket socket, int maxFrameBytes) : IF
         while (true)
         {
             // Waits with no buffer, so that an idle connection holds none.
-            var piece = await socket.ReceiveAsync(Memory<byte>.Empty, default).ConfigureAwait(false);
+            var piece = await socket.ReceiveAsync(Memory<byte>.Empty, default);
             var frame = PooledBuffer.Rent();
             while (!piece.EndOfMessage && piece.MessageType != WebSocketMessageType.Close)
             {
-                piece = await socket.ReceiveAsync(frame.GetMemory(ReadBytes), default).ConfigureAwait(false);
+                piece = await socket.ReceiveAsync(frame.GetMemory(ReadBytes), default);
                 frame.Advance(piece.Count);
                 if (frame.Length > maxFrameBytes)
                 {
-                    await SayGoodbye(WebSocketCloseStatus.MessageTooBig).ConfigureAwait(false);
+                    await SayGoodbye(WebSocketCloseStatus.MessageTooBig);
                     throw ConnectionException.FrameTooLarge(maxFrameBytes, wasOrderly: true);
                 }
             }
@@ -35,11 +36,11 @@ internal sealed class WebSocketCarrier(WebSocket socket, int maxFrameBytes) : IF
             if (piece.MessageType == WebSocketMessageType.Close)
             {
                 frame.Return();
-                await AnswerClose().ConfigureAwait(false);
-                return;
+                await Close();
+                throw ConnectionException.Closed((int?)socket.CloseStatus, socket.CloseStatusDescription);
             }
 
-            await onFrame(frame.Written).ConfigureAwait(false);
+            await onFrame(frame.Written);
             frame.Return();
         }
     }
@@ -47,19 +48,6 @@ internal sealed class WebSocketCarrier(WebSocket socket, int maxFrameBytes) : IF
     public Task Close() => SayGoodbye(WebSocketCloseStatus.NormalClosure);
 
     public void Dispose() => socket.Abort();
-
-    private async Task AnswerClose()
-    {
-        if (socket.State == WebSocketState.Closed)
-        {
-            return;
-        }
-
-        var reason = socket.CloseStatusDescription is { Length: > 0 } text ? $", \"{text}\"" : "";
-        var cause = $"{Causes.PeerClosed} with code {(int?)socket.CloseStatus}{reason}";
-        await Close().ConfigureAwait(false);
-        throw new ConnectionException(cause) { WasOrderly = true };
-    }
 
     private Task SayGoodbye(WebSocketCloseStatus status) => Quietly.Within(GoodbyePatience, socket.CloseOutputAsync(status, null, default));
 }

@@ -5,8 +5,8 @@ using Swarm.Transport.Frames;
 
 namespace Swarm.Transport.NativeGrpc;
 
-/// <summary>Moves the frames of one call to and from a Grpc.Net.Client call of raw bytes.</summary>
-internal sealed class NativeCall(NativeSession session, ClientCall call) : IWireCall
+/// <summary>Moves the frames of one streaming call to and from a Grpc.Net.Client call of raw bytes.</summary>
+internal sealed class StreamingExchange(NativeSession session, ClientCall call) : IWireCall
 {
     /// <summary>The flag and length before each gRPC message.</summary>
     public const int PrefixBytes = 5;
@@ -15,19 +15,11 @@ internal sealed class NativeCall(NativeSession session, ClientCall call) : IWire
     private Channel<byte[]>? _requests;
     private SendWindow? _unread;
 
-    public Metadata? Headers =>
-        (_native as AsyncUnaryCall<byte[]>)?.ResponseHeadersAsync is { IsCompletedSuccessfully: true } headers ? headers.Result : null;
-
-    public Metadata? Trailers => call.Error is not null ? null : (_native as AsyncUnaryCall<byte[]>)?.GetTrailers();
-
     public void Start(CallInvoker invoker, Method<byte[], byte[]> method, CallOptions options, byte[] request)
     {
         call.Wire = this;
         switch (method.Type)
         {
-            case MethodType.Unary:
-                _ = AwaitReply(Keep(invoker.AsyncUnaryCall(method, null, options, request)).ResponseAsync);
-                break;
             case MethodType.ClientStreaming:
                 var upload = Keep(invoker.AsyncClientStreamingCall(method, null, options));
                 _ = WriteAll(upload.RequestStream);
@@ -70,19 +62,6 @@ internal sealed class NativeCall(NativeSession session, ClientCall call) : IWire
     {
         _native = native;
         return native;
-    }
-
-    private async Task AwaitReply(Task<byte[]> pending)
-    {
-        try
-        {
-            var reply = await pending.ConfigureAwait(false);
-            call.Receive(IncomingFrame.Reply(call.Id, reply), PrefixBytes + reply.Length);
-        }
-        catch (Exception error)
-        {
-            await session.Fail(call, error).ConfigureAwait(false);
-        }
     }
 
     private async Task AwaitUpload(AsyncClientStreamingCall<byte[], byte[]> upload)

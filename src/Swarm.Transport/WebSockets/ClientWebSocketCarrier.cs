@@ -1,0 +1,170 @@
+using System.Buffers;
+using System.Buffers.Binary;
+using System.Net.WebSockets;
+using System.Text;
+using Swarm.Transport.Carriers;
+using Swarm.Transport.Frames;
+using Swarm.Transport.Sockets;
+
+namespace Swarm.Transport.WebSockets;
+
+/// <summary>
+/// The client's side of RFC 6455, one frame to a message. It takes the place of the runtime's <see cref="WebSocket"/>, whose layers
+/// and further reads are much of the cost of a small call: here a message is one send, and is parsed where it was received.
+/// </summary>
+internal sealed class ClientWebSocketCarrier : StreamCarrier
+{
+    private readonly Stream _stream;
+    private readonly int _maxFrameBytes;
+    private readonly KeepAlive? _keepAlive;
+    private readonly SemaphoreSlim _writing = new(1);
+    private PooledBuffer? _fragments;
+    private bool _fragmentsAreWhole;
+    private byte[]? _unansweredPing;
+    private bool _closeWasSent;
+    private volatile bool _gaveUp;
+
+    public ClientWebSocketCarrier(Stream stream, ReadOnlyMemory<byte> surplus, TransportOptions options)
+        : base(stream, surplus)
+    {
+        (_stream, _maxFrameBytes) = (stream, options.MaxFrameBytes);
+        _keepAlive = options.KeepAliveInterval > TimeSpan.Zero ? new KeepAlive(options, this) : null;
+    }
+
+    public override ValueTask Send(ReadOnlyMemory<byte> frame, bool asText) => Write(asText ? Opcode.Text : Opcode.Binary, frame);
+
+    public override async Task Receive(Func<ReadOnlyMemory<byte>, ValueTask> onFrame)
+    {
+        try
+        {
+            await base.Receive(onFrame).ConfigureAwait(false);
+        }
+        catch (Exception) when (_gaveUp)
+        {
+            throw new ConnectionException(Causes.NoPong);
+        }
+    }
+
+    public override Task Close() => SendClose(WebSocketCloseStatus.NormalClosure);
+
+    public override void Dispose()
+    {
+        _keepAlive?.Dispose();
+        _stream.Dispose();
+    }
+
+    public void Ping() => _ = WriteControl(Opcode.Ping, []);
+
+    public void GiveUp()
+    {
+        _gaveUp = true;
+        Dispose();
+    }
+
+    protected override bool TryTake(ref ReadOnlyMemory<byte> unread, out ReadOnlyMemory<byte> frame)
+    {
+        if (_fragmentsAreWhole)
+        {
+            _fragments!.Return();
+            (_fragments, _fragmentsAreWhole) = (null, false);
+        }
+
+        while (WebSocketFrame.TryParse(unread.Span, out var header) && HasArrived(header, unread.Length))
+        {
+            frame = unread.Slice(header.HeaderBytes, (int)header.PayloadBytes);
+            unread = unread[(header.HeaderBytes + frame.Length)..];
+            if (header.IsControl)
+            {
+                Answer(header.Opcode, frame.Span);
+            }
+            else if (TryComplete(header, ref frame))
+            {
+                _keepAlive?.Busy();
+                return true;
+            }
+        }
+
+        _keepAlive?.Listening();
+        frame = default;
+        return false;
+    }
+
+    private bool HasArrived(WebSocketFrame header, int unreadBytes)
+    {
+        if (!header.IsControl && header.PayloadBytes > (ulong)(_maxFrameBytes - (_fragments?.Length ?? 0)))
+        {
+            _ = SendClose(WebSocketCloseStatus.MessageTooBig);
+            throw ConnectionException.FrameTooLarge(_maxFrameBytes);
+        }
+
+        return (ulong)(unreadBytes - header.HeaderBytes) >= header.PayloadBytes;
+    }
+
+    private bool TryComplete(WebSocketFrame header, ref ReadOnlyMemory<byte> message)
+    {
+        if ((header.Opcode == Opcode.Continuation) == (_fragments is null))
+        {
+            throw WebSocketFrame.Malformed(_fragments is null ? "it continues no message" : "it interrupts a fragmented message");
+        }
+
+        if (_fragments is not null || !header.IsFinal)
+        {
+            (_fragments ??= PooledBuffer.Rent()).Write(message.Span);
+            message = _fragments.Written;
+            _fragmentsAreWhole = header.IsFinal;
+        }
+
+        return header.IsFinal;
+    }
+
+    private void Answer(Opcode opcode, ReadOnlySpan<byte> payload)
+    {
+        // The reader never waits for a write, and only the newest ping is owed an answer, so a flood of them piles up nothing.
+        if (opcode == Opcode.Ping && Interlocked.Exchange(ref _unansweredPing, payload.ToArray()) is null)
+        {
+            _ = AnswerPings();
+        }
+        else if (opcode == Opcode.Close)
+        {
+            _ = Close();
+            var code = BinaryPrimitives.TryReadUInt16BigEndian(payload, out var sent) ? sent : (int)WebSocketCloseStatus.Empty;
+            throw ConnectionException.Closed(code, payload.Length > 2 ? Encoding.UTF8.GetString(payload[2..]) : null);
+        }
+    }
+
+    private async Task AnswerPings()
+    {
+        byte[] ping;
+        do
+        {
+            ping = _unansweredPing!;
+            await WriteControl(Opcode.Pong, ping).ConfigureAwait(false);
+        }
+        while (Interlocked.CompareExchange(ref _unansweredPing, null, ping) != ping);
+    }
+
+    private Task SendClose(WebSocketCloseStatus status) => WriteControl(Opcode.Close, [(byte)((int)status >> 8), (byte)status]);
+
+    // If it fails, the reader finds out why.
+    private async Task WriteControl(Opcode opcode, byte[] payload) =>
+        await Write(opcode, payload).AsTask().ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+
+    private async ValueTask Write(Opcode opcode, ReadOnlyMemory<byte> payload)
+    {
+        await _writing.WaitAsync().ConfigureAwait(false);
+        try
+        {
+            if (!_closeWasSent)
+            {
+                _closeWasSent = opcode == Opcode.Close;
+                var packet = WebSocketFrame.Write(opcode, payload.Span);
+                await _stream.WriteAsync(packet.Written).ConfigureAwait(false);
+                packet.Return();
+            }
+        }
+        finally
+        {
+            _writing.Release();
+        }
+    }
+}

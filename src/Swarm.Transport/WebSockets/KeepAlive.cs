@@ -1,0 +1,48 @@
+namespace Swarm.Transport.WebSockets;
+
+/// <summary>Pings a silent peer, and gives up on one that stays silent. It keeps real time, as the network does.</summary>
+internal sealed class KeepAlive : IDisposable
+{
+    private const long NotListening = long.MaxValue;
+
+    private readonly TransportOptions _options;
+    private readonly ClientWebSocketCarrier _carrier;
+    private readonly Timer _timer;
+    private long _silentSince = NotListening;
+    private long? _pingedAt;
+
+    public KeepAlive(TransportOptions options, ClientWebSocketCarrier carrier)
+    {
+        (_options, _carrier) = (options, carrier);
+        using var flow = ExecutionContext.SuppressFlow();
+        _timer = new Timer(static self => ((KeepAlive)self!).Check(), this, Timeout.Infinite, Timeout.Infinite);
+        _timer.Change(options.KeepAliveInterval, Timeout.InfiniteTimeSpan);
+    }
+
+    /// <summary>The reader has dealt with all that came, and waits for more.</summary>
+    public void Listening() => Volatile.Write(ref _silentSince, Environment.TickCount64);
+
+    /// <summary>The reader is busy or held up, which is no silence of the peer's.</summary>
+    public void Busy() => Volatile.Write(ref _silentSince, NotListening);
+
+    public void Dispose() => _timer.Dispose();
+
+    private void Check()
+    {
+        var (now, silentSince) = (Environment.TickCount64, Volatile.Read(ref _silentSince));
+        if (silentSince < _pingedAt)
+        {
+            _carrier.GiveUp();
+            return;
+        }
+
+        var untilPing = _options.KeepAliveInterval - TimeSpan.FromMilliseconds(Math.Max(0, now - silentSince));
+        _pingedAt = untilPing > TimeSpan.Zero ? null : now;
+        if (_pingedAt is not null)
+        {
+            _carrier.Ping();
+        }
+
+        _timer.Change(_pingedAt is null ? untilPing : _options.KeepAliveTimeout, Timeout.InfiniteTimeSpan);
+    }
+}

@@ -13,6 +13,9 @@ namespace Swarm.Agent.Catalog;
 /// <param name="Parse">Throws a <see cref="FormatException"/> that quotes the text.</param>
 internal sealed record OptionType(string Name, Func<string, object?> Parse)
 {
+    private const string Number = "number";
+    private const string WholeNumber = "whole number";
+
     /// <summary>The text, and each item of it if it is a list.</summary>
     public IEnumerable<string> PartsOf(string text)
     {
@@ -37,8 +40,8 @@ internal sealed record OptionType(string Name, Func<string, object?> Parse)
             : ItemOf(type) is { } item ? OfList(type, item)
             : Type.GetTypeCode(type) switch
             {
-                >= TypeCode.SByte and <= TypeCode.UInt64 => Converted(type, "whole number"),
-                >= TypeCode.Single and <= TypeCode.Decimal => Converted(type, "number"),
+                >= TypeCode.SByte and <= TypeCode.UInt64 => Converted(type, WholeNumber),
+                >= TypeCode.Single and <= TypeCode.Decimal => Converted(type, Number),
                 _ => TypeDescriptor.GetConverter(type).CanConvertFrom(typeof(string)) ? Converted(type, type.Name) : null,
             };
     }
@@ -95,12 +98,19 @@ internal sealed record OptionType(string Name, Func<string, object?> Parse)
     {
         try
         {
-            var value = TypeDescriptor.GetConverter(type).ConvertFromInvariantString(text);
+            // Programs that write JSON turn 5 into 5.0.
+            var digits = name == WholeNumber && text.EndsWith(".0", StringComparison.Ordinal) ? text[..^2] : text;
+            var value = TypeDescriptor.GetConverter(type).ConvertFromInvariantString(digits);
             return value is double.NaN or float.NaN ? throw new FormatException() : value;
         }
         catch (Exception error) when (error is ArgumentException or FormatException or NotSupportedException)
         {
-            var cure = name == "number" ? " Write it like 1000 or 0.5." : name == type.Name ? "" : $" Write digits only, within the range of {type.Name}.";
+            var cure = name switch
+            {
+                Number => " Write it like 1000 or 0.5.",
+                WholeNumber => $" Write digits only, within the range of {type.Name}.",
+                _ => "",
+            };
             throw new FormatException($"\"{text}\" is not a valid {name}.{cure}");
         }
     });

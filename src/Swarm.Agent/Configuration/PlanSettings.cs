@@ -42,7 +42,7 @@ internal static class PlanSettings
 
     private static string CheckThreshold(string text)
     {
-        ThresholdParser.Parse(text);
-        return text.Trim();
+        // Text that was copied from a wiki has no-break spaces, and no operation's name would match them.
+        return ThresholdParser.Parse(text.Replace('\u00a0', ' ')).Expression;
     }
 }

@@ -13,6 +13,7 @@ internal sealed class Terminal
     private readonly TextWriter _output;
     private readonly TextWriter _errors;
     private readonly IAnsiConsole? _screen;
+    private volatile bool _isShowingLive;
 
     /// <param name="output">Takes plain lines.</param>
     /// <param name="errors">Takes problems and warnings.</param>
@@ -41,10 +42,8 @@ internal sealed class Terminal
             return new Terminal(Console.Out, Console.Error);
         }
 
-        var screen = AnsiConsole.Create(new AnsiConsoleSettings
-        {
-            ColorSystem = Environment.GetEnvironmentVariable("NO_COLOR") is { Length: > 0 } ? ColorSystemSupport.NoColors : ColorSystemSupport.Detect,
-        });
+        var colors = Environment.GetEnvironmentVariable("NO_COLOR") is { Length: > 0 } ? ColorSystemSupport.NoColors : ColorSystemSupport.Detect;
+        var screen = AnsiConsole.Create(new AnsiConsoleSettings { ColorSystem = colors });
         return new Terminal(Console.Out, Console.Error, screen.Profile.Capabilities.Ansi ? screen : null);
     }
 
@@ -66,7 +65,7 @@ internal sealed class Terminal
             }
             else
             {
-                _screen.Write(new Verbatim(all));
+                _screen.Write(new Verbatim(all, padTo: _isShowingLive ? Width - 1 : 0));
             }
         });
     }
@@ -76,10 +75,20 @@ internal sealed class Terminal
     public void Error(string text) => WriteAside("error: ", text, Tone.Bad);
 
     /// <summary>Runs <paramref name="body"/> with a way to redraw some lines below all other output. They vanish when it returns.</summary>
-    public void ShowLive(Action<Action<IReadOnlyList<Line>>> body) =>
-        (_screen ?? throw new InvalidOperationException("This terminal cannot redraw lines."))
-        .Live(new Verbatim([])).AutoClear(true).Overflow(VerticalOverflow.Crop).Cropping(VerticalOverflowCropping.Bottom)
-        .Start(live => body(lines => Guarded(() => live.UpdateTarget(new Verbatim(lines, Width - 1)))));
+    public void ShowLive(Action<Action<IReadOnlyList<Line>>> body)
+    {
+        var screen = _screen ?? throw new InvalidOperationException("This terminal cannot redraw lines.");
+        _isShowingLive = true;
+        try
+        {
+            screen.Live(new Verbatim([])).AutoClear(true).Overflow(VerticalOverflow.Crop).Cropping(VerticalOverflowCropping.Bottom)
+                .Start(live => body(lines => Guarded(() => live.UpdateTarget(new Verbatim(lines, cutAt: Width - 1)))));
+        }
+        finally
+        {
+            _isShowingLive = false;
+        }
+    }
 
     /// <summary>Undoes what a live view does to the terminal, for a process that is about to exit in the middle of one.</summary>
     public void Restore() => _screen?.Cursor.Show();
@@ -112,11 +121,14 @@ internal sealed class Terminal
     }
 
     /// <summary>Lines as they are. Spectre's own text would be wrapped again, and a command that is broken in two cannot be copied.</summary>
-    private sealed class Verbatim(IReadOnlyList<Line> lines, int cutAt = int.MaxValue) : Renderable
+    private sealed class Verbatim(IReadOnlyList<Line> lines, int cutAt = int.MaxValue, int padTo = 0) : Renderable
     {
         protected override IEnumerable<Segment> Render(RenderOptions options, int maxWidth) => lines.SelectMany(line =>
         {
-            var text = new Segment(PlainText.Escape(line.Text), options.ColorSystem == ColorSystem.NoColors ? Style.Plain : StyleOf(line.Tone));
+            // A line that is written during a live view lands on that view's old text, and must cover it.
+            var safe = PlainText.Escape(line.Text);
+            var padded = safe + new string(' ', Math.Max(0, padTo - PlainText.Width(safe)));
+            var text = new Segment(padded, options.ColorSystem == ColorSystem.NoColors ? Style.Plain : StyleOf(line.Tone));
             return new[] { Segment.Truncate(text, cutAt) ?? Segment.Empty, Segment.LineBreak };
         });
 

@@ -12,7 +12,7 @@ internal sealed class ScenarioOptionTests : AgentFixture
     {
         Agent.App.AddScenario<Typed>();
         Agent.Config = """{ "options": { "Share": 0.25, "Maps": ["a,b", /* old */ "c",], "Ranked": true } }""";
-        var request = Agent.Plan("Typed --set Pause=1m30s --set Day=monday --set Typed:Levels=1,2 --set Limit=7");
+        var request = Agent.Plan("Typed --set Pause=1m30s --set Day=monday --set Typed:Levels=1,2 --set Limit=7.0");
 
         using var services = AgentServices.ForChecks(Agent.App, request.Settings);
         var typed = (Typed)new ScenarioSource(new ScenarioCatalog(Agent.App), services.Provider).Resolve(request.Plan.Scenarios[0]).Create();

@@ -105,11 +105,17 @@ internal sealed class ConfigurationTests : AgentFixture
     {
         Agent.Variables["SWARM_DURATON"] = "5s";
         Agent.Variables["SWARM_RATE"] = "";
-        Agent.Variables["SWARM_THRESHOLD"] = "Ping p99 < 1s; Ping errors < 1%";
+        Agent.Variables["SWARM_THRESHOLD"] = "Ping\u00a0p99 < 1s; Ping errors < 1%";
 
-        Assert.That(Agent.Plan("Ping").Plan.Thresholds, Has.Count.EqualTo(2));
+        Assert.That(Agent.Plan("Ping").Plan.Thresholds, Is.EqualTo(["Ping p99 < 1s", "Ping errors < 1%"]));
         Assert.That(Agent.Output, Does.StartWith("warning: SWARM_DURATON").And.Contain("Did you mean SWARM_DURATION?"));
     }
+
+    [Test]
+    public void The_published_schema_is_that_of_the_settings() => Assert.That(
+        File.ReadAllText(Path.Combine(AppContext.BaseDirectory, "swarm.schema.json")).TrimEnd(),
+        Is.EqualTo(ConfigSchema.Write(new SwarmApp())),
+        "Write it anew: dotnet Swarm.Agent.Tests.dll schema > docs/swarm.schema.json");
 
     [Test]
     public void No_two_settings_share_a_flag_or_a_key()

@@ -1,4 +1,6 @@
 using Swarm;
 using Swarm.Agent.Tests.Support;
 
-return await new SwarmApp().AddScenario<Ticks>().AddScenario<BlocksEveryThread>().Run(args);
+// The published schema comes from here, and has no scenarios in it.
+var app = args is ["schema"] ? new SwarmApp() : new SwarmApp().AddScenario<Ticks>().AddScenario<BlocksEveryThread>();
+return await app.Run(args);

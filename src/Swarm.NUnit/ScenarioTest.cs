@@ -33,7 +33,8 @@ internal static class ScenarioTest
     private static RunOutcome Execute(Invocation invocation, string scenario)
     {
         // A variable is the same for every test, so here it names the parent of their folders.
-        var parent = invocation.Variables.Get(RunSettings.Out) ?? Path.Combine(TestContext.CurrentContext.WorkDirectory, ResultFolder.DefaultParent);
+        var parent = invocation.Variables.Get(RunSettings.Out)
+            ?? Path.Combine(TestContext.CurrentContext.WorkDirectory, ResultFolder.DefaultParent);
         invocation = invocation with { Variables = invocation.Variables.With(RunSettings.Out, ResultFolder.NewPath(parent, scenario)) };
         var request = RunPlanner.Plan(invocation);
         request = request with { Settings = SettingValues.Empty.With(StoriesPlugin.Strict, "true").Under(request.Settings) };

@@ -43,19 +43,23 @@ internal sealed record CapacityResult(
 /// <param name="Cpu">The busiest agent's, from 0 to 1.</param>
 /// <param name="Folder">Inside the search's folder; null if the step was refused.</param>
 internal sealed record CapacityStep(
-    double Level, Verdict Verdict, IReadOnlyList<string> Reasons, double? PerSecond = null, double? P99Ms = null, double? Cpu = null, string? Folder = null)
+    double Level, Verdict Verdict, IReadOnlyList<string> Reasons, double? PerSecond = null, double? P99Ms = null, double? Cpu = null,
+    string? Folder = null)
 {
     public static CapacityStep Of(double level, RunResult result, string folder)
     {
         var named = result.Plan.Scenarios.Where(plan => !plan.IsSupporting).Select(plan => plan.Name);
-        var iterations = result.Operations.Where(operation => operation.Kind == OperationKind.Iteration && named.Contains(operation.Name)).ToList();
+        var iterations = result.Operations.Where(operation => operation.Kind == OperationKind.Iteration && named.Contains(operation.Name))
+            .ToList();
 
         // Looping instances on a saturated agent pass, with a warning: they only go slower. More of them would be no more load.
         var busy = result.Verdict == Verdict.Passed ? result.Health.FirstOrDefault(agent => agent.WasOverloaded) : null;
         return new CapacityStep(
             level,
             busy is null ? result.Verdict : Verdict.Invalid,
-            busy is null ? result.Reasons : [$"The agent {busy.Agent} was overloaded, so its instances made less load than they would have."],
+            busy is null
+                ? result.Reasons
+                : [$"The agent {busy.Agent} was overloaded, so its instances made less load than they would have."],
             iterations.Sum(operation => operation.PerSecond),
             iterations.Max(operation => operation.P99Ms),
             result.Health.Max(agent => (double?)agent.MeanCpu),

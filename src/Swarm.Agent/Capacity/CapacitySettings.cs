@@ -9,7 +9,8 @@ internal static class CapacitySettings
     public static readonly Setting<bool?> ByRate =
         new("by", "rate|instances", "What to raise (the rate, unless --from or --to is a plain number).", text => ParseKind(text));
 
-    public static readonly Setting<Level> From = new("from", "LEVEL", "The first level: a rate like 100/s, or instances (10).", Level.Parse);
+    public static readonly Setting<Level> From =
+        new("from", "LEVEL", "The first level: a rate like 100/s, or instances (10).", Level.Parse);
 
     public static readonly Setting<Level> To = new("to", "LEVEL", "The highest level to try (no limit).", Level.Parse);
 
@@ -64,7 +65,8 @@ internal static class CapacitySettings
         _ => throw new FormatException($"\"{text}\" is neither rate nor instances."),
     };
 
-    private static double ParsePrecision(string text) => text.EndsWith('%') && Quantities.ParseNumber(text[..^1]) is >= 1 and <= 100 and var percent
+    private static double ParsePrecision(string text) =>
+        text.EndsWith('%') && Quantities.ParseNumber(text[..^1]) is >= 1 and <= 100 and var percent
         ? percent / 100
         : throw new FormatException($"\"{text}\" is not a precision. Write 1% to 100%.");
 }

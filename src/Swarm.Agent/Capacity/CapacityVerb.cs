@@ -25,7 +25,8 @@ internal sealed class CapacityVerb : Verb
         "capacity GroupInvite --by instances --threshold \"GroupInvite p90 < 1s\"",
     ];
 
-    public override VerbArguments Arguments => new("SCENARIO[:WEIGHT]...", "One scenario, or a mix that shares the load by weight.", Min: 0);
+    public override VerbArguments Arguments =>
+        new("SCENARIO[:WEIGHT]...", "One scenario, or a mix that shares the load by weight.", Min: 0);
 
     public override IReadOnlyList<Setting> Flags => CapacitySettings.All;
 
@@ -38,14 +39,16 @@ internal sealed class CapacityVerb : Verb
         if (first.Plan.Thresholds.Count == 0)
         {
             throw new UsageException(
-                $"capacity needs a limit to search for, since a slow backend fails nothing. Add one, like --threshold \"{first.Plan.Scenarios[0].Name} p99 < 100ms\".");
+                $"capacity needs a limit to search for, since a slow backend fails nothing. Add one, "
+                    + $"like --threshold \"{first.Plan.Scenarios[0].Name} p99 < 100ms\".");
         }
 
         using var session = RunSession.Open(invocation, first);
         var folder = ResultFolder.Create(first.Settings.Get(RunSettings.Out), "capacity-" + first.Plan.Scenarios[0].Name);
         var view = new CapacityView(invocation.Terminal, range);
         view.Begin(first.Plan);
-        var result = Search(invocation, range, view, (level, number) => Step(invocation, session, range, level, Path.Combine(folder, $"step-{number:00}")));
+        var result = Search(
+            invocation, range, view, (level, number) => Step(invocation, session, range, level, Path.Combine(folder, $"step-{number:00}")));
         try
         {
             ResultFolder.WriteJson(Path.Combine(folder, ResultFolder.CapacityFile), result);
@@ -64,7 +67,9 @@ internal sealed class CapacityVerb : Verb
         var (search, steps) = (new CapacitySearch(range), new List<CapacityStep>());
         while (search.Next() is { } level)
         {
-            var pause = steps is [.., { Verdict: not Verdict.Passed }] ? invocation.Settings.Get(CapacitySettings.Pause) ?? DefaultPause : TimeSpan.Zero;
+            var pause = steps is [.., { Verdict: not Verdict.Passed }]
+                ? invocation.Settings.Get(CapacitySettings.Pause) ?? DefaultPause
+                : TimeSpan.Zero;
             if (invocation.Interrupted.WaitHandle.WaitOne((int)Math.Min(pause.TotalMilliseconds, int.MaxValue)))
             {
                 break;
@@ -95,7 +100,8 @@ internal sealed class CapacityVerb : Verb
             return new CapacityStep(level, Verdict.Invalid, refused.Problems);
         }
 
-        return CapacityStep.Of(level, session.Execute(request, new RunOptions { Quiet = true, Folder = folder }).Result, Path.GetFileName(folder));
+        return CapacityStep.Of(
+            level, session.Execute(request, new RunOptions { Quiet = true, Folder = folder }).Result, Path.GetFileName(folder));
     }
 
     // Planned anew for each level, since the number of supporting instances may follow it.

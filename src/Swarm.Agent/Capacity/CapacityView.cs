@@ -12,9 +12,11 @@ internal sealed class CapacityView(Terminal terminal, CapacityRange range)
     {
         var names = string.Join(" and ", first.Scenarios.Where(plan => !plan.IsSupporting).Select(plan => plan.Name));
         var step = Figures.Duration(first.Scenarios[0].Load.Duration ?? TimeSpan.Zero);
-        terminal.WriteWrapped($"Searching in steps of {step} for the most {(range.IsRate ? "starts" : "instances")} of {names} at which:", Tone.Heading);
+        terminal.WriteWrapped(
+            $"Searching in steps of {step} for the most {(range.IsRate ? "starts" : "instances")} of {names} at which:", Tone.Heading);
         first.Thresholds.ToList().ForEach(threshold => terminal.WriteWrapped(threshold, prefix: "  "));
-        terminal.Write([Line.Blank, new Line(Row("step", range.IsRate ? "rate" : "instances", "passed/s", "p99 ms", "Swarm CPU", ""), Tone.Heading)]);
+        terminal.Write(
+            [Line.Blank, new Line(Row("step", range.IsRate ? "rate" : "instances", "passed/s", "p99 ms", "Swarm CPU", ""), Tone.Heading)]);
     }
 
     public void Show(int number, CapacityStep step, bool isSecondTry)
@@ -29,7 +31,8 @@ internal sealed class CapacityView(Terminal terminal, CapacityRange range)
         var level = range.IsRate ? Figures.Rate(step.Level) : Figures.Count((long)step.Level);
         var cpu = step.Cpu is { } share ? Figures.Percent(share) : Figures.None;
         terminal.WriteLine(
-            Row(Figures.Count(number), level, Figures.Number(step.PerSecond), Figures.Number(step.P99Ms), cpu, outcome), RunSummary.ToneOf(step.Verdict));
+            Row(Figures.Count(number), level, Figures.Number(step.PerSecond), Figures.Number(step.P99Ms), cpu, outcome),
+            RunSummary.ToneOf(step.Verdict));
     }
 
     public void End(CapacityResult result, string folder)
@@ -40,7 +43,8 @@ internal sealed class CapacityView(Terminal terminal, CapacityRange range)
         terminal.WriteWrapped(
             result.LimitedBy switch
             {
-                CapacityLimit.Unknown => "INTERRUPTED" + (held is null ? "" : $": the highest level that held was {range.Describe(held.Value)}"),
+                CapacityLimit.Unknown =>
+                    "INTERRUPTED" + (held is null ? "" : $": the highest level that held was {range.Describe(held.Value)}"),
                 _ when capacity is null => "NO CAPACITY: no level held twice",
                 CapacityLimit.Backend => $"CAPACITY {capacity}, confirmed by a second run",
                 _ => $"CAPACITY at least {capacity}, confirmed by a second run",
@@ -52,8 +56,11 @@ internal sealed class CapacityView(Terminal terminal, CapacityRange range)
         }
         else if (result.LimitedBy != CapacityLimit.Unknown && CapacityResult.Limiting(result.Steps, result.BrokeAt) is { } limiting)
         {
-            var who = result.LimitedBy == CapacityLimit.Swarm ? "Swarm was the limit, and the backend may take more" : "The backend was the limit";
-            terminal.WriteWrapped($"{who}. At {range.Describe(limiting.Level)}{(limiting.Folder is null ? "" : $" ({limiting.Folder})")}:", prefix: "  ");
+            var who = result.LimitedBy == CapacityLimit.Swarm
+                ? "Swarm was the limit, and the backend may take more"
+                : "The backend was the limit";
+            terminal.WriteWrapped(
+                $"{who}. At {range.Describe(limiting.Level)}{(limiting.Folder is null ? "" : $" ({limiting.Folder})")}:", prefix: "  ");
             limiting.Reasons.ToList().ForEach(reason => terminal.WriteWrapped(reason, prefix: "  - "));
         }
     }

@@ -20,7 +20,9 @@ internal sealed class ListVerb : Verb
     public override int Run(Invocation invocation)
     {
         var catalog = new ScenarioCatalog(invocation.App);
-        var scenarios = invocation.Arguments.Count == 0 ? catalog.All : [.. invocation.Arguments.Select(name => catalog.Find(name, invocation.Problems)!)];
+        var scenarios = invocation.Arguments.Count == 0
+            ? catalog.All
+            : [.. invocation.Arguments.Select(name => catalog.Find(name, invocation.Problems)!)];
         invocation.Problems.ThrowIfAny();
         if (scenarios.Count == 0)
         {
@@ -51,7 +53,8 @@ internal sealed class ListVerb : Verb
         var defaults = scenario.Defaults(problems).Values;
         if (defaults.Without(PlanSettings.Thresholds).Values is { Count: > 0 } load)
         {
-            yield return ("load       ", string.Join(' ', load.Select(value => $"--{value.Setting}{(value.Text == "true" ? "" : " " + value.Text)}")));
+            var flags = load.Select(value => $"--{value.Setting}{(value.Text == "true" ? "" : " " + value.Text)}");
+            yield return ("load       ", string.Join(' ', flags));
         }
 
         foreach (var threshold in defaults.List(PlanSettings.Thresholds))
@@ -81,6 +84,7 @@ internal sealed class ListVerb : Verb
             _ => "",
         });
         var value = example is null ? "" : "=" + option.Show(example);
-        return $"{option.Name}{value} ({option.Type!.Name}{string.Concat(rules)}{(option.IsSecret ? ", secret" : "")}): {option.Description}";
+        return $"{option.Name}{value} ({option.Type!.Name}{string.Concat(rules)}{(option.IsSecret ? ", secret" : "")}): "
+            + $"{option.Description}";
     }
 }

@@ -31,7 +31,8 @@ internal sealed class ScenarioInfo(Type type)
            select new ScenarioOption(property, declared),
     ];
 
-    public ScenarioOption? FindOption(string name) => Options.FirstOrDefault(option => option.Name.Equals(name, StringComparison.OrdinalIgnoreCase));
+    public ScenarioOption? FindOption(string name) =>
+        Options.FirstOrDefault(option => option.Name.Equals(name, StringComparison.OrdinalIgnoreCase));
 
     /// <summary>Makes objects with these options, which have been checked. Each parses its own, so that no two share a list.</summary>
     public Func<ScenarioBase> Factory(IServiceProvider services, IReadOnlyDictionary<string, string> values)
@@ -101,5 +102,6 @@ internal sealed class ScenarioInfo(Type type)
 
     private static string? IfSet(long number) => number == 0 ? null : number.ToString(CultureInfo.InvariantCulture);
 
-    private string NameOf(Setting setting) => setting == PlanSettings.Thresholds ? $"{Name}'s [Threshold]" : $"{Name}'s [Load] {setting.Key}";
+    private string NameOf(Setting setting) =>
+        setting == PlanSettings.Thresholds ? $"{Name}'s [Threshold]" : $"{Name}'s [Load] {setting.Key}";
 }

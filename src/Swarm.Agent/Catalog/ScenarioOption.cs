@@ -19,9 +19,10 @@ internal sealed class ScenarioOption(PropertyInfo member, ScenarioOptionAttribut
 
     /// <summary>Why the property cannot be an option; null if it can.</summary>
     public string? Flaw =>
-        member is not { SetMethod: { IsPublic: true, IsStatic: false }, CanRead: true } ? "must be a public instance property with a getter and a setter."
-        : Type is null ? $"has the type {member.PropertyType.Name}, which cannot be read from text. Use a simpler type, or give it a TypeConverter."
-        : null;
+        member is not { SetMethod: { IsPublic: true, IsStatic: false }, CanRead: true }
+            ? "must be a public instance property with a getter and a setter."
+            : Type is not null ? null
+            : $"has the type {member.PropertyType.Name}, which cannot be read from text. Use a simpler type, or give it a TypeConverter.";
 
     public object? Get(ScenarioBase scenario) => member.GetValue(scenario);
 

@@ -65,7 +65,8 @@ internal sealed class CommandRunner(SwarmApp app, Terminal terminal, IReadOnlyDi
                 terminal.Write(Help.OfApp(app, terminal.Width));
                 return UsageException.ExitCode;
             case ["--version"]:
-                terminal.WriteLine("Swarm " + typeof(SwarmApp).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()?.InformationalVersion);
+                terminal.WriteLine(
+                    "Swarm " + typeof(SwarmApp).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()?.InformationalVersion);
                 return 0;
             case [var first, ..] when first == "help" || HelpFlags.Contains(first):
                 terminal.Write(args.Count > 1 ? Help.OfVerb(app, Find(args[1]), terminal.Width) : Help.OfApp(app, terminal.Width));
@@ -88,8 +89,15 @@ internal sealed class CommandRunner(SwarmApp app, Terminal terminal, IReadOnlyDi
         return verb.Run(invocation);
     }
 
-    private Verb Find(string name) => app.Verbs.Find(verb => verb.Name.Equals(name, StringComparison.OrdinalIgnoreCase)) ?? throw new UsageException(
-        app.ScenarioTypes.Exists(type => type.Name.Equals(name, StringComparison.OrdinalIgnoreCase)) ? $"\"{name}\" is a scenario. Write run {name}."
-        : name.StartsWith('-') ? $"The verb comes first: one of {string.Join(", ", app.Verbs.Select(verb => verb.Name))}."
-        : ClusterWords.Explain(name) ?? $"There is no verb \"{name}\".{Problems.Suggest(name, app.Verbs.Select(verb => verb.Name))}");
+    private Verb Find(string name) =>
+        app.Verbs.Find(verb => verb.Name.Equals(name, StringComparison.OrdinalIgnoreCase)) ?? throw new UsageException(NoVerb(name));
+
+    private string NoVerb(string name)
+    {
+        var verbs = app.Verbs.Select(verb => verb.Name);
+        var isScenario = app.ScenarioTypes.Exists(type => type.Name.Equals(name, StringComparison.OrdinalIgnoreCase));
+        return isScenario ? $"\"{name}\" is a scenario. Write run {name}."
+            : name.StartsWith('-') ? $"The verb comes first: one of {string.Join(", ", verbs)}."
+            : ClusterWords.Explain(name) ?? $"There is no verb \"{name}\".{Problems.Suggest(name, verbs)}";
+    }
 }

@@ -35,7 +35,8 @@ internal sealed class FlagReader(Verb verb, IReadOnlyList<Setting> settings, IRe
             }
         }
 
-        var arguments = Arguments([.. parsed.GetResult(rest)?.Tokens.Select(token => token.Value) ?? [], .. parsed.UnmatchedTokens], [.. args]);
+        var arguments =
+            Arguments([.. parsed.GetResult(rest)?.Tokens.Select(token => token.Value) ?? [], .. parsed.UnmatchedTokens], [.. args]);
         return (arguments, values.Values);
     }
 
@@ -76,7 +77,8 @@ internal sealed class FlagReader(Verb verb, IReadOnlyList<Setting> settings, IRe
             // What follows a mistyped flag is most likely its value, which is no argument and may be a secret.
             var name = words[i].Split('=', ':', ' ')[0];
             var takesValue = RefuseFlag(name) && name == words[i];
-            if (takesValue && words.ElementAtOrDefault(i + 1) is [not '-', ..] next && args.ElementAtOrDefault(args.IndexOf(name) + 1) == next)
+            if (takesValue && words.ElementAtOrDefault(i + 1) is [not '-', ..] next
+                && args.ElementAtOrDefault(args.IndexOf(name) + 1) == next)
             {
                 i++;
             }
@@ -89,7 +91,9 @@ internal sealed class FlagReader(Verb verb, IReadOnlyList<Setting> settings, IRe
         }
         else if (arguments.Count > (shape?.Max ?? 0))
         {
-            problems.Add($"{verb.Name} takes {shape?.Usage ?? "no arguments"}, so \"{UrlSecrets.Hide(arguments[shape?.Max ?? 0])}\" is one too many.");
+            problems.Add(
+                $"{verb.Name} takes {shape?.Usage ?? "no arguments"}, "
+                    + $"so \"{UrlSecrets.Hide(arguments[shape?.Max ?? 0])}\" is one too many.");
         }
 
         return arguments;
@@ -100,7 +104,10 @@ internal sealed class FlagReader(Verb verb, IReadOnlyList<Setting> settings, IRe
     {
         if (known.FirstOrDefault(setting => setting.Flag == name || setting.Aliases.Contains(name)) is { } other)
         {
-            problems.Add(settings.Contains(other) ? $"{name} has a value that it cannot take. Write it alone." : $"{verb.Name} does not take {name}.");
+            problems.Add(
+                settings.Contains(other)
+                    ? $"{name} has a value that it cannot take. Write it alone."
+                    : $"{verb.Name} does not take {name}.");
             return other.Implied is null;
         }
 

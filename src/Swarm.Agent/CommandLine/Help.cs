@@ -31,7 +31,8 @@ internal static class Help
             .. Prose(verb.Description, width),
             .. verb.Arguments is { } arguments ? Prose($"{arguments.Usage}: {arguments.Description}", width) : [],
             .. groups.SelectMany(group =>
-                Section(group.Title, group.Settings.SelectMany(setting => Entry(Spelling(setting), setting.Description, FlagColumn, width)))),
+                Section(
+                    group.Title, group.Settings.SelectMany(setting => Entry(Spelling(setting), setting.Description, FlagColumn, width)))),
             .. verb.RunsScenarios ? Prose(Sources, width).Prepend(Line.Blank) : [],
             .. Section("Examples", verb.Examples.Select(example => new Line("  " + example))),
         ];

@@ -26,7 +26,8 @@ internal sealed class ConfigFile
         [PlanSettings.Mix, .. SettingGroup.AllOfRun(app).Except(RunSettings.NotInFile)];
 
     public static string? Find(SettingValues command) => command.Get(RunSettings.Config)
-        ?? new[] { Environment.CurrentDirectory, AppContext.BaseDirectory }.Select(folder => Path.Combine(folder, DefaultName)).FirstOrDefault(File.Exists);
+        ?? new[] { Environment.CurrentDirectory, AppContext.BaseDirectory }.Select(folder => Path.Combine(folder, DefaultName))
+            .FirstOrDefault(File.Exists);
 
     /// <summary>The layers of the file and environment that <paramref name="command"/> picks, weakest first.</summary>
     public static IReadOnlyList<Layer> Read(SettingValues command, SwarmApp app, IReadOnlyList<string> scenarios, Problems problems)
@@ -36,7 +37,9 @@ internal sealed class ConfigFile
         {
             if (environment is not null)
             {
-                problems.Add($"--env \"{environment}\" needs a {DefaultName}, and there is none here or beside the program. Name one with --config.");
+                problems.Add(
+                    $"--env \"{environment}\" needs a {DefaultName}, and there is none here or beside the program. "
+                        + "Name one with --config.");
             }
 
             return [];
@@ -51,14 +54,17 @@ internal sealed class ConfigFile
 
         if (environment is not null && !file._environments.ContainsKey(environment))
         {
-            problems.Add($"--env \"{environment}\" is not among the environments of {path}.{Problems.Suggest(environment, file._environments.Keys)}");
+            problems.Add(
+                $"--env \"{environment}\" is not among the environments of "
+                    + $"{path}.{Problems.Suggest(environment, file._environments.Keys)}");
         }
 
         return [.. file._common, .. file._environments.GetValueOrDefault(environment ?? "") ?? []];
     }
 
     private static bool Is(string key, string name) =>
-        key.Trim().Replace("-", "", StringComparison.Ordinal).Replace("_", "", StringComparison.Ordinal).Equals(name, StringComparison.OrdinalIgnoreCase);
+        key.Trim().Replace("-", "", StringComparison.Ordinal).Replace("_", "", StringComparison.Ordinal)
+            .Equals(name, StringComparison.OrdinalIgnoreCase);
 
     private void ReadBlock(JsonElement block, string place, List<Layer> layers)
     {
@@ -95,7 +101,7 @@ internal sealed class ConfigFile
             else
             {
                 _problems.Add(
-                    Match(key, RunSettings.NotInFile) is { } flag ? $"{origin} cannot be set in the file. Use {flag.Flag} or {flag.Variable}."
+                    Match(key, RunSettings.NotInFile) is { } own ? $"{origin} cannot be in the file. Use {own.Flag} or {own.Variable}."
                     : Match(key, _settings) is not null ? $"{origin} holds for the whole run. Move it out of the scenario's block."
                     : $"{origin} is not a known key.{Problems.Suggest(key, settings.Select(known => known.Key).Concat(sections))}");
             }
@@ -124,6 +130,7 @@ internal sealed class ConfigFile
             _problems.Add($"{Name}: {place}{twice.Key} is written twice. Keep one.");
         }
 
-        return [.. members.Where(member => member.Value.ValueKind != JsonValueKind.Null).DistinctBy(member => member.Key, StringComparer.OrdinalIgnoreCase)];
+        var given = members.Where(member => member.Value.ValueKind != JsonValueKind.Null);
+        return [.. given.DistinctBy(member => member.Key, StringComparer.OrdinalIgnoreCase)];
     }
 }

@@ -38,7 +38,8 @@ internal static class ConfigSchema
 
     private static JsonObject OfScenario(ScenarioInfo scenario)
     {
-        var options = new JsonObject(scenario.Options.Select(option => Member(option.Name, new JsonObject { ["description"] = option.Description })));
+        var options =
+            new JsonObject(scenario.Options.Select(option => Member(option.Name, new JsonObject { ["description"] = option.Description })));
         var own = new JsonObject { [PlanSettings.Set.Key] = new JsonObject { ["properties"] = options, ["additionalProperties"] = false } };
         return new JsonObject { ["allOf"] = new JsonArray(Reference("scenario")), ["properties"] = own };
     }

@@ -48,7 +48,8 @@ internal static class JsonFile
     {
         try
         {
-            using var reader = new StreamReader(path, new UTF8Encoding(false, throwOnInvalidBytes: true), detectEncodingFromByteOrderMarks: true);
+            using var reader =
+                new StreamReader(path, new UTF8Encoding(false, throwOnInvalidBytes: true), detectEncodingFromByteOrderMarks: true);
             var text = new StringBuilder();
             var buffer = new char[4096];
             for (int read; text.Length <= MaxCharacters && (read = reader.Read(buffer)) > 0;)

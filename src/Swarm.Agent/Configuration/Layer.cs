@@ -14,5 +14,6 @@ internal sealed record Layer(SettingValues Values, Func<Setting, string> NameOf)
     public bool AppliesTo(string? scenario) => Scenario is null || Scenario.Equals(scenario, StringComparison.OrdinalIgnoreCase);
 
     /// <summary>Merges layers that come weakest first.</summary>
-    public static SettingValues Merge(IEnumerable<Layer> layers) => layers.Aggregate(SettingValues.Empty, (weaker, layer) => weaker.Under(layer.Values));
+    public static SettingValues Merge(IEnumerable<Layer> layers) =>
+        layers.Aggregate(SettingValues.Empty, (weaker, layer) => weaker.Under(layer.Values));
 }

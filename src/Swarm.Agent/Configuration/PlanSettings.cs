@@ -6,7 +6,11 @@ namespace Swarm.Agent.Configuration;
 internal static class PlanSettings
 {
     public static readonly Setting<string> Set =
-        new("set", "KEY=VALUE", "Set a scenario's option. Scenario:Key names one scenario's; Server:Key goes to the local backend.", text => text)
+        new(
+            "set",
+            "KEY=VALUE",
+            "Set a scenario's option. Scenario:Key names one scenario's; Server:Key goes to the local backend.",
+            text => text)
         { Shape = SettingShape.Map, Key = "options" };
 
     public static readonly Setting<string> Thresholds =
@@ -23,7 +27,8 @@ internal static class PlanSettings
     public static readonly Setting<TimeSpan?> Grace =
         Setting.Duration("grace", "How long running iterations may go on once starts have ended (30s).", allowZero: true);
 
-    public static readonly Setting<long?> Seed = Setting.LongCount("seed", "Seeds every random choice (a new seed each run).", long.MinValue);
+    public static readonly Setting<long?> Seed =
+        Setting.LongCount("seed", "Seeds every random choice (a new seed each run).", long.MinValue);
 
     public static readonly Setting<int?> SupportedBy = Setting.Count(
         "supported-by", "Keep N instances of another scenario standing for the whole run; 0 for none.", 0, LoadSettings.MostInstances) with

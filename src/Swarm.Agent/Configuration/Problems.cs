@@ -12,13 +12,17 @@ internal sealed class Problems
 
     public int Count => _found.Count;
 
-    /// <summary>A sentence to append to a complaint about <paramref name="name"/>, with its leading space; empty without candidates.</summary>
+    /// <summary>
+    /// A sentence to append to a complaint about <paramref name="name"/>, with its leading space; empty without candidates.
+    /// </summary>
     public static string Suggest(string name, IEnumerable<string> candidates) =>
         NearestName.Find(name, candidates) is { } nearest ? $" Did you mean {nearest}?" : "";
 
     public void Add(string problem) => _found.Add(problem);
 
-    /// <summary>Runs a parser, and turns its <see cref="FormatException"/> into a problem that starts with <paramref name="origin"/>.</summary>
+    /// <summary>
+    /// Runs a parser, and turns its <see cref="FormatException"/> into a problem that starts with <paramref name="origin"/>.
+    /// </summary>
     public bool Try(string origin, Action parse)
     {
         try

@@ -18,9 +18,11 @@ internal static class TransportSettings
 
     public static readonly Setting<string> Authority = Setting.Path("ca-cert", "FILE", "Trust only the authorities in this PEM file.");
 
-    public static readonly Setting<string> ClientCertificate = Setting.Path("client-cert", "FILE", "Present the certificate in this PEM file.");
+    public static readonly Setting<string> ClientCertificate =
+        Setting.Path("client-cert", "FILE", "Present the certificate in this PEM file.");
 
-    public static readonly Setting<string> ClientKey = Setting.Path("client-key", "FILE", "That certificate's key, if it is in another file.");
+    public static readonly Setting<string> ClientKey =
+        Setting.Path("client-key", "FILE", "That certificate's key, if it is in another file.");
 
     public static readonly Setting<bool> Insecure = Setting.Switch("insecure", "Accept any server certificate.");
 
@@ -28,7 +30,8 @@ internal static class TransportSettings
         new("source-address", "IP", "Spread connections over these local addresses, each with ports of its own.", ParseAddress)
         { Shape = SettingShape.List, Key = "sourceAddresses", IsTransient = true };
 
-    public static readonly Setting<string> Routes = Setting.Text("route", "TEMPLATE", "Name REST calls by this, such as /users/{name}.") with
+    public static readonly Setting<string> Routes =
+        Setting.Text("route", "TEMPLATE", "Name REST calls by this, such as /users/{name}.") with
     { Shape = SettingShape.List, Key = "routes" };
 
     public static readonly Setting<TimeSpan?> CallTimeout = Setting.Duration("call-timeout", "For a call that has no deadline (30s).");
@@ -108,7 +111,8 @@ internal static class TransportSettings
 
     // In "Bearer a2V5==", what stands before the sign is no name but a secret.
     private static (string, string)? SplitHeader(string entry) =>
-        Setting.SplitAt(entry, ':', '=') is var (name, value) && !name.Contains(' ', StringComparison.Ordinal) && value.Trim('=', ' ').Length > 0
+        Setting.SplitAt(entry, ':', '=') is var (name, value) && !name.Contains(' ', StringComparison.Ordinal)
+            && value.Trim('=', ' ').Length > 0
             ? (name, value)
             : null;
 
@@ -121,7 +125,8 @@ internal static class TransportSettings
     private static Uri ParseUrl(string text) =>
         text.Contains("://", StringComparison.Ordinal) && Uri.TryCreate(text.Trim(), UriKind.Absolute, out var url) && url.Host.Length > 0
             ? url
-            : throw new FormatException($"\"{UrlSecrets.Hide(text)}\" is not a URL. Write it like ws://localhost:5000/ws or https://example.com.");
+            : throw new FormatException(
+                $"\"{UrlSecrets.Hide(text)}\" is not a URL. Write it like ws://localhost:5000/ws or https://example.com.");
 
     // IPAddress also reads "10.1" and "5", as nobody means them.
     private static IPAddress ParseAddress(string text) =>

@@ -22,7 +22,9 @@ internal sealed class ValueCollector(Problems problems, string? folder = null)
         }
         else
         {
-            Refuse(setting, $"{origin} {(setting.IsSecret ? "" : $"\"{text}\" ")}must be written as {setting.ValueName}, in quotes if it has spaces.");
+            Refuse(
+                setting,
+                $"{origin} {(setting.IsSecret ? "" : $"\"{text}\" ")}must be written as {setting.ValueName}, in quotes if it has spaces.");
         }
     }
 
@@ -45,7 +47,8 @@ internal sealed class ValueCollector(Problems problems, string? folder = null)
             return;
         }
 
-        var value = new SettingValue(setting.Name, setting.IsPath ? Path.GetFullPath(text, folder ?? Environment.CurrentDirectory) : text, key);
+        var value =
+            new SettingValue(setting.Name, setting.IsPath ? Path.GetFullPath(text, folder ?? Environment.CurrentDirectory) : text, key);
         if (setting.Shape == SettingShape.List || _values.Find(value.HasSamePlace) is not { } earlier)
         {
             _values.Add(value);

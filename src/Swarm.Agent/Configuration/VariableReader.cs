@@ -17,7 +17,8 @@ internal static class VariableReader
         var values = new ValueCollector(problems);
 
         // CI systems define a variable that has no value as empty.
-        foreach (var (name, text) in variables.Where(variable => variable.Value.Length > 0).OrderBy(variable => variable.Key, StringComparer.Ordinal))
+        var set = variables.Where(variable => variable.Value.Length > 0);
+        foreach (var (name, text) in set.OrderBy(variable => variable.Key, StringComparer.Ordinal))
         {
             var parts = name.Split(KeySeparator);
             switch (settings.FirstOrDefault(setting => Names(name, setting)))
@@ -49,5 +50,6 @@ internal static class VariableReader
             $"{name} is no setting of Swarm's, and is ignored.{Problems.Suggest(name, settings.Select(setting => setting.Variable))}");
 
     private static bool Names(string variable, Setting setting) =>
-        setting.Variable.Equals(setting.Shape == SettingShape.Map ? variable.Split(KeySeparator)[0] : variable, StringComparison.OrdinalIgnoreCase);
+        setting.Variable.Equals(
+            setting.Shape == SettingShape.Map ? variable.Split(KeySeparator)[0] : variable, StringComparison.OrdinalIgnoreCase);
 }

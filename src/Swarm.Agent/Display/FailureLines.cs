@@ -24,7 +24,10 @@ internal static class FailureLines
             new("Failures", Tone.Heading),
             .. failures.Take(GroupsShown).SelectMany(failure => Of(failure, outcome.Explanations[failure.Id], width)),
             .. rest.Count == 0 ? [] : Line.Wrap(
-                $"{Figures.Count(rest.Sum(failure => failure.Count))} more, with {Figures.Count(rest.Count, "other cause")}, are in result.json.", width, "  "),
+                $"{Figures.Count(rest.Sum(failure => failure.Count))} more, with {Figures.Count(rest.Count, "other cause")}, "
+                    + "are in result.json.",
+                width,
+                "  "),
         ];
     }
 

@@ -14,7 +14,8 @@ internal static class Figures
 
     /// <summary>About three significant digits, and every digit before the point.</summary>
     public static string Number(double? value) => value?.ToString(
-        Math.Abs(value.Value) switch { 0 => "0", < 0.1 => "0.000", < 10 => "0.00", < 100 => "0.0", _ => "#,0" }, CultureInfo.InvariantCulture) ?? None;
+        Math.Abs(value.Value) switch { 0 => "0", < 0.1 => "0.000", < 10 => "0.00", < 100 => "0.0", _ => "#,0" },
+        CultureInfo.InvariantCulture) ?? None;
 
     public static string Milliseconds(double? value) => value is null ? None : Quantities.FormatMilliseconds(value.Value);
 
@@ -47,5 +48,6 @@ internal static class Figures
     public static string Seconds(double seconds) =>
         Duration(TimeSpan.FromSeconds(Math.Round(Math.Min(seconds, 1e9), seconds < 1 ? 3 : seconds < 60 ? 1 : 0)));
 
-    private static string Part(double amount, string unit) => amount == 0 ? "" : amount.ToString("0.###", CultureInfo.InvariantCulture) + unit;
+    private static string Part(double amount, string unit) =>
+        amount == 0 ? "" : amount.ToString("0.###", CultureInfo.InvariantCulture) + unit;
 }

@@ -14,7 +14,10 @@ internal static class OperationRows
         new("p90", operation => Figures.Number(operation.P90Ms)),
         new("p99", operation => Figures.Number(operation.P99Ms)),
         new("max", operation => Figures.Number(operation.MaxMs)),
-        new("bytes", operation => operation.BytesSent + operation.BytesReceived is > 0 and var bytes ? Figures.Bytes(bytes) : Figures.None, Rank: 2),
+        new(
+            "bytes",
+            operation => operation.BytesSent + operation.BytesReceived is > 0 and var bytes ? Figures.Bytes(bytes) : Figures.None,
+            Rank: 2),
     ];
 
     /// <param name="operations">In any order.</param>
@@ -22,7 +25,8 @@ internal static class OperationRows
     /// <param name="width">The terminal's.</param>
     public static IEnumerable<Line> Of(IReadOnlyList<OperationResult> operations, int rowsPerKind, int width)
     {
-        var filled = Columns.Where(column => column.Rank == 0 || operations.Any(operation => column.Cell(operation) != Figures.None)).ToList();
+        var filled = Columns.Where(column => column.Rank == 0 || operations.Any(operation => column.Cell(operation) != Figures.None))
+            .ToList();
         var tables = filled.Select(column => column.Rank).Distinct().OrderDescending()
             .Select(rank => Table(operations, rowsPerKind, [.. filled.Where(column => column.Rank <= rank)])).ToList();
         return operations.Count == 0 ? [] : (tables.Find(table => table.Width <= width) ?? tables[^1]).Render(width);
@@ -33,11 +37,14 @@ internal static class OperationRows
         var table = new TextTable(["Times in ms", .. columns.Select(column => column.Heading)]);
         foreach (var kind in operations.GroupBy(operation => operation.Kind).OrderBy(kind => kind.Key))
         {
-            table.Add(Tone.Faint, kind.Key switch { OperationKind.Push => "Pushes", OperationKind.Custom => "Custom", var other => $"{other}s" });
+            table.Add(
+                Tone.Faint, kind.Key switch { OperationKind.Push => "Pushes", OperationKind.Custom => "Custom", var other => $"{other}s" });
             var shown = kind.OrderByDescending(operation => (operation.Errors, operation.Count)).Take(rowsPerKind).ToHashSet();
             foreach (var operation in kind.Where(shown.Contains))
             {
-                table.Add(operation.Errors > 0 ? Tone.Bad : Tone.Plain, [" " + operation.Name, .. columns.Select(column => column.Cell(operation))]);
+                table.Add(
+                    operation.Errors > 0 ? Tone.Bad : Tone.Plain,
+                    [" " + operation.Name, .. columns.Select(column => column.Cell(operation))]);
             }
 
             if (kind.Count() > shown.Count)

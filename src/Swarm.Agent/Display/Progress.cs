@@ -48,7 +48,8 @@ internal sealed class Progress(Terminal terminal)
             new(bar, Tone.Heading),
             .. Line.Wrap(Status(current), width),
             .. RunSummary.Thresholds(current.Thresholds.Where(threshold => threshold.Status != ThresholdStatus.NoData), width),
-            .. current.Failures.Take(FailuresShown).Select(failure => new Line($"{FailureLines.Headline(failure)}: {failure.Cause}", Tone.Bad)),
+            .. current.Failures.Take(FailuresShown)
+                .Select(failure => new Line($"{FailureLines.Headline(failure)}: {failure.Cause}", Tone.Bad)),
             Line.Blank,
         ];
 
@@ -80,7 +81,8 @@ internal sealed class Progress(Terminal terminal)
         if (++_ticks % TicksPerPlainLine == 0)
         {
             var broken = current.Thresholds.Count(threshold => threshold.Status == ThresholdStatus.Broken);
-            terminal.WriteLine($"[{Clock(current)}] {Status(current)}{(broken > 0 ? $"; {Figures.Count(broken, "threshold")} broken" : "")}");
+            terminal.WriteLine(
+                $"[{Clock(current)}] {Status(current)}{(broken > 0 ? $"; {Figures.Count(broken, "threshold")} broken" : "")}");
         }
     }
 
@@ -98,6 +100,7 @@ internal sealed class Progress(Terminal terminal)
         var slowest = current.Operations.Where(operation => operation.Kind == OperationKind.Iteration).Max(operation => operation.P99Ms);
         return $"{Figures.Count(Level(GaugeNames.Instances), "instance")}, {Figures.Count(Level(GaugeNames.Bots), "bot")}"
             + (Level(GaugeNames.Backlog) is > 0 and var waiting ? $", {Figures.Count(waiting)} waiting" : "")
-            + $"; {RunSummary.Describe(counts)}; {Figures.Number(_rate)}/s{(slowest is null ? "" : $", p99 {Figures.Milliseconds(slowest)}")}";
+            + $"; {RunSummary.Describe(counts)}; "
+                + $"{Figures.Number(_rate)}/s{(slowest is null ? "" : $", p99 {Figures.Milliseconds(slowest)}")}";
     }
 }

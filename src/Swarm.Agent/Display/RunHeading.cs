@@ -17,7 +17,9 @@ internal static class RunHeading
             isLocalBackend ? $"the local backend at {targets[0]}" : targets.Count > 0 ? string.Join(", ", targets) : "no target",
             transport.Tls.Insecure ? "certificates not checked" : null,
             hidden.Settings.Get(RunSettings.Env) is { } environment ? $"environment {environment}" : null,
-            hidden.Settings.Get(RunSettings.Shard) is { } shard ? FormattableString.Invariant($"shard {shard.Index + 1}/{shard.Count}") : null,
+            hidden.Settings.Get(RunSettings.Shard) is { } shard
+                ? FormattableString.Invariant($"shard {shard.Index + 1}/{shard.Count}")
+                : null,
             plan.Warmup > TimeSpan.Zero ? $"warm-up {Figures.Duration(plan.Warmup)}" : null,
             FormattableString.Invariant($"seed {plan.Seed}"),
         ];
@@ -43,7 +45,9 @@ internal static class RunHeading
             scenario.IsSupporting ? "in support" : null,
             load.Duration is { } duration ? $"for {Figures.Duration(duration)}" : null,
             load.Iterations is { } iterations ? $"{(load.Duration is null ? "for" : "or")} {Figures.Count(iterations, "iteration")}" : null,
-            scenario.Options.Count > 0 ? "with " + string.Join(", ", scenario.Options.Select(option => $"{option.Key}={option.Value}")) : null,
+            scenario.Options.Count > 0
+                ? "with " + string.Join(", ", scenario.Options.Select(option => $"{option.Key}={option.Value}"))
+                : null,
         ];
         return string.Join(' ', parts.OfType<string>());
     }

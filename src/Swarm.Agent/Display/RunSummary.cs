@@ -37,7 +37,8 @@ internal static class RunSummary
         .. result.Reasons.SelectMany(reason => Line.Wrap(reason, width, "  - ")),
     ];
 
-    public static Tone ToneOf(Verdict verdict) => verdict switch { Verdict.Passed => Tone.Good, Verdict.Failed => Tone.Bad, _ => Tone.Warning };
+    public static Tone ToneOf(Verdict verdict) =>
+        verdict switch { Verdict.Passed => Tone.Good, Verdict.Failed => Tone.Bad, _ => Tone.Warning };
 
     public static IEnumerable<Line> Thresholds(IEnumerable<ThresholdResult> thresholds, int width) => thresholds.SelectMany(threshold =>
     {
@@ -91,13 +92,15 @@ internal static class RunSummary
             yield return ("Backlog", Describe(backlog));
         }
 
-        var peaks = result.Gauges.Where(gauge => gauge.Max > 0 && BuiltInGauges.Contains(gauge.Name)).OrderBy(gauge => BuiltInGauges.IndexOf(gauge.Name));
+        var peaks = result.Gauges.Where(gauge => gauge.Max > 0 && BuiltInGauges.Contains(gauge.Name))
+            .OrderBy(gauge => BuiltInGauges.IndexOf(gauge.Name));
         if (string.Join(", ", peaks.Select(gauge => $"{gauge.Name} {Figures.Count(gauge.Max)}")) is { Length: > 0 } peak)
         {
             yield return ("Peaks", peak);
         }
 
-        var (sent, received) = (result.Operations.Sum(operation => operation.BytesSent), result.Operations.Sum(operation => operation.BytesReceived));
+        var (sent, received) =
+            (result.Operations.Sum(operation => operation.BytesSent), result.Operations.Sum(operation => operation.BytesReceived));
         if (sent + received > 0)
         {
             yield return ("Traffic", $"{Figures.Bytes(sent)} sent, {Figures.Bytes(received)} received");
@@ -130,7 +133,9 @@ internal static class RunSummary
         {
             var isSupporting = result.Plan.Scenarios.Any(plan => plan.Name == name && plan.IsSupporting);
             long[] figures = [counts.Passed, counts.Failed, counts.Cancelled, counts.Dropped];
-            table.Add(counts.Failed + counts.Dropped > 0 ? Tone.Bad : Tone.Plain, [$" {name}{(isSupporting ? " (in support)" : "")}", .. figures.Select(Figures.Count)]);
+            table.Add(
+                counts.Failed + counts.Dropped > 0 ? Tone.Bad : Tone.Plain,
+                [$" {name}{(isSupporting ? " (in support)" : "")}", .. figures.Select(Figures.Count)]);
         }
 
         return result.Scenarios.Count > 0 ? table.Render(width) : [];

@@ -42,7 +42,9 @@ internal sealed class Terminal
             return new Terminal(Console.Out, Console.Error);
         }
 
-        var colors = Environment.GetEnvironmentVariable("NO_COLOR") is { Length: > 0 } ? ColorSystemSupport.NoColors : ColorSystemSupport.Detect;
+        var colors = Environment.GetEnvironmentVariable("NO_COLOR") is { Length: > 0 }
+            ? ColorSystemSupport.NoColors
+            : ColorSystemSupport.Detect;
         var screen = AnsiConsole.Create(new AnsiConsoleSettings { ColorSystem = colors });
         return new Terminal(Console.Out, Console.Error, screen.Profile.Capabilities.Ansi ? screen : null);
     }
@@ -120,7 +122,9 @@ internal sealed class Terminal
         }
     }
 
-    /// <summary>Lines as they are. Spectre's own text would be wrapped again, and a command that is broken in two cannot be copied.</summary>
+    /// <summary>
+    /// Lines as they are. Spectre's own text would be wrapped again, and a command that is broken in two cannot be copied.
+    /// </summary>
     private sealed class Verbatim(IReadOnlyList<Line> lines, int cutAt = int.MaxValue, int padTo = 0) : Renderable
     {
         protected override IEnumerable<Segment> Render(RenderOptions options, int maxWidth) => lines.SelectMany(line =>

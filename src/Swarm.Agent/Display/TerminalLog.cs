@@ -10,7 +10,9 @@ namespace Swarm.Agent.Display;
 /// <param name="terminal">Where they go.</param>
 /// <param name="secrets">What must not show.</param>
 /// <param name="time">Stamps each line.</param>
-/// <param name="linesPerSecond">More than this are counted and left out: a terminal is slow, and the instance that logs waits for it.</param>
+/// <param name="linesPerSecond">
+/// More than this are counted and left out: a terminal is slow, and the instance that logs waits for it.
+/// </param>
 internal sealed class TerminalLog(Terminal terminal, Secrets secrets, TimeProvider time, int linesPerSecond) : ILoggerProvider
 {
     public const int DefaultLinesPerSecond = 50;
@@ -53,7 +55,9 @@ internal sealed class TerminalLog(Terminal terminal, Secrets secrets, TimeProvid
     {
         if (Interlocked.Exchange(ref _omitted, 0) is > 0 and var omitted)
         {
-            terminal.Warn($"{Figures.Count(omitted)} log lines were left out, past {linesPerSecond} a second. Give --log-level to see all, or fewer.");
+            terminal.Warn(
+                $"{Figures.Count(omitted)} log lines were left out, past {linesPerSecond} a second. Give --log-level to see all, "
+                    + "or fewer.");
         }
     }
 
@@ -97,7 +101,8 @@ internal sealed class TerminalLog(Terminal terminal, Secrets secrets, TimeProvid
 
         public bool IsEnabled(LogLevel logLevel) => logLevel != LogLevel.None;
 
-        public void Log<TState>(LogLevel logLevel, EventId eventId, TState state, Exception? exception, Func<TState, Exception?, string> formatter)
+        public void Log<TState>(
+            LogLevel logLevel, EventId eventId, TState state, Exception? exception, Func<TState, Exception?, string> formatter)
         {
             if (owner.HasRoom())
             {

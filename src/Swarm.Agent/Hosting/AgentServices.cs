@@ -20,7 +20,8 @@ internal sealed class AgentServices : IDisposable
         var services = new ServiceCollection();
         services.AddLogging();
         FromUser(() => app.Registrations.ForEach(register => register(services)));
-        services.AddSwarmBots().PostConfigure<BotOptions>(bots => bots.WaitTimeout = settings.Get(TransportSettings.WaitTimeout) ?? bots.WaitTimeout);
+        services.AddSwarmBots().PostConfigure<BotOptions>(
+            bots => bots.WaitTimeout = settings.Get(TransportSettings.WaitTimeout) ?? bots.WaitTimeout);
         services.AddSwarmTransport().PostConfigure<TransportOptions>(transport => TransportSettings.Apply(settings, transport));
         add?.Invoke(services);
         Provider = services.BuildServiceProvider();

@@ -49,7 +49,8 @@ internal sealed class LocalAgent : IDisposable
 
             app.Plugins.ForEach(plugin => plugin.StartServices(provider));
             var options = new LoadHostOptions { AgentName = name, Shard = shard, ClockOffset = clockOffset, Redact = secrets.Redact };
-            return new LocalAgent(services, new LocalLoadHost(provider, request.Plan, new ScenarioSource(new ScenarioCatalog(app), provider), options));
+            return new LocalAgent(
+                services, new LocalLoadHost(provider, request.Plan, new ScenarioSource(new ScenarioCatalog(app), provider), options));
         }
         catch
         {

@@ -5,7 +5,9 @@ using Swarm.Core.Runs;
 
 namespace Swarm.Agent.Hosting;
 
-/// <summary>The first Ctrl-C or SIGTERM asks for a graceful stop, and the second ends the process. The runtime gives each a new thread.</summary>
+/// <summary>
+/// The first Ctrl-C or SIGTERM asks for a graceful stop, and the second ends the process. The runtime gives each a new thread.
+/// </summary>
 internal sealed class Signals : IDisposable
 {
     // A wrapper such as timeout(1) signals its child and then the whole group: that is one request, not two.
@@ -20,7 +22,8 @@ internal sealed class Signals : IDisposable
     public Signals(Terminal terminal, TimeProvider time)
     {
         (_terminal, _time) = (terminal, time);
-        _registrations = [PosixSignalRegistration.Create(PosixSignal.SIGINT, Handle), PosixSignalRegistration.Create(PosixSignal.SIGTERM, Handle)];
+        _registrations =
+            [PosixSignalRegistration.Create(PosixSignal.SIGINT, Handle), PosixSignalRegistration.Create(PosixSignal.SIGTERM, Handle)];
     }
 
     public CancellationToken Interrupted => _interrupted.Token;

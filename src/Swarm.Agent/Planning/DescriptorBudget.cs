@@ -19,8 +19,9 @@ internal static class DescriptorBudget
         var instances = request.Plan.Scenarios.Where(plan => plan.Load.Rate is null).Sum(plan => (long)Supporters.InstancesOf(plan.Load))
             / (request.Settings.Get(RunSettings.Shard)?.Count ?? 1);
         return opensSockets && instances + Reserved > limit
-            ? $"{Figures.Count(instances)} instances need a socket each, and this process may open only {Figures.Count(limit.Value)} files and " +
-              $"sockets, of which Swarm needs about {Reserved}. Raise the limit (ulimit -n), or use fewer instances or more agents."
+            ? $"{Figures.Count(instances)} instances need a socket each, "
+                + $"and this process may open only {Figures.Count(limit.Value)} files and sockets, "
+                + $"of which Swarm needs about {Reserved}. Raise the limit (ulimit -n), or use fewer instances or more agents."
             : null;
     }
 }

@@ -36,11 +36,14 @@ internal static class HiddenValues
         var catalog = new ScenarioCatalog(app);
         var scenarios = request.Plan.Scenarios.Select(plan => plan with
         {
-            Options = plan.Options.ToDictionary(option => option.Key, option => IsSecret(catalog.Get(plan.Name), option.Key) ? Secrets.Mask : option.Value),
+            Options = plan.Options.ToDictionary(
+                option => option.Key, option => IsSecret(catalog.Get(plan.Name), option.Key) ? Secrets.Mask : option.Value),
         });
         var settings = request.Settings.Values.Select(value => value with
         {
-            Text = IsSecret(value, app) ? Secrets.Mask : value.Setting == TransportSettings.Targets.Name ? UrlSecrets.Hide(value.Text) : value.Text,
+            Text = IsSecret(value, app) ? Secrets.Mask
+                : value.Setting == TransportSettings.Targets.Name ? UrlSecrets.Hide(value.Text)
+                : value.Text,
         });
         return new RunRequest(request.Plan with { Scenarios = [.. scenarios] }, new SettingValues([.. settings]));
     }
@@ -68,7 +71,8 @@ internal static class HiddenValues
             }
         }
 
-        return values.Values.Under(new SettingValues([.. current.Values.Where(value => settings.GetValueOrDefault(value.Setting) is { IsTransient: true })]));
+        return values.Values.Under(
+            new SettingValues([.. current.Values.Where(value => settings.GetValueOrDefault(value.Setting) is { IsTransient: true })]));
     }
 
     public static ScenarioPlan Restore(ScenarioPlan stored, ScenarioInfo scenario, Sources sources, Problems problems)

@@ -25,7 +25,8 @@ internal sealed record LoadDraft
     private TimeSpan RampTime => Ramps.Aggregate(TimeSpan.Zero, (total, ramp) => total + ramp.Stage.Duration);
 
     /// <param name="layers">Weakest first.</param>
-    public static LoadDraft Of(IEnumerable<Layer> layers) => layers.Aggregate(new LoadDraft(), (weaker, layer) => weaker.Under(layer.Values));
+    public static LoadDraft Of(IEnumerable<Layer> layers) =>
+        layers.Aggregate(new LoadDraft(), (weaker, layer) => weaker.Under(layer.Values));
 
     /// <param name="owner">Whose load it is, for messages.</param>
     /// <param name="fewestInstances">How many instances loop if nobody said.</param>
@@ -102,7 +103,8 @@ internal sealed record LoadDraft
     {
         if (IsRate && Ramps.Any(ramp => !ramp.IsRate && ramp.Stage.Target > 0))
         {
-            yield return "the load is a rate, but a stage ramps instances. Give every stage a rate, like 30s:100/s, or give none and no --rate.";
+            yield return "the load is a rate, but a stage ramps instances. Give every stage a rate, like 30s:100/s, "
+                + "or give none and no --rate.";
         }
 
         if (IsRate && Ramps.Count == 0 && Duration is null && Iterations is null)

@@ -16,7 +16,8 @@ internal sealed record Mix(IReadOnlyList<ScenarioInfo> Scenarios, IReadOnlyList<
     {
         if (entries.Count == 0 && !problems.Refused.Contains(PlanSettings.Mix))
         {
-            problems.Add($"Name a scenario{(catalog.All is [var first, ..] ? $", such as {first.Name}" : "")}. The verb list shows them all.");
+            problems.Add(
+                $"Name a scenario{(catalog.All is [var first, ..] ? $", such as {first.Name}" : "")}. The verb list shows them all.");
         }
 
         List<ScenarioInfo> scenarios = [];

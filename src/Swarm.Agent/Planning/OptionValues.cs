@@ -27,7 +27,9 @@ internal static class OptionValues
         return options;
     }
 
-    /// <summary>A key of the command must be for a scenario of this run. The file serves many runs, so there any scenario will do.</summary>
+    /// <summary>
+    /// A key of the command must be for a scenario of this run. The file serves many runs, so there any scenario will do.
+    /// </summary>
     public static void CheckKeys(Sources sources, IReadOnlyList<ScenarioInfo> running, Problems problems)
     {
         foreach (var layer in sources.Layers.Where(layer => running.Count > 0 || !layer.IsOfCommand))
@@ -38,7 +40,8 @@ internal static class OptionValues
             foreach (var key in strays.Select(value => value.Key))
             {
                 var isQualified = key.Contains(':', StringComparison.Ordinal);
-                var known = owners.SelectMany(scenario => scenario.Options.Select(option => (isQualified ? scenario.Name + ":" : "") + option.Name));
+                var known = owners.SelectMany(
+                    scenario => scenario.Options.Select(option => (isQualified ? scenario.Name + ":" : "") + option.Name));
                 var whose = owners.Count is > 0 and <= 3 ? string.Join(" or ", owners.Select(scenario => scenario.Name)) : "any scenario";
                 var hint = Problems.Suggest(key, known) is { Length: > 0 } nearest ? nearest : " There are none.";
                 problems.Add($"{layer.NameOf(PlanSettings.Set)} \"{key}\" is no option of {whose}.{hint}");

@@ -42,7 +42,8 @@ internal static class RequestCheck
                 .. OfBackend(invocation, transport),
             ];
             found.Select(secrets.Redact).ToList().ForEach(problems.Add);
-            if (!app.Plugins.Any(plugin => plugin.Hosts(request)) && DescriptorBudget.ProblemWith(request, app, transport, DescriptorLimit.Read()) is { } tooMany)
+            if (!app.Plugins.Any(plugin => plugin.Hosts(request))
+                && DescriptorBudget.ProblemWith(request, app, transport, DescriptorLimit.Read()) is { } tooMany)
             {
                 problems.Add(tooMany);
             }
@@ -64,7 +65,8 @@ internal static class RequestCheck
     {
         List<string> found =
         [
-            .. scenario.Options.Where(option => option.Flaw is not null).Select(option => $"The option {scenario.Name}.{option.Name} {option.Flaw}"),
+            .. scenario.Options.Where(option => option.Flaw is not null)
+                .Select(option => $"The option {scenario.Name}.{option.Name} {option.Flaw}"),
             .. values.Keys.Where(key => scenario.FindOption(key) is null).Select(key => $"{scenario.Name} no longer has the option {key}."),
         ];
         try

@@ -19,7 +19,8 @@ internal static class RunPlanner
         var problems = invocation.Problems;
         var sources = new Sources(invocation);
         var settings = Layer.Merge(sources.OfRun);
-        var mix = Mix.Read(invocation.Arguments.Count > 0 ? invocation.Arguments : settings.List(PlanSettings.Mix), sources.Catalog, problems);
+        var mix =
+            Mix.Read(invocation.Arguments.Count > 0 ? invocation.Arguments : settings.List(PlanSettings.Mix), sources.Catalog, problems);
 
         var isShared = mix.Scenarios.Count > 1 && (mix.IsWeighted || load is not null || Sizes.Any(invocation.Settings.Has));
         var drafts = mix.Scenarios.Select(scenario => LoadDraft.Of(isShared ? sources.OfRun : sources.Of(scenario))).ToList();
@@ -41,7 +42,8 @@ internal static class RunPlanner
         var plan = new RunPlan
         {
             Seed = settings.Get(PlanSettings.Seed) ?? NewSeed(settings),
-            Scenarios = [.. plans.Zip(running, (part, scenario) => part with { Options = OptionValues.Of(scenario, sources.Of(scenario)) })],
+            Scenarios =
+                [.. plans.Zip(running, (part, scenario) => part with { Options = OptionValues.Of(scenario, sources.Of(scenario)) })],
             Warmup = drafts.Max(draft => draft.Warmup) ?? TimeSpan.Zero,
             Grace = own.Max(values => (TimeSpan?)(values.Get(PlanSettings.Grace) ?? RunPlan.DefaultGrace)) ?? RunPlan.DefaultGrace,
             Thresholds = [.. running.SelectMany(scenario => ThresholdList.Of(sources.Of(scenario))).Distinct()],
@@ -74,7 +76,8 @@ internal static class RunPlanner
         var plan = stored.Plan with
         {
             Seed = flags.Get(PlanSettings.Seed) ?? stored.Plan.Seed,
-            Scenarios = [.. stored.Plan.Scenarios.Zip(running, (part, scenario) => HiddenValues.Restore(part, scenario, sources, problems))],
+            Scenarios =
+                [.. stored.Plan.Scenarios.Zip(running, (part, scenario) => HiddenValues.Restore(part, scenario, sources, problems))],
             Warmup = flags.Get(PlanSettings.Warmup) ?? stored.Plan.Warmup,
             Grace = flags.Get(PlanSettings.Grace) ?? stored.Plan.Grace,
             Thresholds = ThresholdList.Merge(stored.Plan.Thresholds, flags.List(PlanSettings.Thresholds)),

@@ -28,5 +28,6 @@ internal sealed class Sources
 
     public IEnumerable<Layer> OfRun => Layers.Where(layer => layer.Scenario is null);
 
-    public IEnumerable<Layer> Of(ScenarioInfo scenario) => [scenario.Defaults(_problems), .. Layers.Where(layer => layer.AppliesTo(scenario.Name))];
+    public IEnumerable<Layer> Of(ScenarioInfo scenario) =>
+        [scenario.Defaults(_problems), .. Layers.Where(layer => layer.AppliesTo(scenario.Name))];
 }

@@ -10,7 +10,8 @@ internal static class Supporters
     public static IReadOnlyList<ScenarioPlan> Of(IReadOnlyList<ScenarioPlan> named, Sources sources, Problems problems)
     {
         var needs = new List<(ScenarioInfo Supporter, int Least, int ForInstances)>();
-        var pending = new Queue<(ScenarioInfo Scenario, int Instances)>(named.Select(plan => (sources.Catalog.Get(plan.Name), InstancesOf(plan.Load))));
+        var pending = new Queue<(ScenarioInfo Scenario, int Instances)>(
+            named.Select(plan => (sources.Catalog.Get(plan.Name), InstancesOf(plan.Load))));
         while (pending.TryDequeue(out var supported))
         {
             foreach (var need in NeedsOf(supported.Scenario, supported.Instances, sources, problems))
@@ -62,11 +63,13 @@ internal static class Supporters
         {
             if (!ScenarioCatalog.IsScenario(declared.Scenario) || declared.Instances is < 1 or > LoadSettings.MostInstances)
             {
-                problems.Add($"{scenario.Name}'s [SupportedBy({declared.Scenario.Name})] needs a concrete scenario class and at least 1 instance.");
+                problems.Add(
+                    $"{scenario.Name}'s [SupportedBy({declared.Scenario.Name})] needs a concrete scenario class and at least 1 instance.");
             }
             else if (sources.Catalog.Find(declared.Scenario.Name, problems) is { } supporter)
             {
-                yield return (supporter, declared.Instances, declared.OneForEvery > 0 ? (int)Math.Ceiling((double)instances / declared.OneForEvery) : 0);
+                var share = declared.OneForEvery > 0 ? (int)Math.Ceiling((double)instances / declared.OneForEvery) : 0;
+                yield return (supporter, declared.Instances, share);
             }
         }
     }

@@ -23,7 +23,8 @@ internal static class ThresholdList
         return
             from threshold in plan.Thresholds.Select(ThresholdParser.Parse)
             where threshold.Scenario is not null && !names.Contains(threshold.Scenario)
-            select $"The threshold \"{threshold.Expression}\" is for {threshold.Scenario}, which is not in this run.{Problems.Suggest(threshold.Scenario!, names)}";
+            select $"The threshold \"{threshold.Expression}\" is for {threshold.Scenario}, "
+                + $"which is not in this run.{Problems.Suggest(threshold.Scenario!, names)}";
     }
 
     private static object FigureOf(string expression)

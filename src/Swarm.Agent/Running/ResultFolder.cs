@@ -30,7 +30,9 @@ internal static class ResultFolder
         return Path.Combine(parent, $"{time}-{plain}-{RandomNumberGenerator.GetHexString(4, lowercase: true)}");
     }
 
-    /// <summary>Makes the folder, or without a path a new one that is named after <paramref name="name"/>, and gives its full path.</summary>
+    /// <summary>
+    /// Makes the folder, or without a path a new one that is named after <paramref name="name"/>, and gives its full path.
+    /// </summary>
     /// <exception cref="UsageException">It holds a result already, or cannot be written.</exception>
     public static string Create(string? path, string name)
     {
@@ -58,7 +60,8 @@ internal static class ResultFolder
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
-            throw new UsageException($"The result folder \"{folder}\" cannot be written: {error.Message.TrimEnd('.')}. Give --out another one.");
+            throw new UsageException(
+                $"The result folder \"{folder}\" cannot be written: {error.Message.TrimEnd('.')}. Give --out another one.");
         }
     }
 
@@ -102,7 +105,9 @@ internal static class ResultFolder
 
     /// <summary>The path as short as it can be typed from the working directory.</summary>
     public static string Show(string path) =>
-        Path.GetRelativePath(Environment.CurrentDirectory, path) is var relative && relative.StartsWith("..", StringComparison.Ordinal) ? path : relative;
+        Path.GetRelativePath(Environment.CurrentDirectory, path) is var relative && relative.StartsWith("..", StringComparison.Ordinal)
+            ? path
+            : relative;
 
     private static string TemporaryBeside(string path) => $"{path}.{RandomNumberGenerator.GetHexString(8, lowercase: true)}.tmp";
 }

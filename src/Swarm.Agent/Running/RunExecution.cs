@@ -83,7 +83,8 @@ internal sealed class RunExecution
 
     private static string Claim(RunRequest hidden, string? path)
     {
-        var folder = ResultFolder.Create(path, string.Join('-', hidden.Plan.Scenarios.Where(plan => !plan.IsSupporting).Select(plan => plan.Name)));
+        var folder =
+            ResultFolder.Create(path, string.Join('-', hidden.Plan.Scenarios.Where(plan => !plan.IsSupporting).Select(plan => plan.Name)));
         StoredRun.Write(folder, hidden);
         return folder;
     }
@@ -153,7 +154,9 @@ internal sealed class RunExecution
     private void Interrupt()
     {
         _report(new Notice(NoticeKind.Interrupted, "The run was stopped by a signal.", StopsRun: true));
-        Warn($"Stopping. Running iterations get up to {Figures.Duration(_run.PublicPlan.Grace)}. A second signal exits at once, with no result.json.");
+        Warn(
+            $"Stopping. Running iterations get up to {Figures.Duration(_run.PublicPlan.Grace)}. A second signal exits at once, "
+                + "with no result.json.");
     }
 
     private RunOutcome Finish(RunResult result, Listeners listeners)

@@ -28,7 +28,9 @@ internal abstract class RunListener
     /// <summary>Adds to the final result what only the agent knows, just before it is written.</summary>
     public virtual RunResult Amend(RunResult result) => result;
 
-    /// <summary>After <c>result.json</c> is written and before the closing table: the place to write files. Services are still alive.</summary>
+    /// <summary>
+    /// After <c>result.json</c> is written and before the closing table: the place to write files. Services are still alive.
+    /// </summary>
     public virtual void OnFinished(RunResult result)
     {
     }

@@ -4,7 +4,9 @@ using Swarm.Core.Runs;
 
 namespace Swarm.Agent.Running;
 
-/// <summary>A feature that takes part in runs. One object serves many runs: a run's own state belongs in its listener or services.</summary>
+/// <summary>
+/// A feature that takes part in runs. One object serves many runs: a run's own state belongs in its listener or services.
+/// </summary>
 internal abstract class RunPlugin
 {
     /// <summary>Each becomes a flag of every verb that runs scenarios, a key of <c>swarm.json</c> and a <c>SWARM_</c> variable.</summary>
@@ -18,7 +20,9 @@ internal abstract class RunPlugin
     /// <summary>Whether this plug-in hosts the request's instances in other processes, through <see cref="CreateHost"/>.</summary>
     public virtual bool Hosts(RunRequest request) => false;
 
-    /// <summary>Called if <see cref="Hosts"/> said so. It may block. A host that is disposable, either way, is disposed after the run.</summary>
+    /// <summary>
+    /// Called if <see cref="Hosts"/> said so. It may block. A host that is disposable, either way, is disposed after the run.
+    /// </summary>
     public virtual ILoadHost CreateHost(ActiveRun run) => throw new NotSupportedException();
 
     /// <summary>
@@ -29,7 +33,9 @@ internal abstract class RunPlugin
     {
     }
 
-    /// <summary>Called in every process that hosts instances, once its services are built: the place to start those that nobody asks for.</summary>
+    /// <summary>
+    /// Called in every process that hosts instances, once its services are built: the place to start those that nobody asks for.
+    /// </summary>
     public virtual void StartServices(IServiceProvider services)
     {
     }

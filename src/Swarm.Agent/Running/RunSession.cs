@@ -52,12 +52,15 @@ internal sealed class RunSession : IDisposable
         try
         {
             var starting = DedicatedThread.Run(() => invocation.App.StartLocalBackend!(options, limit.Token)).Unwrap();
-            return starting.WaitAsync(limit.Token).GetAwaiter().GetResult() ?? throw new InvalidOperationException("its start returned null.");
+            return starting.WaitAsync(limit.Token).GetAwaiter().GetResult()
+                ?? throw new InvalidOperationException("its start returned null.");
         }
         catch (Exception error)
         {
             invocation.Interrupted.ThrowIfCancellationRequested();
-            var cause = limit.IsCancellationRequested ? "it took more than a minute." : HiddenValues.SecretsOf(request, invocation.App).Redact(error.Message);
+            var cause = limit.IsCancellationRequested
+                ? "it took more than a minute."
+                : HiddenValues.SecretsOf(request, invocation.App).Redact(error.Message);
             throw new UsageException($"The local backend did not start: {cause}");
         }
     }
@@ -65,6 +68,7 @@ internal sealed class RunSession : IDisposable
     private RunRequest AimedAtBackend(RunRequest request) => _backend is null ? request : request with
     {
         Settings = _backend.Targets.Append(new("", _backend.Target))
-            .Aggregate(request.Settings, (settings, target) => settings.With(TransportSettings.Targets, target.Value.AbsoluteUri, target.Key)),
+            .Aggregate(
+                request.Settings, (settings, target) => settings.With(TransportSettings.Targets, target.Value.AbsoluteUri, target.Key)),
     };
 }

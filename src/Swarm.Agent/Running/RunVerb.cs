@@ -19,7 +19,8 @@ internal sealed class RunVerb : Verb
         "run Ping:3 GroupInvite:1 -u 100 -d 1m --env staging",
     ];
 
-    public override VerbArguments Arguments => new("SCENARIO[:WEIGHT]...", "One scenario, or a mix that shares the load by weight.", Min: 0);
+    public override VerbArguments Arguments =>
+        new("SCENARIO[:WEIGHT]...", "One scenario, or a mix that shares the load by weight.", Min: 0);
 
     public override bool RunsScenarios => true;
 

@@ -13,8 +13,10 @@ internal sealed class Secrets
 
     public Secrets(IEnumerable<string> values)
     {
+        var forms = values.Where(value => !string.IsNullOrWhiteSpace(value)).SelectMany(FormsOf).Distinct();
+
         // Longest first, so that a secret which contains another is hidden whole.
-        _forms = [.. values.Where(value => !string.IsNullOrWhiteSpace(value)).SelectMany(FormsOf).Distinct().OrderByDescending(form => form.Length)];
+        _forms = [.. forms.OrderByDescending(form => form.Length)];
     }
 
     /// <summary>Hides every secret in the text, as typed and as a URL or JSON would carry it.</summary>

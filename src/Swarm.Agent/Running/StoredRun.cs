@@ -14,7 +14,8 @@ internal static class StoredRun
 
     /// <summary>Of two runs that were given one folder at the same moment, the second is refused here.</summary>
     public static void Write(string folder, RunRequest hidden) => ResultFolder.Refusing(folder, () =>
-        ResultFolder.WriteJson(Path.Combine(folder, FileName), new Content(RunResult.CurrentFormatVersion, hidden.Plan, hidden.Settings.Values)));
+        ResultFolder.WriteJson(
+            Path.Combine(folder, FileName), new Content(RunResult.CurrentFormatVersion, hidden.Plan, hidden.Settings.Values)));
 
     public static void Withdraw(string folder) => ResultFolder.Refusing(folder, () =>
     {
@@ -39,7 +40,8 @@ internal static class StoredRun
         }
         catch (Exception error) when (error is FileNotFoundException or DirectoryNotFoundException)
         {
-            throw new UsageException($"\"{folder}\" has no {FileName}. Name the folder of one run, such as one under {ResultFolder.DefaultParent}.");
+            throw new UsageException(
+                $"\"{folder}\" has no {FileName}. Name the folder of one run, such as one under {ResultFolder.DefaultParent}.");
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or JsonException)
         {

@@ -16,10 +16,13 @@ internal sealed class CapacityTests : AgentFixture
     {
         var seated = 0;
         await using var server = new WebServer(request => Task.FromResult(
-            Interlocked.Add(ref seated, request.Url.AbsolutePath == "/join" ? 1 : -1) > 12 && request.Url.AbsolutePath == "/join" ? 503 : 200));
+            Interlocked.Add(ref seated, request.Url.AbsolutePath == "/join" ? 1 : -1) > 12 && request.Url.AbsolutePath == "/join"
+                ? 503
+                : 200));
         Agent.App.AddScenario<Sits>();
 
-        var exitCode = Agent.Run($"capacity Sits --target {server.Url} --from 8 -d 200ms --warmup 0s --pause 0s --threshold 'GET /join errors < 1'");
+        var exitCode =
+            Agent.Run($"capacity Sits --target {server.Url} --from 8 -d 200ms --warmup 0s --pause 0s --threshold 'GET /join errors < 1'");
 
         Assert.That(exitCode, Is.Zero, () => Agent.Output);
         Assert.That((Result.Capacity, Result.BrokeAt, Result.LimitedBy), Is.EqualTo((12, 13, CapacityLimit.Backend)), () => Agent.Output);

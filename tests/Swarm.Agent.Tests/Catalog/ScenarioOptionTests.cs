@@ -15,9 +15,12 @@ internal sealed class ScenarioOptionTests : AgentFixture
         var request = Agent.Plan("Typed --set Pause=1m30s --set Day=monday --set Typed:Levels=1,2 --set Limit=7.0");
 
         using var services = AgentServices.ForChecks(Agent.App, request.Settings);
-        var typed = (Typed)new ScenarioSource(new ScenarioCatalog(Agent.App), services.Provider).Resolve(request.Plan.Scenarios[0]).Create();
+        var typed = (Typed)new ScenarioSource(new ScenarioCatalog(Agent.App), services.Provider).Resolve(request.Plan.Scenarios[0])
+            .Create();
 
-        Assert.That((typed.Share, typed.Ranked, typed.Pause.TotalSeconds, typed.Day, typed.Limit), Is.EqualTo((0.25, true, 90, DayOfWeek.Monday, 7)));
+        Assert.That(
+            (typed.Share, typed.Ranked, typed.Pause.TotalSeconds, typed.Day, typed.Limit),
+            Is.EqualTo((0.25, true, 90, DayOfWeek.Monday, 7)));
         Assert.That(typed.Maps, Is.EqualTo(["a,b", "c"]));
         Assert.That(typed.Levels, Is.EqualTo([1, 2]));
     }

@@ -84,6 +84,8 @@ internal sealed class CommandLineTests : AgentFixture
         }
 
         var examples = Agent.App.Verbs.SelectMany(verb => verb.Examples).ToList();
-        Assert.That(Agent.Output.Split('\n').Select(line => line.TrimEnd()).Where(line => !examples.Contains(line.Trim())), Has.All.Length.AtMost(80));
+        Assert.That(
+            Agent.Output.Split('\n').Select(line => line.TrimEnd()).Where(line => !examples.Contains(line.Trim())),
+            Has.All.Length.AtMost(80));
     }
 }

@@ -36,16 +36,19 @@ internal sealed class ConfigurationTests : AgentFixture
     {
         Agent.App.ConfigureTransport(options =>
             (options.Target, options.SubProtocol, options.Tls.Insecure) = (new Uri("ws://localhost:1"), "game.v1", true));
-        Agent.Config = """{ "target": "ws://localhost:2/ws?a=b", "targets": { "auth": "http://localhost:3" }, "headers": { "X-A": "file" } }""";
+        Agent.Config =
+            """{ "target": "ws://localhost:2/ws?a=b", "targets": { "auth": "http://localhost:3" }, "headers": { "X-A": "file" } }""";
         Agent.Variables["SWARM_HEADER__X_B"] = "variable";
         Agent.Variables["SWARM_CALL_TIMEOUT"] = "2s";
 
-        var request = Agent.Plan("Ping --target auth=http://localhost:4 -H 'X-C: a:b=c' --insecure false --max-frame-size 1MiB --max-connects 7");
+        var request =
+            Agent.Plan("Ping --target auth=http://localhost:4 -H 'X-C: a:b=c' --insecure false --max-frame-size 1MiB --max-connects 7");
 
         using var services = AgentServices.ForChecks(Agent.App, request.Settings);
         var options = services.Transport;
         Assert.That((options.Target.ToString(), options.Targets["auth"].Port), Is.EqualTo(("ws://localhost:2/ws?a=b", 4)));
-        Assert.That(options.Headers, Is.EquivalentTo(new Dictionary<string, string> { ["X-A"] = "file", ["X-B"] = "variable", ["X-C"] = "a:b=c" }));
+        Assert.That(
+            options.Headers, Is.EquivalentTo(new Dictionary<string, string> { ["X-A"] = "file", ["X-B"] = "variable", ["X-C"] = "a:b=c" }));
         Assert.That((options.SubProtocol, options.Tls.Insecure, options.CallTimeout.Seconds), Is.EqualTo(("game.v1", false, 2)));
         Assert.That((options.MaxFrameBytes, options.MaxConcurrentConnects), Is.EqualTo((1 << 20, 7)));
     }
@@ -82,7 +85,8 @@ internal sealed class ConfigurationTests : AgentFixture
     [TestCase("utf-16BE")]
     public void A_file_with_a_byte_order_mark_and_Windows_line_ends_reads_the_same(string encoding)
     {
-        File.WriteAllText(Agent.PathOf("swarm.json"), "{\r\n// é\r\n\"options\": { \"Region\": \"Québec\" }\r\n}", Encoding.GetEncoding(encoding));
+        File.WriteAllText(
+            Agent.PathOf("swarm.json"), "{\r\n// é\r\n\"options\": { \"Region\": \"Québec\" }\r\n}", Encoding.GetEncoding(encoding));
         Assert.That(Agent.Plan("NeedsRegion").Plan.Scenarios[0].Options["Region"], Is.EqualTo("Québec"));
     }
 

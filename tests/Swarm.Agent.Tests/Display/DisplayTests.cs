@@ -23,11 +23,12 @@ internal sealed class DisplayTests : IDisposable
         Iterations = new IterationCounts(1_234_567, 1_234_560, 7, 0, 0),
         Operations =
         [
-            new() { Kind = OperationKind.Iteration, Name = "Ping", Count = 1_234_567, Errors = 7, P50Ms = 1.5, P99Ms = 1900, PerSecond = 9e4 },
+            new() { Kind = OperationKind.Iteration, Name = "Ping", Count = 1_234_567, Errors = 7, P50Ms = 1.5, P99Ms = 1900 },
             new() { Kind = OperationKind.Call, Name = LongName, Count = 1, Errors = 0, P50Ms = 0.012, BytesSent = 1_500_000 },
             new() { Kind = OperationKind.Custom, Name = Hostile, Count = 1, Errors = 0 },
         ],
-        Failures = [new() { Id = "1", Scenario = "Ping", Step = FailureStep.Run, Cause = Hostile, Message = Hostile, Location = "Ping.cs:21" }],
+        Failures =
+            [new() { Id = "1", Scenario = "Ping", Step = FailureStep.Run, Cause = Hostile, Message = Hostile, Location = "Ping.cs:21" }],
         Health = [new() { Agent = "local", Cores = 2, MeanCpu = 0.5, SchedulerDelayP99Ms = 1, LatenessP99Ms = 1 }],
         MeasuredSeconds = 10,
         ElapsedSeconds = 5,

@@ -32,7 +32,9 @@ internal sealed class RunPlannerTests : AgentFixture
     public void Flags_replace_the_defaults_that_they_contradict_and_keep_the_rest(string arguments, string load)
     {
         var plan = Agent.Plan(arguments).Plan;
-        Assert.That(Describe(plan.Scenarios[0].Load) + (plan.Warmup > TimeSpan.Zero ? $" warm{Figures.Duration(plan.Warmup)}" : ""), Is.EqualTo(load));
+        Assert.That(
+            Describe(plan.Scenarios[0].Load) + (plan.Warmup > TimeSpan.Zero ? $" warm{Figures.Duration(plan.Warmup)}" : ""),
+            Is.EqualTo(load));
     }
 
     [Test]
@@ -79,7 +81,8 @@ internal sealed class RunPlannerTests : AgentFixture
     [TestCase("Ping -u 1000 -d 1s --shard 1/2", "ws://localhost", false)]
     [TestCase("Ping -u 1000 -d 1s --rate 1/s", "ws://localhost", false)]
     [TestCase("Ping -u 1000 -d 1s", "memory://game", false)]
-    public void Only_a_plan_that_plainly_cannot_fit_the_descriptor_limit_is_refused(string arguments, string target, bool isRefused) => Assert.That(
+    public void Only_a_plan_that_plainly_cannot_fit_the_descriptor_limit_is_refused(string arguments, string target, bool isRefused) =>
+        Assert.That(
         DescriptorBudget.ProblemWith(Agent.Plan(arguments), Agent.App, new TransportOptions { Target = new Uri(target) }, limit: 1024),
         isRefused ? Does.Contain("only 1,024").And.Contain("ulimit -n") : Is.Null);
 

@@ -163,7 +163,8 @@ internal sealed class RunTests : AgentFixture
 
     private sealed class Commenter(ActiveRun run) : RunListener
     {
-        public override void OnSnapshot(IntervalSnapshot snapshot) => run.Report(new Notice(NoticeKind.Warning, $"seen by {snapshot.Agent}"));
+        public override void OnSnapshot(IntervalSnapshot snapshot) =>
+            run.Report(new Notice(NoticeKind.Warning, $"seen by {snapshot.Agent}"));
 
         public override IEnumerable<string> Explain(FailureGroup failure) => [$"about {failure.Scenario}"];
     }

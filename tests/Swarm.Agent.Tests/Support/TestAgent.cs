@@ -35,7 +35,8 @@ internal sealed partial class TestAgent : IDisposable
 
     public string Output => _output.ToString();
 
-    public RunResult Result => JsonSerializer.Deserialize<RunResult>(File.ReadAllText(Path.Combine(Out, "result.json")), ResultJson.Compact);
+    public RunResult Result =>
+        JsonSerializer.Deserialize<RunResult>(File.ReadAllText(Path.Combine(Out, "result.json")), ResultJson.Compact);
 
     private CommandRunner Runner => new(App, new Terminal(_output, _output), Variables);
 

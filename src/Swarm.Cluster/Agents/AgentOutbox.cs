@@ -65,8 +65,9 @@ internal sealed class AgentOutbox(IRunGrain run, string agent)
                 Monitor.Wait(_gate, Timing.Heartbeat * 1.5);
             }
 
-            _hasNews = false;
-            return (new AgentReport(agent, _unsent.First, _unsent.Read(int.MaxValue), _finished), _isClosed);
+            var dispatches = _unsent.Read(Dispatch.LengthOf);
+            _hasNews = dispatches.Length < _unsent.Count;
+            return (new AgentReport(agent, _unsent.First, dispatches, _hasNews ? null : _finished), _isClosed && !_hasNews);
         }
     }
 

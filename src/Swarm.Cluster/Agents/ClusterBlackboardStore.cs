@@ -11,8 +11,6 @@ namespace Swarm.Cluster.Agents;
 /// </summary>
 internal sealed class ClusterBlackboardStore(IBlackboardGrain grain, string agent) : IBlackboardStore
 {
-    private const int MaxBatch = 500;
-
     private readonly Lock _gate = new();
     private readonly NumberedLog<StoreRequest> _unsent = new();
     private readonly Dictionary<long, TaskCompletionSource<StoreReply>> _unanswered = [];
@@ -55,6 +53,8 @@ internal sealed class ClusterBlackboardStore(IBlackboardGrain grain, string agen
         }
     }
 
+    private static long LengthOf(StoreRequest request) => (request as OfferTicket)?.Json.Length ?? 0;
+
     private RunEndingException Lost() => new($"The blackboard is out of reach: {_lostBecause}.");
 
     // The loop must take along neither the calling instance's scheduler nor its trace.
@@ -72,7 +72,7 @@ internal sealed class ClusterBlackboardStore(IBlackboardGrain grain, string agen
         lock (_gate)
         {
             _isSending = _unsent.Count > 0;
-            return _isSending ? new RequestBatch(agent, _unsent.First, _unsent.Read(MaxBatch), _received) : null;
+            return _isSending ? new RequestBatch(agent, _unsent.First, _unsent.Read(LengthOf), _received) : null;
         }
     }
 

@@ -48,7 +48,10 @@ internal sealed record Orders
 }
 
 /// <summary>One thing for the controller to hear of an agent. The silo passes a snapshot's JSON on without reading it.</summary>
-internal sealed record Dispatch(string Agent, string? Snapshot = null, Notice? Notice = null, string? Loss = null);
+internal sealed record Dispatch(string Agent, string? Snapshot = null, Notice? Notice = null, string? Loss = null)
+{
+    public static long LengthOf(Dispatch dispatch) => dispatch.Snapshot?.Length ?? 0;
+}
 
 /// <summary>An agent's dispatches, numbered from <paramref name="First"/>, and the last phase that it has finished.</summary>
 [Immutable]

@@ -11,8 +11,6 @@ namespace Swarm.Cluster.Silo;
 [PreferLocalPlacement]
 internal sealed class BlackboardGrain(TimeProvider time) : Grain, IBlackboardGrain
 {
-    private const int MaxAnswers = 5000;
-
     private readonly LocalBlackboardStore _store = new(time, Shard.Whole);
     private readonly Dictionary<string, Link> _links = [];
 
@@ -43,7 +41,7 @@ internal sealed class BlackboardGrain(TimeProvider time) : Grain, IBlackboardGra
             await link.News.Wait(Timing.LongPoll);
         }
 
-        return new AnswerBatch(link.Answers.First, link.Answers.Read(MaxAnswers));
+        return new AnswerBatch(link.Answers.First, link.Answers.Read(LengthOf));
     }
 
     public Task Drop(string agent)
@@ -66,6 +64,8 @@ internal sealed class BlackboardGrain(TimeProvider time) : Grain, IBlackboardGra
         await Task.WhenAll(_links.Keys.ToArray().Select(Drop));
         DeactivateOnIdle();
     }
+
+    private static long LengthOf(Answer answer) => answer.Reply.Tickets?.Sum(ticket => (long)ticket.Json.Length) ?? 0;
 
     private async Task Apply(Link link, long number, StoreRequest request)
     {

@@ -8,7 +8,6 @@ namespace Swarm.Cluster.Silo;
 [Reentrant]
 internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
 {
-    private const int MaxGathered = 500;
     private const string Unknown = "the silo no longer holds the run";
     private static readonly TimeSpan GatherPeriod = TimeSpan.FromMilliseconds(250);
 
@@ -21,6 +20,7 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
     private IGrainTimer? _watch;
     private long _controllerSeenAt;
     private RunPhase? _finishedTold;
+    private bool _hasMore;
 
     private IBlackboardGrain Blackboard => GrainFactory.GetGrain<IBlackboardGrain>(this.GetPrimaryKeyString());
 
@@ -98,14 +98,16 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
     {
         _controllerSeenAt = time.GetTimestamp();
         _dispatches.Confirm(received);
-        if (_orders.Abandoned is null && _dispatches.Count < MaxGathered && (Finished is null || Finished == _finishedTold))
+        if (_orders.Abandoned is null && !_hasMore && (Finished is null || Finished == _finishedTold))
         {
             await _forController.Wait(GatherPeriod);
         }
 
         // A phase has not finished for the controller before it has all that was sent during it.
-        _finishedTold = _dispatches.Count <= MaxGathered ? Finished : null;
-        return new Gathered(_dispatches.Read(MaxGathered), _finishedTold, _orders.Abandoned);
+        var dispatches = _dispatches.Read(Dispatch.LengthOf);
+        _hasMore = dispatches.Length < _dispatches.Count;
+        _finishedTold = _hasMore ? null : Finished;
+        return new Gathered(dispatches, _finishedTold, _orders.Abandoned);
     }
 
     public Task Close() => End("the controller has left");

@@ -51,6 +51,20 @@ internal sealed class ClusterRunTests
     }
 
     [Test]
+    public async Task A_use_once_feed_gives_each_row_to_one_agent_and_running_out_stops_the_run()
+    {
+        using var witness = new Witness();
+        var file = _cluster.Files["accounts.csv"];
+        await File.WriteAllLinesAsync(file, ["user name;level", .. Enumerable.Range(0, 100).Select(level => $"ada;{level}")]);
+
+        var (exit, output) = await _cluster.Run("feed", $"LogIn --agents 2 -u 4 -d 10m --set AccountsFile={file} {witness.Flag}");
+
+        Assert.That(witness.Requests.Select(request => request.Value).Order(), Is.EqualTo(Enumerable.Range(0, 100)), output);
+        Assert.That(_cluster.Files.Result("feed").Reasons, Has.Some.Contains("all 100 rows are used"));
+        Assert.That(exit, Is.EqualTo((int)Verdict.Failed));
+    }
+
+    [Test]
     public async Task One_agent_s_errors_stop_all_agents_and_its_story_reaches_the_result()
     {
         var (exit, output) = await _cluster.Run("errors", "Stumble --agents 2 -u 2 -d 10m --max-errors 3");

@@ -10,7 +10,7 @@ namespace Swarm.Cluster.Tests.Processes;
 [Explicit, Category("FullSize"), Platform("Linux"), NonParallelizable]
 internal sealed class ScaleTests
 {
-    private static readonly TimeSpan Settling = TimeSpan.FromSeconds(22);
+    private static readonly TimeSpan Settling = TimeSpan.FromSeconds(13);
     private static readonly TimeSpan Window = TimeSpan.FromSeconds(10);
 
     [Test]
@@ -19,7 +19,7 @@ internal sealed class ScaleTests
         var result = await Measure(processCount: 4, slots: 50, "Knock --rate 200/s", "agent and second", _ => 200);
 
         Assert.That(result.Health.Count(agent => !agent.Lost), Is.EqualTo(200));
-        Assert.That(result.Iterations.Passed, Is.EqualTo(200 * 35));
+        Assert.That(result.Iterations.Passed, Is.EqualTo(200 * 25));
     }
 
     [Test]
@@ -31,14 +31,14 @@ internal sealed class ScaleTests
         Assert.That(result.Iterations.Passed, Is.EqualTo(result.Operations.Single(row => row.Name == "tickets").Count / 3 * 4));
     }
 
-    private static double Tickets(RunResult result) => result.Operations.Single(row => row.Name == "tickets").Count / 35.0;
+    private static double Tickets(RunResult result) => result.Operations.Single(row => row.Name == "tickets").Count / 25.0;
 
     private static async Task<RunResult> Measure(int processCount, int slots, string load, string unit, Func<RunResult, double> perSecond)
     {
         using var processes = new ProcessSet();
         var (silo, address) = await processes.Silo();
         var agents = Enumerable.Range(0, processCount).Select(number => processes.Swarm($"agent --join {address} --name p{number} --slots {slots}")).ToList();
-        var controller = processes.Swarm($"run {load} -d 35s --join {address} --agents {processCount * slots} --out run");
+        var controller = processes.Swarm($"run {load} -d 25s --join {address} --agents {processCount * slots} --out run");
         await agents[0].Says(" in run ");
 
         async Task<(TimeSpan Silo, TimeSpan Controller, long Bytes, long At)> Read()

@@ -143,6 +143,17 @@ internal abstract class BlackboardContract
     }
 
     [Test]
+    public async Task Many_large_tickets_arrive_whole_and_in_order()
+    {
+        var (owner, taker, text) = (NewInstance(), NewInstance(), new string('x', 60_000));
+        var takes = Enumerable.Range(0, 40).Select(_ => taker.Tickets.TryGetTicket<Other>()).ToList();
+
+        await Task.WhenAll(Enumerable.Range(0, 40).Select(number => owner.Tickets.PlaceTicket(new Other($"{number}{text}"))));
+
+        Assert.That((await Task.WhenAll(takes)).Select(ticket => ticket.Text), Is.EqualTo(Enumerable.Range(0, 40).Select(number => $"{number}{text}")));
+    }
+
+    [Test]
     public async Task Among_a_thousand_instances_no_ticket_is_lost_or_delivered_twice()
     {
         var groups = await Task.WhenAll(Enumerable.Range(0, 1000).Select(number => (number, instance: NewInstance())).ToList().Select(one =>
@@ -326,7 +337,7 @@ internal abstract class BlackboardContract
 
     protected sealed record Seat(int Number) : SwarmTicketBase;
 
-    private sealed record Other : SwarmTicketBase;
+    private sealed record Other(string Text = "") : SwarmTicketBase;
 
     private sealed record Row(int Id);
 }

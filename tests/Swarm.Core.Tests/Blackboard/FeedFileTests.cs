@@ -26,7 +26,7 @@ internal sealed class FeedFileTests
     }
 
     [TestCase("USER_NAME;Level\r\nZoë;3\r\n\"Lee, \"\"Ace\"\"\";12")]
-    [TestCase("Level\tUserName\tnotes\r3\tZoë\t\r12\tLee, \"Ace\"\tx\r")]
+    [TestCase("Level\tUserName\tnotes\r3.0\tZoë\t\r12\tLee, \"Ace\"\tx\r")]
     [TestCase("sep=;\nuser name;level;;\nZoë;3;;\n;;;\n\nLee, \"Ace\";12;;\n")]
     [TestCase("Accounts, 5\" screens\n\n user name , level \n Zoë , 3 \nuser name,level\n \"Lee, \"\"Ace\"\"\" ,\"12\"\n")]
     [TestCase("{\"userName\":\"Zoë\",\"level\":3}\r\n\r\n{\"user_name\":\"Lee, \\\"Ace\\\"\",\"Level\":\"12\",\"more\":[]},")]

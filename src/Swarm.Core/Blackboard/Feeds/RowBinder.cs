@@ -78,10 +78,18 @@ internal sealed class RowBinder
 
     private static Type PlainType(JsonPropertyInfo property) => Nullable.GetUnderlyingType(property.PropertyType) ?? property.PropertyType;
 
+    private static bool IsWhole(Type type) => Type.GetTypeCode(type) is >= TypeCode.SByte and <= TypeCode.UInt64;
+
     // An empty cell is no value, and text is read as what its property needs.
     private static JsonNode? Convert(JsonNode? value, JsonPropertyInfo property)
     {
         var type = PlainType(property);
+        if (IsWhole(type) && value is JsonValue && value.ToString().Trim() is [_, .., '.', '0'] whole)
+        {
+            // As data tools write a column of whole numbers that has a gap. More zeros could be thousands, as in 1.000.
+            return whole[..^2];
+        }
+
         if (value?.GetValueKind() != JsonValueKind.String)
         {
             return type == typeof(string) && value is JsonValue ? value.ToJsonString() : value?.DeepClone();
@@ -99,7 +107,7 @@ internal sealed class RowBinder
     {
         _ when type.IsEnum => $"one of {string.Join(", ", Enum.GetNames(type))}",
         TypeCode.Boolean => "true or false",
-        >= TypeCode.SByte and <= TypeCode.UInt64 => $"a whole number that fits {type.Name}, in digits alone, like 1200",
+        _ when IsWhole(type) => $"a whole number that fits {type.Name}, in digits alone, like 1200",
         >= TypeCode.Single and <= TypeCode.Decimal => "a number with a decimal point and no other marks, like 1200.5",
         _ when type == typeof(DateOnly) => "a date like 2030-01-31",
         _ when type == typeof(DateTime) || type == typeof(DateTimeOffset) => "a time like 2030-01-31T18:30:00Z",

@@ -22,7 +22,7 @@ public interface ITicketBoard
         where T : SwarmTicketBase;
 
     /// <summary>Takes <paramref name="count"/> tickets together or none at all, so that no taker sits on half a group.</summary>
-    /// <param name="count">How many, at most 1,000.</param>
+    /// <param name="count">How many, at most 100,000.</param>
     /// <param name="timeout">The default is that of all waits, 10 s. Zero only looks.</param>
     /// <param name="key">The key that the tickets were placed with.</param>
     /// <param name="includeOwn">Whether this instance may take tickets that it placed.</param>

@@ -8,7 +8,7 @@ namespace Swarm.Core.Blackboard;
 internal sealed class TicketBoard(RunBlackboard run, IInstanceContext instance, InstanceWaits waits, DrawLog draws) : ITicketBoard
 {
     public const int MaxJsonLength = 64 * 1024;
-    public const int MaxTakenAtOnce = 1000;
+    public const int MaxTakenAtOnce = 100_000;
 
     private static readonly JsonSerializerOptions Json = new() { IncludeFields = true };
 

@@ -46,7 +46,7 @@ internal sealed class ReproVerb : Verb
         invocation.Terminal.WriteWrapped($"Running {StoredStory.Subject(failed.Story, failed.Iteration)} again. It failed with: {failure.Cause}");
         using var session = RunSession.Open(invocation, request);
         var outcome = session.Execute(request, new RunOptions { Plugins = [new ServicesPlugin(services => AddReplay(services, failed))] });
-        return outcome.Result.Verdict == Verdict.Interrupted ? outcome.ExitCode : Conclude(invocation.Terminal, outcome, failure, rerun);
+        return outcome.Result.Verdict == Verdict.Interrupted ? outcome.ExitCode : Conclude(invocation.Terminal, outcome, failure);
     }
 
     private static (FailureGroup, FailureCase) Choose(RunResult result, string folder, string? name)
@@ -73,7 +73,7 @@ internal sealed class ReproVerb : Verb
         }
     }
 
-    private static int Conclude(Terminal terminal, RunOutcome outcome, FailureGroup expected, Rerun rerun)
+    private static int Conclude(Terminal terminal, RunOutcome outcome, FailureGroup expected)
     {
         var result = outcome.Result;
         if (result.Failures.Any(failure => failure.Id == expected.Id))
@@ -82,7 +82,7 @@ internal sealed class ReproVerb : Verb
             return outcome.ExitCode;
         }
 
-        if (rerun.NeedsPartners && (result.Iterations.Cancelled > 0 || result.Operations.Any(IsMissedPartner)))
+        if (result.Operations.Any(operation => IsWaitForPartner(operation) && operation.Errors + result.Iterations.Cancelled > 0))
         {
             terminal.WriteWrapped(
                 "Not reproduced: the iteration needs partners, and some instance was left without. Set their number with --partners.", Tone.Warning);
@@ -96,6 +96,6 @@ internal sealed class ReproVerb : Verb
         return outcome.ExitCode;
     }
 
-    private static bool IsMissedPartner(OperationResult operation) => operation is { Kind: OperationKind.Wait, Errors: > 0 }
+    private static bool IsWaitForPartner(OperationResult operation) => operation.Kind == OperationKind.Wait
         && PartnerWaits.Any(prefix => operation.Name.StartsWith(prefix, StringComparison.Ordinal));
 }

@@ -16,12 +16,12 @@ internal sealed class Rerun(RunPlan stored, FailureGroup failure, FailureCase fa
 
     private readonly Company _company = failed.Draws?.Company ?? default;
 
-    public bool NeedsPartners => partners > 0 || _company is { Barrier: > 1 } or { Tickets: > 0 };
-
     public RunPlan Plan => stored with { Scenarios = [.. stored.Scenarios.Select(Reduce).OfType<ScenarioPlan>()] };
 
     // Stopping fires when it did. Otherwise it waits for the failure to come again, but it does fire: the scenario may loop until then.
     private TimeSpan StoppingAfter => failed.StoppingAfter ?? (failed.FailedAfter * 2) + Slack;
+
+    private bool NeedsPartners => _company is { Barrier: > 1 } or { Tickets: > 0 };
 
     private bool IsMix => stored.Scenarios.Count(scenario => !scenario.IsSupporting) > 1;
 

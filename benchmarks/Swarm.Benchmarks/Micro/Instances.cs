@@ -15,7 +15,7 @@ internal sealed class Instances
 
     public Instances(int count, Func<ScenarioBase> create, Uri? target = null)
     {
-        var services = new ServiceCollection().AddSwarmBots().AddSwarmTransport(target).BuildServiceProvider();
+        var services = new ServiceCollection().AddSwarmBots().AddSwarmTransport(transport => transport.Target = target).BuildServiceProvider();
         _agent = new AgentRun(services, new RunPlan { Seed = 1, Scenarios = [new("Benchmark", new LoadPlan())] }, new LoadHostOptions());
         var scenario = new ScenarioRun(_agent, 0, new ScenarioFactory(create().GetType(), create));
         _instances = [.. Enumerable.Range(0, count).Select(number => new ScenarioInstance(scenario, number))

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
 
@@ -9,8 +10,10 @@ namespace Swarm.Bots.Stories;
 /// </summary>
 internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
 {
-    // Held for a few stores, by the scheduler or by a transport thread. A monitor would cost more than the work.
-    private SpinLock _gate = new(enableThreadOwnerTracking: false);
+    private readonly RecorderLimits _limits = environment.RecorderLimits;
+
+    // Held for a few stores, by the scheduler or by a transport thread. Spinning suits so short a hold.
+    private int _gate;
     private RecordedStep[] _ring = [];
     private long _count;
     private long _setUpSteps = -1;
@@ -43,7 +46,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
         }
 
         _iterationBeganAt = timestamp;
-        _gate.Exit(useMemoryBarrier: false);
+        Exit();
     }
 
     /// <summary>The story so far.</summary>
@@ -60,7 +63,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
             steps[i] = Slot(omitted + i);
         }
 
-        _gate.Exit(useMemoryBarrier: false);
+        Exit();
 
         // A reply is recorded when the scheduler gets to it, but belongs where it arrived.
         List<RecordedStep> ordered = [.. steps.OrderBy(static step => step.At)];
@@ -86,7 +89,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
         if (operation.Kind is OperationKind.Call or OperationKind.Wait)
         {
             Add(bot, operation.Kind == OperationKind.Call ? StepKind.Request : StepKind.WaitBegan, operation.Name, timestamp, message, bytes);
-            _gate.Exit(useMemoryBarrier: false);
+            Exit();
         }
     }
 
@@ -112,13 +115,13 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
         step.Injected = sample.InjectedDelay;
         step.Outcome = sample.Outcome;
         step.Error = sample.Error ?? (object?)sample.ErrorCode;
-        _gate.Exit(useMemoryBarrier: false);
+        Exit();
     }
 
     public override void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected)
     {
         Add(bot, StepKind.Disconnect, connectionId, environment.Time.GetTimestamp(), message: null, bytes: 0).Error = unexpected;
-        _gate.Exit(useMemoryBarrier: false);
+        Exit();
     }
 
     public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null)
@@ -127,7 +130,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
         var stepKind = kind == NoteKind.Fault ? StepKind.Fault : StepKind.Blackboard;
         ref var step = ref Add(bot, stepKind, text, environment.Time.GetTimestamp(), ticket?.Json, ticket?.Json.Length ?? 0);
         (step.Note, step.Partner) = (kind, kind == NoteKind.TicketTaken ? ticket?.Owner : null);
-        _gate.Exit(useMemoryBarrier: false);
+        Exit();
     }
 
     private static bool IsCleanUp(RecordedStep step) => step is { Outcome: Outcome.Cancelled } or { Kind: StepKind.Disconnect, Error: null };
@@ -136,7 +139,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
     private ref RecordedStep Add(BotContext? bot, StepKind kind, string name, long at, object? message, long bytes)
     {
         Enter();
-        if (_count == _ring.Length && _count < environment.RecorderLimits.Steps)
+        if (_count == _ring.Length && _count < _limits.Steps)
         {
             Array.Resize(ref _ring, Math.Max(4, _ring.Length * 2));
         }
@@ -145,7 +148,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
         DropMessage(ref step);
         step = default;
         (step.At, step.Bot, step.Kind, step.Name, step.Bytes) = (at, bot?.Name, kind, name, (int)Math.Min(bytes, int.MaxValue));
-        if (message is not null && bytes > environment.RecorderLimits.MessageBytes)
+        if (message is not null && bytes > _limits.MessageBytes)
         {
             step.MessageWasDropped = true;
         }
@@ -153,7 +156,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
         {
             step.Message = message;
             _keptBytes += step.Bytes;
-            while (_keptBytes > environment.RecorderLimits.TotalBytes)
+            while (_keptBytes > _limits.TotalBytes)
             {
                 _oldestMessage = Math.Max(_oldestMessage, _count - _ring.Length);
                 DropMessage(ref Slot(_oldestMessage++));
@@ -174,9 +177,14 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
 
     private ref RecordedStep Slot(long number) => ref _ring[number & (_ring.Length - 1)];
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Enter()
     {
-        var taken = false;
-        _gate.Enter(ref taken);
+        for (var wait = default(SpinWait); Interlocked.Exchange(ref _gate, 1) != 0;)
+        {
+            wait.SpinOnce();
+        }
     }
+
+    private void Exit() => Volatile.Write(ref _gate, 0);
 }

@@ -40,7 +40,7 @@ internal sealed record ListenAddress(IPAddress Host, int Port)
 
     public UsageException Refusal(Setting setting, Exception cause) => new(string.Create(
         CultureInfo.InvariantCulture,
-        $"{setting.Flag} cannot listen on {Host}:{Port}: {cause.GetBaseException().Message.TrimEnd('.')}. Name another port, or 0 for a free one."));
+        $"{setting.Flag} cannot listen on {Host}:{Port}: {cause.GetBaseException().Message.TrimEnd('.')}. Name another port."));
 
     private static ListenAddress? Parse(string text, int defaultPort)
     {
@@ -61,6 +61,6 @@ internal sealed record ListenAddress(IPAddress Host, int Port)
         var hasHost = host is "" or "LOCALHOST" || (host.Count('.') == 3 && IPAddress.TryParse(host, out address));
         return hasHost && ushort.TryParse(port, NumberStyles.None, CultureInfo.InvariantCulture, out var number)
             ? new ListenAddress(address!, number)
-            : throw new FormatException($"\"{text}\" is not an address to listen on. Write a port such as 8080, or an IPv4 address and port such as 0.0.0.0:8080.");
+            : throw new FormatException($"\"{text}\" is not a port or an IPv4 address with one. Write it like 8080 or 0.0.0.0:8080.");
     }
 }

@@ -11,8 +11,8 @@ internal sealed class TimelineWriter(TimelineRecorder timeline, TimelineFile fil
 
     public override IEnumerable<string> Footnotes()
     {
-        var cut = timeline.Omitted == 0 ? ""
-            : $" (the first {Figures.Count(timeline.Events.Count)} events; {TimelinePlugin.Events.Flag} left out {Figures.Count(timeline.Omitted)})";
+        var (kept, omitted) = (Figures.Count(timeline.Events.Count), Figures.Count(timeline.Omitted));
+        var cut = timeline.Omitted == 0 ? "" : $" (the first {kept} events; {TimelinePlugin.Events.Flag} left out {omitted})";
         return File.Exists(file.Path) ? [$"Timeline: {ResultFolder.Show(file.Path)}{cut}"] : [];
     }
 

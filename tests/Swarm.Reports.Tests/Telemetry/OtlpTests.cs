@@ -59,7 +59,7 @@ public sealed class OtlpTests
 
     /// <summary>The spans from the root, through the bot's module method, to a grain; null until all of them have arrived.</summary>
     private static List<Span> PathToGrain(List<Span> spans, string botId, string method) => spans
-        .Where(span => span.Attributes.GetValueOrDefault("rpc.system") == "orleans" || span.Attributes.GetValueOrDefault("rpc.system.name") == "orleans")
+        .Where(span => span.Name.Contains("Grain/", StringComparison.Ordinal))
         .Select(grain => Ancestors(spans, grain).Reverse().ToList())
         .Where(path => path[0].Parent == "" && path.Exists(span => span.Name == method && span.Attributes.GetValueOrDefault(SwarmTracing.BotIdTag) == botId))
         .MaxBy(path => path.Count);

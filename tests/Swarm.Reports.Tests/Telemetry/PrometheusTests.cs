@@ -24,7 +24,8 @@ public sealed class PrometheusTests
 
         release.SetResult();
 
-        Assert.That(await ScrapeWith(@"^swarm_running\S* 0"), Does.Match("""swarm_operations_total\{swarm_kind="iteration",swarm_operation="HeldOpen",.*\} 6\s"""));
+        var last = await ScrapeWith(@"^swarm_running\S* 0");
+        Assert.That(last, Does.Match("""swarm_operations_total\{swarm_kind="iteration",swarm_operation="HeldOpen",.*\} 6\s"""));
         await run.ExitsWith(0);
     }
 
@@ -36,7 +37,14 @@ public sealed class PrometheusTests
         using var backend = new WebServer(_ => Task.CompletedTask);
         var (metrics, api) = (FreeAddress(), FreeAddress());
         File.WriteAllText(
-            scratch["prometheus.yaml"], $"scrape_configs: [{{job_name: swarm, scrape_interval: 500ms, static_configs: [{{targets: ['localhost:{metrics.Port}']}}]}}]");
+            scratch["prometheus.yaml"],
+            $"""
+            scrape_configs:
+              - job_name: swarm
+                scrape_interval: 500ms
+                static_configs:
+                  - targets: [localhost:{metrics.Port}]
+            """);
         using var prometheus = new ChildProcess(
             "prometheus", [$"--config.file={scratch["prometheus.yaml"]}", $"--storage.tsdb.path={scratch["data"]}", $"--web.listen-address=127.0.0.1:{api.Port}"]);
         using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = new Uri(api.Url) };

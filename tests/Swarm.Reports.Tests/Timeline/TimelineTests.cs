@@ -22,7 +22,7 @@ public sealed class TimelineTests
         Assert.That(CategoriesOf("i"), Does.Contain("push"));
         Assert.That(events["X"].Count(each => (string)each["cat"] == "call"), Is.EqualTo(calls));
         Assert.That(events["f"].Select(end => (string)end["id"]), Is.Not.Empty.And.EquivalentTo(events["s"].Select(start => (string)start["id"])));
-        Assert.That(events["f"].Select(end => (int)end["pid"]), Has.None.AnyOf([.. events["s"].Select(start => (object)(int)start["pid"])]));
+        Assert.That(events["s"].Concat(events["f"]).Select(end => ((string)end["id"], (int)end["pid"])), Is.Unique);
     }
 
     [Test]

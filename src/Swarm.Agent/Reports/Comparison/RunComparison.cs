@@ -1,5 +1,4 @@
 using Swarm.Core.Results;
-using static System.FormattableString;
 
 namespace Swarm.Agent.Reports.Comparison;
 
@@ -54,7 +53,7 @@ internal sealed class RunComparison
         run.Operations.DistinctBy(row => (row.Kind, row.Name)).ToDictionary(row => (row.Kind, row.Name), row => new MeasuredOperation(run, row));
 
     private static string[] DoubtsAbout(string which, RunResult run) => run.Verdict is Verdict.Invalid or Verdict.Interrupted
-        ? [Invariant($"{which} is {ResultWords.Of(run.Verdict)}, so its figures cannot be relied on. {string.Join(' ', run.Reasons.Take(1))}")]
+        ? [$"{which} is {ResultWords.Of(run.Verdict)}, so its figures cannot be relied on. {string.Concat(run.Reasons.Take(1))}"]
         : [];
 }
 

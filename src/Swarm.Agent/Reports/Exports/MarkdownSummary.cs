@@ -15,7 +15,8 @@ internal static class MarkdownSummary
         var page = new Markdown();
         page.Heading(2, $"{PlanFacts.Title(result.Plan)}: {ResultWords.Of(result.Verdict)}");
         page.List([.. result.Reasons, .. result.Warnings.Select(warning => $"Warning: {warning}")]);
-        page.Paragraph(Invariant($"Iterations: {RunSummary.Describe(result.Iterations)} in {Figures.Seconds(result.MeasuredSeconds)}. Seed {result.Seed}."));
+        var time = Figures.Seconds(result.MeasuredSeconds);
+        page.Paragraph(Invariant($"Iterations: {RunSummary.Describe(result.Iterations)} in {time}. Seed {result.Seed}."));
         if (result.Thresholds.Count > 0)
         {
             page.Table(["Threshold", "Status", "Seen"], 3, result.Thresholds.Select(RowOf));

@@ -26,21 +26,31 @@ internal sealed class ReportVerb : Verb
 
     public override int Run(Invocation invocation)
     {
-        var own = invocation.Arguments is [var only] ? Path.GetFullPath(File.Exists(only) ? Path.Combine(only, "..") : only) : null;
-        FailureGroup WithRepro(string source, FailureGroup failure) =>
-            failure with { Repro = failure.Repro ?? StoriesPlugin.CommandFor(invocation.App, Path.GetFullPath(source), failure, 0) };
-
-        var result = own is null ? ShardMerge.Of(StoredResult.ReadAll(invocation.Arguments, Journal.Open), WithRepro) : StoredResult.Read(invocation.Arguments[0]);
-        if (own is not null)
-        {
-            result = result with { Failures = [.. result.Failures.Select(failure => WithRepro(own, failure))] };
-        }
-
-        var folder = own is null || invocation.Settings.Has(Out) ? ResultFolder.Create(invocation.Settings.Get(Out), PlanFacts.Title(result.Plan)) : own;
+        var (result, ownFolder) = Read(invocation);
+        var folder = ownFolder is null || invocation.Settings.Has(Out)
+            ? ResultFolder.Create(invocation.Settings.Get(Out), PlanFacts.Title(result.Plan))
+            : ownFolder;
         Write(folder, result);
-        var repros = result.Failures.Where(failure => failure.Repro is not null).ToLookup(failure => failure.Id, failure => $"Repro: {failure.Repro}");
+        var repros = result.Failures.Where(failure => failure.Repro is not null)
+            .ToLookup(failure => failure.Id, failure => $"Repro: {failure.Repro}");
         RunSummary.Print(invocation.Terminal, new RunOutcome(result, folder, repros, [ReportFiles.Footnote(folder)]));
         return (int)result.Verdict;
+    }
+
+    /// <summary>A merge has no folder of its own.</summary>
+    private static (RunResult Result, string? Folder) Read(Invocation invocation)
+    {
+        if (invocation.Arguments is not [var only])
+        {
+            return (ShardMerge.Of(StoredResult.ReadAll(invocation.Arguments, Journal.Open), WithRepro), null);
+        }
+
+        var result = StoredResult.Read(only);
+        var folder = Path.GetFullPath(File.Exists(only) ? Path.Combine(only, "..") : only);
+        return (result with { Failures = [.. result.Failures.Select(failure => WithRepro(folder, failure))] }, folder);
+
+        FailureGroup WithRepro(string source, FailureGroup failure) =>
+            failure with { Repro = failure.Repro ?? StoriesPlugin.CommandFor(invocation.App, Path.GetFullPath(source), failure, 0) };
     }
 
     private static void Write(string folder, RunResult result) => ResultFolder.Refusing(folder, () =>

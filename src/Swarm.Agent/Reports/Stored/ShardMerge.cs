@@ -128,8 +128,8 @@ internal sealed class ShardMerge
         if (_starts.Count > 0 && _starts.Values.Max() - _starts.Values.Min() is var skew && skew > SkewWorthTelling)
         {
             _aggregator.Report(new Notice(NoticeKind.Warning, Invariant(
-                $"The shards started {skew.TotalSeconds:#,0.#} s apart by their own clocks. They are merged as if they had started together, ")
-                + "so the backend may never have had the whole load at once."));
+                $"The shards started {skew.TotalSeconds:#,0.#} s apart by their own clocks. They are merged as if they had started ")
+                + "together, so the backend may never have had the whole load at once."));
         }
     }
 }

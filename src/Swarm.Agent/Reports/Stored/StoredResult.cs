@@ -67,7 +67,7 @@ internal static class StoredResult
             if (version != Invariant($"{RunResult.CurrentFormatVersion}"))
             {
                 throw new UsageException(Invariant(
-                    $"\"{file}\" has format version {version}, and this Swarm reads version {RunResult.CurrentFormatVersion}. Use the Swarm that wrote it."));
+                    $"\"{file}\" has format version {version}, not {RunResult.CurrentFormatVersion}. Use the Swarm that wrote it."));
             }
 
             var result = document.Deserialize<RunResult>(ResultJson.Compact)!;
@@ -84,7 +84,7 @@ internal static class StoredResult
         Verdict = Verdict.Interrupted,
         Reasons =
         [
-            Invariant($"The run was cut short: its process ended without a result. These are its figures up to {result.ElapsedSeconds:#,0} s."),
+            Invariant($"The run was cut short: its process left no result. These figures end at {result.ElapsedSeconds:#,0} s."),
             .. result.Reasons,
         ],
     };

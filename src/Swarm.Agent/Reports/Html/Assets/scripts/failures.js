@@ -50,5 +50,5 @@ function showFailures({ result, omitted }) {
     h("h2", "Failures by cause"),
     result.failures.length === 0 ? h("p.note", "Nothing failed.") : result.failures.map(group),
     omitted.failures + omitted.stories > 0 &&
-      h("p.note", `${omitted.failures} more causes and ${omitted.stories} more stories are left out of this page. result.json has them all.`));
+      h("p.note", `${omitted.failures} more causes and ${omitted.stories} more stories are only in result.json.`));
 }

@@ -68,7 +68,7 @@ function showOperations({ result, omitted }) {
   const rows = part.operations.filter((row) => row.name.toLowerCase().includes(filter)).sort((a, b) => compare(value(a), value(b)));
   fill("operations-table",
     tableOf(operationColumns.map(operationHeader), rows.map(operationRows)),
-    omitted.rows > 0 && h("p.note", `${format.count(omitted.rows)} rows of rare operations are left out of this page. result.json has them all.`));
+    omitted.rows > 0 && h("p.note", `${format.count(omitted.rows)} rows of rare operations are only in result.json.`));
 }
 
 function showBytes({ result }) {

@@ -8,7 +8,8 @@ namespace Swarm.Agent.Reports;
 /// <summary>Where the live page or the Prometheus endpoint listens. Port 0 stands for any free one.</summary>
 internal sealed record ListenAddress(IPAddress Host, int Port)
 {
-    public string Url => string.Create(CultureInfo.InvariantCulture, $"http://{(Host.Equals(IPAddress.Any) ? IPAddress.Loopback : Host)}:{Port}/");
+    public string Url =>
+        string.Create(CultureInfo.InvariantCulture, $"http://{(Host.Equals(IPAddress.Any) ? IPAddress.Loopback : Host)}:{Port}/");
 
     /// <summary>A setting whose value may be left out, and is loopback unless it names another address.</summary>
     public static Setting<ListenAddress?> Setting(string name, string description, int defaultPort) =>
@@ -27,10 +28,13 @@ internal sealed record ListenAddress(IPAddress Host, int Port)
         return this with { Port = ((IPEndPoint)probe.LocalEndPoint!).Port };
     }
 
-    /// <summary>A listener answers only to the host names of its prefixes, which also keeps out a web page that rebinds its own name.</summary>
+    /// <summary>
+    /// A listener answers only to the host names of its prefixes, which also keeps out a web page that rebinds its own name.
+    /// </summary>
     public void ApplyTo(HttpListener listener)
     {
-        string[] hosts = Host.Equals(IPAddress.Any) ? ["*"] : Host.Equals(IPAddress.Loopback) ? ["127.0.0.1", "localhost"] : [Host.ToString()];
+        string[] hosts = Host.Equals(IPAddress.Any) ? ["*"]
+            : Host.Equals(IPAddress.Loopback) ? ["127.0.0.1", "localhost"] : [Host.ToString()];
         listener.Prefixes.Clear();
         foreach (var host in hosts)
         {

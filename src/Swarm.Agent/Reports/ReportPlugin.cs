@@ -17,7 +17,8 @@ internal sealed class ReportPlugin : RunPlugin
 
         public override void OnFinished(RunResult result) => ReportFiles.Write(folder, result);
 
-        public override IEnumerable<string> Footnotes() => File.Exists(Path.Combine(folder, ReportFiles.Page)) ? [ReportFiles.Footnote(folder)] : [];
+        public override IEnumerable<string> Footnotes() =>
+            File.Exists(Path.Combine(folder, ReportFiles.Page)) ? [ReportFiles.Footnote(folder)] : [];
 
         public void Dispose() => _checkpoint.Dispose();
     }

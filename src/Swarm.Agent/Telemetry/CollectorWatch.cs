@@ -5,7 +5,9 @@ using Swarm.Agent.Display;
 
 namespace Swarm.Agent.Telemetry;
 
-/// <summary>Reports the first sign of lost telemetry. The SDK tells of failed exports and of full queues only through its event sources.</summary>
+/// <summary>
+/// Reports the first sign of lost telemetry. The SDK tells of failed exports and of full queues only through its event sources.
+/// </summary>
 internal sealed class CollectorWatch(Action<string> warn) : EventListener
 {
     private const string ExporterSource = "OpenTelemetry-Exporter-OpenTelemetryProtocol";
@@ -32,7 +34,8 @@ internal sealed class CollectorWatch(Action<string> warn) : EventListener
 
     protected override void OnEventWritten(EventWrittenEventArgs eventData)
     {
-        var isLoss = eventData.EventSource.Name == ExporterSource || eventData.EventName?.Contains("Dropped", StringComparison.Ordinal) == true;
+        var isLoss = eventData.EventSource.Name == ExporterSource
+            || eventData.EventName?.Contains("Dropped", StringComparison.Ordinal) == true;
         if (isLoss && eventData is { Level: > EventLevel.LogAlways and <= EventLevel.Warning, Message: { } message })
         {
             var text = string.Format(CultureInfo.InvariantCulture, message, [.. eventData.Payload ?? []]);

@@ -9,7 +9,9 @@ using Swarm.Agent.Running;
 
 namespace Swarm.Agent.Telemetry;
 
-/// <summary>One process's export of traces, metrics and logs during one run. Its queues are bounded, and so is its wait for the collector.</summary>
+/// <summary>
+/// One process's export of traces, metrics and logs during one run. Its queues are bounded, and so is its wait for the collector.
+/// </summary>
 internal sealed class OtlpExport : ILoggerProvider
 {
     private const int QueuedSpans = 16_384;
@@ -43,7 +45,8 @@ internal sealed class OtlpExport : ILoggerProvider
                 // The run's own filters have had their say before a record gets here.
                 sdk.Services.AddLogging(logging => logging.SetMinimumLevel(LogLevel.Trace));
                 sdk.WithLogging(
-                    logging => logging.AddProcessor(new LogRedactor(secrets)).AddOtlpExporter(), options => options.IncludeFormattedMessage = true);
+                    logging => logging.AddProcessor(new LogRedactor(secrets)).AddOtlpExporter(),
+                    options => options.IncludeFormattedMessage = true);
             }
         });
     }
@@ -68,7 +71,8 @@ internal sealed class OtlpExport : ILoggerProvider
         ];
         Task<bool>[] ending =
         [
-            .. shutdowns.Select(shutdown => Task.Factory.StartNew(shutdown, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)),
+            .. shutdowns.Select(shutdown =>
+                Task.Factory.StartNew(shutdown, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)),
         ];
         if (!Task.WaitAll(ending, LastWaitMs) || !ending.All(shutdown => shutdown.Result))
         {
@@ -93,7 +97,8 @@ internal sealed class OtlpExport : ILoggerProvider
 
         if (!settings.IsSet("OTEL_BSP_MAX_QUEUE_SIZE"))
         {
-            tracing.ConfigureServices(services => services.Configure<BatchExportActivityProcessorOptions>(batch => batch.MaxQueueSize = QueuedSpans));
+            tracing.ConfigureServices(
+                services => services.Configure<BatchExportActivityProcessorOptions>(batch => batch.MaxQueueSize = QueuedSpans));
         }
 
         tracing.AddSource(SwarmTracing.SourceName).AddProcessor(new SpanRedactor(secrets)).AddOtlpExporter();

@@ -56,7 +56,8 @@ internal sealed class PrometheusEndpoint : RunListener, IDisposable
         var patience = TimeToNextScrape();
         if (patience > TimeSpan.Zero)
         {
-            _terminal.WriteLine($"Waiting up to {Figures.Seconds(patience.TotalSeconds)} for Prometheus to scrape the final counts.", Tone.Faint);
+            _terminal.WriteLine(
+                $"Waiting up to {Figures.Seconds(patience.TotalSeconds)} for Prometheus to scrape the final counts.", Tone.Faint);
         }
 
         if (WaitHandle.WaitAny([_finalCountsRead.WaitHandle, _interrupted.WaitHandle], patience) == 0)
@@ -74,7 +75,9 @@ internal sealed class PrometheusEndpoint : RunListener, IDisposable
     {
         lock (_gate)
         {
-            return _hasFinished && _longestGap is { } gap ? TimeSpan.FromTicks(Math.Min(LongestWait.Ticks, ((gap * 2) + Slack).Ticks)) : TimeSpan.Zero;
+            return _hasFinished && _longestGap is { } gap
+                ? TimeSpan.FromTicks(Math.Min(LongestWait.Ticks, ((gap * 2) + Slack).Ticks))
+                : TimeSpan.Zero;
         }
     }
 

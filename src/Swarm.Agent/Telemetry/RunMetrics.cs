@@ -2,6 +2,7 @@ using System.Collections.Concurrent;
 using System.Diagnostics.Metrics;
 using OpenTelemetry.Metrics;
 using Swarm.Agent.Reports;
+using Swarm.Core.Health;
 using Swarm.Core.Statistics;
 
 namespace Swarm.Agent.Telemetry;
@@ -29,19 +30,19 @@ internal sealed class RunMetrics : IDisposable
     {
         _counters =
         [
-            (Meter.CreateCounter<long>("swarm.operations", "{operation}", "Operations that ended, errors included."), totals => totals.Count),
-            (Meter.CreateCounter<long>("swarm.operation.errors", "{operation}", "Operations that failed or timed out."), totals => totals.Errors),
-            (Meter.CreateCounter<long>("swarm.operation.sent", "By", "Bytes sent."), totals => totals.BytesSent),
-            (Meter.CreateCounter<long>("swarm.operation.received", "By", "Bytes received."), totals => totals.BytesReceived),
+            Count("swarm.operations", "{operation}", "Operations that ended, errors included.", totals => totals.Count),
+            Count("swarm.operation.errors", "{operation}", "Operations that failed or timed out.", totals => totals.Errors),
+            Count("swarm.operation.sent", "By", "Bytes sent.", totals => totals.BytesSent),
+            Count("swarm.operation.received", "By", "Bytes received.", totals => totals.BytesReceived),
         ];
         _dropped = Meter.CreateCounter<long>("swarm.starts.dropped", "{iteration}", "Starts that were due and never began.");
-        _duration = Meter.CreateHistogram(
-            "swarm.operation.duration", "s", "Successes and timeouts.", null, new InstrumentAdvice<double> { HistogramBucketBoundaries = SecondsBuckets });
+        var buckets = new InstrumentAdvice<double> { HistogramBucketBoundaries = SecondsBuckets };
+        _duration = Meter.CreateHistogram("swarm.operation.duration", "s", "Successes and timeouts.", tags: null, buckets);
         Meter.CreateObservableGauge("swarm.gauge", Levels, null, "Instances, bots and the scenario's own gauges, over all agents.");
-        ObserveAgents("swarm.agent.cpu", "1", "The share of its cores that an agent uses.", agent => agent.Health.Cpu);
-        ObserveAgents("swarm.agent.memory", "By", "An agent's memory.", agent => agent.Health.MemoryBytes);
-        ObserveAgents("swarm.agent.scheduler_delay", "s", "The last second's p99.", agent => agent.Health.SchedulerDelay.PercentileMs(99) / 1000);
-        ObserveAgents("swarm.agent.lateness", "s", "The last second's p99 of late starts.", agent => agent.Health.Lateness.PercentileMs(99) / 1000);
+        ObserveAgents("swarm.agent.cpu", "1", "The share of its cores that an agent uses.", health => health.Cpu);
+        ObserveAgents("swarm.agent.memory", "By", "An agent's memory.", health => health.MemoryBytes);
+        ObserveAgents("swarm.agent.scheduler_delay", "s", "The last second's p99.", health => P99Seconds(health.SchedulerDelay));
+        ObserveAgents("swarm.agent.lateness", "s", "The last second's p99 of late starts.", health => P99Seconds(health.Lateness));
     }
 
     public Meter Meter { get; } = new(MeterName);
@@ -65,6 +66,10 @@ internal sealed class RunMetrics : IDisposable
     }
 
     public void Dispose() => Meter.Dispose();
+
+    private static double P99Seconds(Histogram delays) => (delays.PercentileMs(99) ?? 0) / 1000;
+
+    private static KeyValuePair<string, object?> Tag(string name, string value) => new(name, value);
 
     private void Add(OperationInterval operation)
     {
@@ -95,12 +100,17 @@ internal sealed class RunMetrics : IDisposable
         }
     }
 
-    private IEnumerable<Measurement<long>> Levels() => _latest.Values.SelectMany(agent => agent.Gauges).GroupBy(gauge => gauge.Key)
-        .Select(levels => new Measurement<long>(levels.Sum(level => level.Value.Value), new KeyValuePair<string, object?>("swarm.name", levels.Key)));
+    private (Counter<long>, Func<OperationTotals, long>) Count(
+        string name, string unit, string description, Func<OperationTotals, long> amount) =>
+        (Meter.CreateCounter<long>(name, unit, description), amount);
 
-    private void ObserveAgents(string name, string unit, string description, Func<IntervalSnapshot, double?> read) => Meter.CreateObservableGauge(
-        name,
-        () => _latest.Values.Select(agent => new Measurement<double>(read(agent) ?? 0, new KeyValuePair<string, object?>("swarm.agent", agent.Agent))),
-        unit,
-        description);
+    private IEnumerable<Measurement<long>> Levels() => _latest.Values.SelectMany(agent => agent.Gauges).GroupBy(gauge => gauge.Key)
+        .Select(levels => new Measurement<long>(levels.Sum(level => level.Value.Value), Tag("swarm.name", levels.Key)));
+
+    private void ObserveAgents(string name, string unit, string description, Func<HealthSample, double> read) =>
+        Meter.CreateObservableGauge(
+            name,
+            () => _latest.Values.Select(agent => new Measurement<double>(read(agent.Health), Tag("swarm.agent", agent.Agent))),
+            unit,
+            description);
 }

@@ -6,7 +6,9 @@ using static System.FormattableString;
 
 namespace Swarm.Agent.Timeline;
 
-/// <summary>Writes a timeline in Chrome's JSON trace format, which Perfetto opens: an instance is a process, and a bot's lane a thread.</summary>
+/// <summary>
+/// Writes a timeline in Chrome's JSON trace format, which Perfetto opens: an instance is a process, and a bot's lane a thread.
+/// </summary>
 /// <remarks>Times are the wall clock's and ids are unique over a run's agents, so that their files can be joined into one.</remarks>
 internal sealed class ChromeTraceWriter(Utf8JsonWriter json, TimelineRecorder timeline, Secrets secrets, int agent)
 {

@@ -10,7 +10,7 @@ internal static class LaneLayout
     public static IEnumerable<(TimelineEvent Event, int Lane)> Of(IEnumerable<TimelineEvent> events)
     {
         var lanes = new List<Stack<TimelineEvent>>();
-        foreach (var next in events.OrderBy(each => each.Start).ThenByDescending(each => each.End).ThenByDescending(each => each.IsContainer))
+        foreach (var next in events.OrderBy(each => each.Start).ThenByDescending(each => (each.End, each.IsContainer)))
         {
             if (next.End is null)
             {

@@ -3,7 +3,9 @@ namespace Swarm.Agent.Timeline;
 /// <summary>One slice or instant of a timeline. Times are timestamps of the run's <see cref="TimeProvider"/>.</summary>
 /// <param name="Instance">Such as <c>GroupInvite#3</c>.</param>
 /// <param name="Track">The bot's name, or null for the scenario itself.</param>
-/// <param name="Category">An operation's kind, or <c>ticket</c>, <c>blackboard</c>, <c>fault</c>, <c>connection</c> or <c>failure</c>.</param>
+/// <param name="Category">
+/// An operation's kind, or <c>ticket</c>, <c>blackboard</c>, <c>fault</c>, <c>connection</c> or <c>failure</c>.
+/// </param>
 /// <param name="Name">What is drawn on it.</param>
 /// <param name="Start">When it began.</param>
 /// <param name="End">When it ended; null for an instant.</param>

@@ -15,8 +15,8 @@ internal sealed class TimelinePlugin : RunPlugin
     public static readonly Setting<bool> Trace =
         Setting.Switch("trace", $"Write {FileName}, a timeline of every bot that ui.perfetto.dev opens.") with { IsTransient = true };
 
-    public static readonly Setting<int?> Events =
-        Setting.Count("trace-events", "How many events --trace keeps, from the start of the run. Default: 250000.", max: TimelineRecorder.MostEvents)
+    public static readonly Setting<int?> Events = Setting.Count(
+        "trace-events", "How many of the run's first events --trace keeps. Default: 250000.", max: TimelineRecorder.MostEvents)
         with { IsTransient = true };
 
     public override IReadOnlyList<Setting> Settings => [Trace, Events];
@@ -40,7 +40,11 @@ internal sealed class TimelinePlugin : RunPlugin
         }
     }
 
-    public override RunListener? Listen(ActiveRun run) => run.Folder is { } folder && run.Services?.GetService<TimelineRecorder>() is { } timeline
-        ? new TimelineWriter(timeline, new TimelineFile(Path.Combine(folder, FileName), run.Request.Settings.Get(RunSettings.Shard)?.Index ?? 0), run.Secrets)
-        : null;
+    public override RunListener? Listen(ActiveRun run)
+    {
+        var agent = run.Request.Settings.Get(RunSettings.Shard)?.Index ?? 0;
+        return run.Folder is { } folder && run.Services?.GetService<TimelineRecorder>() is { } timeline
+            ? new TimelineWriter(timeline, new TimelineFile(Path.Combine(folder, FileName), agent), run.Secrets)
+            : null;
+    }
 }

@@ -72,7 +72,8 @@ internal sealed class TimelineRecorder(TimeProvider time, int capacity) : IInsta
             {
                 // An arrow can only be tied to a slice, so a ticket is one of no length.
                 var now = instance.Time.GetTimestamp();
-                recorder._events.Enqueue(At(bot, category, BoundedText.Cut(text, LongestText), now) with { End = arrow is null ? null : now, Arrow = arrow });
+                var mark = At(bot, category, BoundedText.Cut(text, LongestText), now);
+                recorder._events.Enqueue(mark with { End = arrow is null ? null : now, Arrow = arrow });
             }
         }
 

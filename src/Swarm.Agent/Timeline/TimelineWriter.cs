@@ -4,7 +4,9 @@ using Swarm.Core.Results;
 
 namespace Swarm.Agent.Timeline;
 
-/// <summary>Writes a process's timeline when the run ends: as its listener, or on an agent of a cluster when its services are disposed.</summary>
+/// <summary>
+/// Writes a process's timeline when the run ends: as its listener, or on an agent of a cluster when its services are disposed.
+/// </summary>
 internal sealed class TimelineWriter(TimelineRecorder timeline, TimelineFile file, Secrets secrets) : RunListener
 {
     public override void OnFinished(RunResult result) => Write();

@@ -32,7 +32,8 @@ public sealed class CompareVerbTests
         var delay = 40;
         using var server = new WebServer(_ => Task.Delay(delay));
         Task Run(string name) =>
-            new Command(App, "run", "HttpGet", "--target", server.Url, "-u", "10", "--warmup", "1s", "-d", "6s", "--out", scratch[name]).ExitsWith(0);
+            new Command(App, "run", "HttpGet", "--target", server.Url, "-u", "10", "--warmup", "1s", "-d", "6s", "--out", scratch[name])
+                .ExitsWith(0);
         await Run("base");
         await Run("same");
         delay = 52;

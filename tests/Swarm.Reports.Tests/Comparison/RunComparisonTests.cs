@@ -50,7 +50,8 @@ public sealed class RunComparisonTests
 
     [Test]
     public void A_fraction_of_a_millisecond_is_no_regression() => Assert.That(
-        Compare(Baseline with { Latency = SyntheticRun.Around(0.1) }, Baseline with { Latency = SyntheticRun.Around(0.2), PerSecond = 100 }).Verdict,
+        Compare(Baseline with { Latency = SyntheticRun.Around(0.1) }, Baseline with { Latency = SyntheticRun.Around(0.2), PerSecond = 100 })
+            .Verdict,
         Is.EqualTo(Verdict.Passed));
 
     [Test]
@@ -60,12 +61,14 @@ public sealed class RunComparisonTests
     [Test]
     public void Different_plans_are_warned_of_and_their_throughput_is_not_judged()
     {
-        var lighter = Baseline with { PerSecond = 100, Plan = Baseline.Plan with { Scenarios = [new ScenarioPlan("Play", new LoadPlan { Instances = 5 })] } };
+        var plan = Baseline.Plan with { Scenarios = [new ScenarioPlan("Play", new LoadPlan { Instances = 5 })] };
 
-        var comparison = Compare(Baseline, lighter);
+        var comparison = Compare(Baseline, Baseline with { PerSecond = 100, Plan = plan });
 
         Assert.That(comparison.Warnings, Has.One.Contains("Play: \"10 instances\" against \"5 instances\""));
-        Assert.That(comparison.Operations.SelectMany(operation => operation.Changes).Select(change => change.Figure), Has.None.EqualTo("throughput"));
+        Assert.That(
+            comparison.Operations.SelectMany(operation => operation.Changes).Select(change => change.Figure),
+            Has.None.EqualTo("throughput"));
     }
 
     [Test]
@@ -73,12 +76,15 @@ public sealed class RunComparisonTests
     {
         var result = Baseline.Result();
 
-        Assert.That(new RunComparison(result, result with { Verdict = Verdict.Invalid }, Tolerance.Default).Verdict, Is.EqualTo(Verdict.Invalid));
+        Assert.That(
+            new RunComparison(result, result with { Verdict = Verdict.Invalid }, Tolerance.Default).Verdict, Is.EqualTo(Verdict.Invalid));
         Assert.That(new RunComparison(result, result with { Operations = [] }, Tolerance.Default).Verdict, Is.EqualTo(Verdict.Invalid));
     }
 
-    private static RunComparison Compare(SyntheticRun baseline, SyntheticRun candidate) => new(baseline.Result(), candidate.Result(), Tolerance.Default);
+    private static RunComparison Compare(SyntheticRun baseline, SyntheticRun candidate) =>
+        new(baseline.Result(), candidate.Result(), Tolerance.Default);
 
     private static Finding FindingOf(RunComparison comparison, string figure) =>
-        comparison.Operations.Single(operation => operation.Row.Name == SyntheticRun.Call).Changes.Single(change => change.Figure == figure).Finding;
+        comparison.Operations.Single(operation => operation.Row.Name == SyntheticRun.Call).Changes.Single(change => change.Figure == figure)
+            .Finding;
 }

@@ -13,7 +13,8 @@ public sealed class ExportTests
     {
         var run = new SyntheticRun();
 
-        var suite = JUnitOf((run with { Plan = run.Plan with { Thresholds = ["Play p99 < 1ms", "Play p50 < 1s", "Missing p99 < 1s"] } }).Result());
+        var suite =
+            JUnitOf((run with { Plan = run.Plan with { Thresholds = ["Play p99 < 1ms", "Play p50 < 1s", "Missing p99 < 1s"] } }).Result());
 
         Assert.That(((int)suite.Attribute("tests"), (int)suite.Attribute("failures")), Is.EqualTo((4, 3)));
         Assert.That(
@@ -58,7 +59,8 @@ public sealed class ExportTests
 
     [Test]
     public void CSV_of_a_run_without_operations_still_has_its_header() => Assert.That(
-        Scratch.TextOf(output => OperationsCsv.Write(output, new SyntheticRun().Result() with { Operations = [] })), Does.StartWith("kind,name,count,"));
+        Scratch.TextOf(output => OperationsCsv.Write(output, new SyntheticRun().Result() with { Operations = [] })),
+        Does.StartWith("kind,name,count,"));
 
     [Test]
     public void Markdown_makes_no_tag_link_mention_or_cell_of_a_name()

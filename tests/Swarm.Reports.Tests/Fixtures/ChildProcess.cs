@@ -11,7 +11,12 @@ internal sealed class ChildProcess : IDisposable
 
     public ChildProcess(string program, string[] args, params (string Name, string Value)[] variables)
     {
-        var start = new ProcessStartInfo(program, args) { RedirectStandardInput = true, RedirectStandardOutput = true, RedirectStandardError = true };
+        var start = new ProcessStartInfo(program, args)
+        {
+            RedirectStandardInput = true,
+            RedirectStandardOutput = true,
+            RedirectStandardError = true,
+        };
         Array.ForEach(variables, variable => start.Environment[variable.Name] = variable.Value);
         _process = Process.Start(start);
         _process.OutputDataReceived += (_, line) => _lines.Enqueue(line.Data ?? "");

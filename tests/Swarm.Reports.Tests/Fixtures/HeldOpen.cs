@@ -8,7 +8,8 @@ internal sealed class HeldOpen(TaskCompletionSource release) : ScenarioBase
     private int _iterations;
 
     public static Command Start(TaskCompletionSource release, params string[] flags) => new(
-        Command.AppOf<HeldOpen>().ConfigureServices(services => services.AddSingleton(release)), ["run", nameof(HeldOpen), "-i", "6", "--grace", "2m", .. flags]);
+        Command.AppOf<HeldOpen>().ConfigureServices(services => services.AddSingleton(release)),
+        ["run", nameof(HeldOpen), "-i", "6", "--grace", "2m", .. flags]);
 
     public override Task Run(ISwarmAgent swarm) => ++_iterations < 6 ? Task.CompletedTask : release.Task;
 }

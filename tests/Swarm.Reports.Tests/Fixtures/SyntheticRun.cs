@@ -54,7 +54,8 @@ internal sealed record SyntheticRun
                 ElapsedSeconds = second + 1,
                 At = Start.AddSeconds(second + 1),
                 IsLast = second == Seconds - 1,
-                Operations = [new("Play", OperationKind.Iteration, "Play", false, totals), new("Play", OperationKind.Call, CallName, false, totals)],
+                Operations =
+                    [new("Play", OperationKind.Iteration, "Play", false, totals), new("Play", OperationKind.Call, CallName, false, totals)],
                 Gauges = new Dictionary<string, GaugeLevel> { [GaugeNames.Bots] = new(10, 10), [GaugeNames.Instances] = new(10, 10) },
                 Failures = second == 0 ? Failures : [],
                 Health = new HealthSample { Seconds = 1, Cores = 2, Cpu = 0.1 },

@@ -32,7 +32,8 @@ public sealed class BrowserTests
         var release = new TaskCompletionSource();
         var run = new Command(
             Command.AppOf<FailingRamp>().ConfigureServices(services => services.AddSingleton(release)),
-            "run", nameof(FailingRamp), "--stage", "6s:30", "--threshold", "Get<Player> p99 < 100ms per 1s", "--grace", "2m", "--dashboard", "--out", folder.Root);
+            "run", nameof(FailingRamp), "--stage", "6s:30", "--threshold", "Get<Player> p99 < 100ms per 1s", "--grace", "2m", "--dashboard",
+            "--out", folder.Root);
 
         var live = await Open(browser, await run.AddressAfter("Live page"), offline: false);
         await Expect(live.Locator("#failures .example")).ToContainTextAsync(Hostile);
@@ -51,7 +52,8 @@ public sealed class BrowserTests
         }
 
         await report.GetByRole(AriaRole.Button, new() { Name = "p99" }).ClickAsync();
-        Assert.That((await report.Locator("#operations tbody td:nth-child(9)").AllTextContentsAsync()).Select(NumberIn), Is.Ordered.Descending);
+        Assert.That(
+            (await report.Locator("#operations tbody td:nth-child(9)").AllTextContentsAsync()).Select(NumberIn), Is.Ordered.Descending);
         Assert.That(_complaints, Is.Empty);
     }
 
@@ -61,19 +63,25 @@ public sealed class BrowserTests
         await Expect(page.Locator(".reasons li")).ToHaveTextAsync(result["reasons"].AsArray().Select(reason => (string)reason));
         await Expect(page.Locator("#failures .example")).ToContainTextAsync(Hostile);
         await Expect(page.Locator("#timeline-key")).ToContainTextAsync("broken: Get<Player> p99");
-        Assert.That(await page.EvaluateAsync<bool>("() => 'ran' in window || document.querySelector('main b, main img') !== null"), Is.False);
+        Assert.That(
+            await page.EvaluateAsync<bool>("() => 'ran' in window || document.querySelector('main b, main img') !== null"), Is.False);
         Assert.That(await page.EvaluateAsync<bool[]>(ChartsHaveLines, "canvas"), Has.Length.EqualTo(6).And.All.True);
         foreach (var figure in (string[])["passed", "failed"])
         {
-            Assert.That(NumberIn(await page.TextContentAsync($"[data-figure={figure}]")), Is.EqualTo((double)result["iterations"][figure]).And.Positive);
+            Assert.That(
+                NumberIn(await page.TextContentAsync($"[data-figure={figure}]")),
+                Is.EqualTo((double)result["iterations"][figure]).And.Positive);
         }
 
         foreach (var row in result["operations"].AsArray())
         {
-            var cells = await page.Locator("#operations tbody tr", new() { Has = page.GetByText((string)row["name"], new() { Exact = true }) })
+            var cells =
+                await page.Locator("#operations tbody tr", new() { Has = page.GetByText((string)row["name"], new() { Exact = true }) })
                 .Locator("td").AllTextContentsAsync();
             Assert.That(cells.Skip(2).Take(2).Select(NumberIn), Is.EqualTo([(double)row["count"], (double)row["errors"]]));
-            Assert.That(cells.Skip(6).Take(3).Select(NumberIn), Is.EqualTo([(double)row["p50Ms"], (double)row["p90Ms"], (double)row["p99Ms"]]).Within(0.6).Percent);
+            Assert.That(
+                cells.Skip(6).Take(3).Select(NumberIn),
+                Is.EqualTo([(double)row["p50Ms"], (double)row["p90Ms"], (double)row["p99Ms"]]).Within(0.6).Percent);
         }
     }
 
@@ -83,8 +91,13 @@ public sealed class BrowserTests
 
     private static Task<IBrowser> Launch(IPlaywright playwright) => playwright.Chromium.LaunchAsync(new()
     {
-        ExecutablePath = Environment.GetEnvironmentVariable("PATH").Split(Path.PathSeparator).Select(folder => Path.Combine(folder, "chromium")).First(File.Exists),
-        Args = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+        ExecutablePath = Environment.GetEnvironmentVariable("PATH").Split(Path.PathSeparator)
+            .Select(folder => Path.Combine(folder, "chromium")).First(File.Exists),
+        Args =
+        [
+            "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+            "--disable-sync",
+        ],
     });
 
     private static async Task Attach(IPage page, string name)

@@ -16,7 +16,9 @@ public sealed class DashboardTests
         var run = HeldOpen.Start(release, "--out", folder.Root, "--dashboard");
         http.BaseAddress = await run.AddressAfter("Live page");
         Task<JsonNode> ViewWith(int passed) => Poll.UntilAsync(async () =>
-            JsonNode.Parse(await http.GetStringAsync("data.json")) is var view && (int)view["result"]["iterations"]["passed"] == passed ? view : null);
+            JsonNode.Parse(await http.GetStringAsync("data.json")) is var view && (int)view["result"]["iterations"]["passed"] == passed
+                ? view
+                : null);
 
         Assert.That(http.BaseAddress.Host, Is.EqualTo("127.0.0.1"));
         Assert.That((string)(await ViewWith(5))["state"], Is.EqualTo("live"));
@@ -51,6 +53,7 @@ public sealed class DashboardTests
         Assert.That(DashboardPlugin.Dashboard.Parse(text), Is.EqualTo(new Agent.Reports.ListenAddress(IPAddress.Parse(host), port)));
 
     [Test]
-    public void What_is_no_address_is_refused([Values("", "70000", "-1", "0:8080", "0.0.0.0", "http://localhost:80", "Ping")] string text) =>
+    public void What_is_no_address_is_refused(
+        [Values("", "70000", "-1", "0:8080", "0.0.0.0", "http://localhost:80", "Ping")] string text) =>
         Assert.That(() => DashboardPlugin.Dashboard.Parse(text), Throws.TypeOf<FormatException>().With.Message.Contains($"\"{text}\""));
 }

@@ -27,9 +27,11 @@ public sealed class ReportVerbTests
     {
         using var folder = new Scratch();
         using var server = new WebServer(_ => Task.CompletedTask);
-        using var run = ChildProcess.Sample("Game.Scenarios", ["run", "HttpGet", "--target", server.Url, "--rate", "20/s", "-d", "2m", "--out", folder.Root]);
+        using var run = ChildProcess.Sample(
+            "Game.Scenarios", ["run", "HttpGet", "--target", server.Url, "--rate", "20/s", "-d", "2m", "--out", folder.Root]);
         var file = folder[Checkpoint.FileName];
-        await Poll.Until(() => File.Exists(file) && JsonNode.Parse(File.ReadAllText(file)) is var saved && (int)saved["iterations"]["passed"] > 0
+        await Poll.Until(
+            () => File.Exists(file) && JsonNode.Parse(File.ReadAllText(file)) is var saved && (int)saved["iterations"]["passed"] > 0
             ? saved["series"].AsArray().FirstOrDefault()
             : null);
         run.Kill();
@@ -44,8 +46,8 @@ public sealed class ReportVerbTests
     public async Task Shards_merge_into_one_result_whose_thresholds_are_judged_again()
     {
         using var scratch = new Scratch();
-        Command Shard(string part) =>
-            new(App, "run", nameof(Nothing), "-u", "2", "-i", "11", "--threshold", "Nothing count > 10", "--shard", $"{part}/2", "--out", scratch[part]);
+        string[] run = ["run", nameof(Nothing), "-u", "2", "-i", "11", "--threshold", "Nothing count > 10"];
+        Command Shard(string part) => new(App, [.. run, "--shard", $"{part}/2", "--out", scratch[part]]);
         await Task.WhenAll(Shard("1").ExitsWith(1), Shard("2").ExitsWith(1));
 
         await new Command(App, "report", scratch["1"], scratch["2"], "--out", scratch["whole"]).ExitsWith(0);
@@ -59,7 +61,8 @@ public sealed class ReportVerbTests
     {
         using var scratch = new Scratch();
         var app = Command.AppOf<SecondFails>();
-        Command Shard(string part) => new(app, "run", nameof(SecondFails), "-u", "2", "-i", "2", "--shard", $"{part}/2", "--out", scratch[part]);
+        Command Shard(string part) =>
+            new(app, "run", nameof(SecondFails), "-u", "2", "-i", "2", "--shard", $"{part}/2", "--out", scratch[part]);
         await Task.WhenAll(Shard("1").ExitsWith(0), Shard("2").ExitsWith(1));
 
         await new Command(app, "report", scratch["1"], scratch["2"], "--out", scratch["whole"]).ExitsWith(1);
@@ -69,7 +72,8 @@ public sealed class ReportVerbTests
 
     internal sealed class SecondFails : ScenarioBase
     {
-        public override Task Run(ISwarmAgent swarm) => swarm.Iteration == 1 ? throw new InvalidOperationException("No.") : Task.CompletedTask;
+        public override Task Run(ISwarmAgent swarm) =>
+            swarm.Iteration == 1 ? throw new InvalidOperationException("No.") : Task.CompletedTask;
     }
 
     internal sealed class Nothing : ScenarioBase

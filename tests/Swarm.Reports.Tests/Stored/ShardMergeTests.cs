@@ -25,7 +25,8 @@ public sealed class ShardMergeTests
         var run = Run with { Plan = Run.Plan with { Thresholds = ["Play p50 < 20ms", "Play p99 < 50ms per 2s"] } };
 
         var merged = Merge(
-            Write(run with { PerSecond = 300, Latency = (_, _) => 10 }, 0), Write(run with { PerSecond = 100, Latency = (_, _) => 100 }, 1));
+            Write(run with { PerSecond = 300, Latency = (_, _) => 10 }, 0),
+            Write(run with { PerSecond = 100, Latency = (_, _) => 100 }, 1));
 
         Assert.That(merged.Iterations.Passed, Is.EqualTo(1600));
         Assert.That(merged.Operations[0].P50Ms, Is.EqualTo(10).Within(1).Percent);
@@ -59,7 +60,8 @@ public sealed class ShardMergeTests
 
     [Test]
     public void An_interrupted_shard_interrupts_the_merge() => Assert.That(
-        Merge(Write(Run, 0), Write(Run, 1, notice: new Notice(NoticeKind.Interrupted, "Stopped."))).Verdict, Is.EqualTo(Verdict.Interrupted));
+        Merge(Write(Run, 0), Write(Run, 1, notice: new Notice(NoticeKind.Interrupted, "Stopped."))).Verdict,
+        Is.EqualTo(Verdict.Interrupted));
 
     [Test]
     public void Folders_that_are_not_of_one_run_are_refused()
@@ -77,7 +79,8 @@ public sealed class ShardMergeTests
     private string Write(SyntheticRun run, int index, int count = 2, Notice notice = null)
     {
         var folder = Directory.CreateDirectory(_scratch[$"shard{index}"]).FullName;
-        using var journal = new JournalWriter(folder, new JournalHeader(RunResult.CurrentFormatVersion, run.Plan, new Shard(index, count), ["local"]));
+        using var journal =
+            new JournalWriter(folder, new JournalHeader(RunResult.CurrentFormatVersion, run.Plan, new Shard(index, count), ["local"]));
         run.Snapshots().ToList().ForEach(journal.OnSnapshot);
         if (notice is not null)
         {

@@ -45,6 +45,8 @@ public sealed class StoredResultTests
         using var folder = new Scratch();
         File.WriteAllText(folder["result.json"], content);
 
-        Assert.That(() => StoredResult.Read(folder.Root), Throws.TypeOf<UsageException>().With.Message.Contains(complaint).And.Message.Contains(folder.Root));
+        Assert.That(
+            () => StoredResult.Read(folder.Root),
+            Throws.TypeOf<UsageException>().With.Message.Contains(complaint).And.Message.Contains(folder.Root));
     }
 }

@@ -4,7 +4,9 @@ using Swarm.Reports.Tests.Fixtures;
 
 namespace Swarm.Reports.Tests.Telemetry;
 
-/// <summary>A collector for OTLP over HTTP. The field numbers are those of the protocol's <c>.proto</c> files, which no package ships.</summary>
+/// <summary>
+/// A collector for OTLP over HTTP. The field numbers are those of the protocol's <c>.proto</c> files, which no package ships.
+/// </summary>
 internal sealed class OtlpReceiver : IDisposable
 {
     private readonly ConcurrentQueue<(string Path, Message Body)> _requests = [];
@@ -14,7 +16,11 @@ internal sealed class OtlpReceiver : IDisposable
         _requests.Enqueue((request.Url.AbsolutePath, new Message(await ByteString.FromStreamAsync(request.InputStream)))));
 
     public (string, string)[] Variables =>
-        [("OTEL_EXPORTER_OTLP_ENDPOINT", _server.Url), ("OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf"), ("OTEL_BSP_SCHEDULE_DELAY", "100")];
+    [
+        ("OTEL_EXPORTER_OTLP_ENDPOINT", _server.Url),
+        ("OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf"),
+        ("OTEL_BSP_SCHEDULE_DELAY", "100"),
+    ];
 
     public List<Span> Spans => [.. Items("/v1/traces").Select(span =>
         new Span(span.Service, span.Item.Hex(1), span.Item.Hex(2), span.Item.Hex(4), span.Item.Text(5), span.Item.Attributes(9)))];

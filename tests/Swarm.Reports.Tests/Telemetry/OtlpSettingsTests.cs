@@ -28,7 +28,9 @@ public sealed class OtlpSettingsTests
 
         Settings("OTEL_EXPORTER_OTLP_ENDPOINT=collector:4317 OTEL_EXPORTER_OTLP_LOGS_PROTOCOL=http/json").Check(problems);
 
-        Assert.That(problems.ThrowIfAny, Throws.TypeOf<UsageException>().With.Message.Contains("\"collector:4317\"").And.Message.Contains("\"http/json\""));
+        Assert.That(
+            problems.ThrowIfAny,
+            Throws.TypeOf<UsageException>().With.Message.Contains("\"collector:4317\"").And.Message.Contains("\"http/json\""));
     }
 
     [Test]
@@ -36,7 +38,8 @@ public sealed class OtlpSettingsTests
     {
         var time = new FakeTimeProvider();
         var sampler = new IterationSampler(time);
-        int Sampled(int roots) => Enumerable.Range(0, roots).Count(_ => sampler.ShouldSample(default).Decision == SamplingDecision.RecordAndSample);
+        int Sampled(int roots) =>
+            Enumerable.Range(0, roots).Count(_ => sampler.ShouldSample(default).Decision == SamplingDecision.RecordAndSample);
 
         Assert.That(Sampled(1000), Is.EqualTo(IterationSampler.PerSecond));
         time.Advance(TimeSpan.FromSeconds(1));

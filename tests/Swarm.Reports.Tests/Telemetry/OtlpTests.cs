@@ -15,14 +15,21 @@ public sealed class OtlpTests
         using var scratch = new Scratch();
         using var collector = new OtlpReceiver();
         using var server = ChildProcess.Sample(Server, ["--ExitWithParent"], collector.Variables);
-        var urls = (await Poll.Until(() => server.Lines.FirstOrDefault(line => line.StartsWith("Listening on", StringComparison.Ordinal)))).Split(' ');
+        var urls = (await Poll.Until(() => server.Lines.FirstOrDefault(line => line.StartsWith("Listening on", StringComparison.Ordinal))))
+            .Split(' ');
         using var overWebSocket = ChildProcess.Sample(
-            Agent, ["run", "AccountAndProfile", "--target", urls[2], "--target", $"http={urls[3]}", "--out", scratch["ws"]], collector.Variables);
-        using var overGrpc = ChildProcess.Sample(Agent, ["run", "GroupInvite", "--target", urls[4], "--out", scratch["grpc"]], collector.Variables);
+            Agent, ["run", "AccountAndProfile", "--target", urls[2], "--target", $"http={urls[3]}", "--out", scratch["ws"]],
+            collector.Variables);
+        using var overGrpc =
+            ChildProcess.Sample(Agent, ["run", "GroupInvite", "--target", urls[4], "--out", scratch["grpc"]], collector.Variables);
         await Task.WhenAll(overWebSocket.ExitsWith(0), overGrpc.ExitsWith(0));
 
         (string Scenario, string Bot, string Method)[] journeys =
-            [("AccountAndProfile", "game", "Profile.SetMotto"), ("AccountAndProfile", "browser", "Web.SignUp"), ("GroupInvite", "host", "Group.SendGroupInvite")];
+        [
+            ("AccountAndProfile", "game", "Profile.SetMotto"),
+            ("AccountAndProfile", "browser", "Web.SignUp"),
+            ("GroupInvite", "host", "Group.SendGroupInvite"),
+        ];
         foreach (var (scenario, bot, method) in journeys)
         {
             var path = await Poll.Until(() => PathToGrain(collector.Spans, $"{scenario}#0/0/{bot}", method));
@@ -30,7 +37,8 @@ public sealed class OtlpTests
             Assert.That(path.Take(2).Select(span => span.Name), Is.EqualTo([scenario, method]));
             Assert.That(path.Select(span => span.Trace).Distinct().Count(), Is.EqualTo(1));
             Assert.That(path.Take(4).Select(span => span.Service), Is.EqualTo([Agent, Agent, Agent, Server]));
-            Assert.That(path[2].Attributes, Does.ContainKey(SwarmTracing.BotIdTag).And.ContainKey(bot == "browser" ? "http.request.method" : SwarmTracing.ConnectionIdTag));
+            Assert.That(path[2].Attributes, Does.ContainKey(SwarmTracing.BotIdTag).And.ContainKey(
+                bot == "browser" ? "http.request.method" : SwarmTracing.ConnectionIdTag));
         }
 
         Assert.That(collector.Counters.Select(counter => counter.Name), Has.Some.EqualTo("swarm.operations"));
@@ -61,7 +69,8 @@ public sealed class OtlpTests
     private static List<Span> PathToGrain(List<Span> spans, string botId, string method) => spans
         .Where(span => span.Name.Contains("Grain/", StringComparison.Ordinal))
         .Select(grain => Ancestors(spans, grain).Reverse().ToList())
-        .Where(path => path[0].Parent == "" && path.Exists(span => span.Name == method && span.Attributes.GetValueOrDefault(SwarmTracing.BotIdTag) == botId))
+        .Where(path => path[0].Parent == "" && path.Exists(
+            span => span.Name == method && span.Attributes.GetValueOrDefault(SwarmTracing.BotIdTag) == botId))
         .MaxBy(path => path.Count);
 
     private static IEnumerable<Span> Ancestors(List<Span> spans, Span start)

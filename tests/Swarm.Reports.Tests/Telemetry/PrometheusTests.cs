@@ -19,7 +19,8 @@ public sealed class PrometheusTests
         var run = HeldOpen.Start(release, "--out", folder.Root, "--prometheus", "0");
         var address = await run.AddressAfter("Metrics");
         Task<string> ScrapeWith(string line) =>
-            Poll.UntilAsync(async () => await http.GetStringAsync(address) is var text && Regex.IsMatch(text, line, RegexOptions.Multiline) ? text : null);
+            Poll.UntilAsync(async () =>
+                await http.GetStringAsync(address) is var text && Regex.IsMatch(text, line, RegexOptions.Multiline) ? text : null);
         await ScrapeWith(@"^swarm_running\S* 1");
 
         release.SetResult();
@@ -46,7 +47,11 @@ public sealed class PrometheusTests
                   - targets: [localhost:{metrics.Port}]
             """);
         using var prometheus = new ChildProcess(
-            "prometheus", [$"--config.file={scratch["prometheus.yaml"]}", $"--storage.tsdb.path={scratch["data"]}", $"--web.listen-address=127.0.0.1:{api.Port}"]);
+            "prometheus",
+            [
+                $"--config.file={scratch["prometheus.yaml"]}", $"--storage.tsdb.path={scratch["data"]}",
+                $"--web.listen-address=127.0.0.1:{api.Port}",
+            ]);
         using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = new Uri(api.Url) };
         async Task<JsonArray> Query(string query) =>
             JsonNode.Parse(await http.GetStringAsync($"api/v1/query?query={Uri.EscapeDataString(query)}"))["data"]["result"].AsArray();
@@ -57,15 +62,20 @@ public sealed class PrometheusTests
             Command.AppOf<HttpGet>(), "run", "HttpGet", "--target", backend.Url, "--rate", "50/s", "--warmup", "1s", "-d", "4s",
             "--prometheus", $"{metrics.Port}", "--out", scratch["run"]).Exit;
 
-        var calls = Command.ResultIn(scratch["run"])["operations"].AsArray().Where(row => (string)row["kind"] == "call").Sum(row => (int)row["count"]);
+        var calls = Command.ResultIn(scratch["run"])["operations"].AsArray().Where(row => (string)row["kind"] == "call")
+            .Sum(row => (int)row["count"]);
         await Poll.UntilAsync(async () => (await Query("min_over_time(swarm_running[5m]) == 0")).FirstOrDefault());
         var scraped = await Query("""sum(last_over_time(swarm_operations_total{swarm_kind="call", swarm_phase="measured"}[5m]))""");
         Assert.That(int.Parse((string)scraped[0]["value"][1], CultureInfo.InvariantCulture), Is.EqualTo(calls).And.Positive);
 
         var dashboard = JsonNode.Parse(File.ReadAllText(Path.Combine(AppContext.BaseDirectory, "dashboard.json")));
-        foreach (var query in dashboard["panels"].AsArray().SelectMany(panel => panel["targets"].AsArray()).Select(target => (string)target["expr"]))
+        var targets = dashboard["panels"].AsArray().SelectMany(panel => panel["targets"].AsArray());
+        foreach (var query in targets.Select(target => (string)target["expr"]))
         {
-            Assert.That(await Query($"last_over_time(({query.Replace("$__rate_interval", "5s", StringComparison.Ordinal)})[1m:1s])"), Is.Not.Empty, query);
+            Assert.That(
+                await Query($"last_over_time(({query.Replace("$__rate_interval", "5s", StringComparison.Ordinal)})[1m:1s])"),
+                Is.Not.Empty,
+                query);
         }
     }
 

@@ -19,7 +19,9 @@ public sealed class RedactorTests
 
         new SpanRedactor(Secrets).OnEnd(span);
 
-        Assert.That((span.DisplayName, span.GetTagItem("url.full"), span.StatusDescription), Is.EqualTo(("GET /***", (object)"http://a/?key=***", "bad ***")));
+        Assert.That(
+            (span.DisplayName, span.GetTagItem("url.full"), span.StatusDescription),
+            Is.EqualTo(("GET /***", (object)"http://a/?key=***", "bad ***")));
     }
 
     [Test]
@@ -38,6 +40,7 @@ public sealed class RedactorTests
     {
         public string Text { get; private set; }
 
-        public override void OnEnd(LogRecord data) => Text = $"{data.FormattedMessage} {data.Body} {data.Exception} {string.Concat(data.Attributes)}";
+        public override void OnEnd(LogRecord data) =>
+            Text = $"{data.FormattedMessage} {data.Body} {data.Exception} {string.Concat(data.Attributes)}";
     }
 }

@@ -10,18 +10,22 @@ public sealed class TimelineTests
     {
         using var folder = new Scratch();
         using var run = ChildProcess.Sample(
-            "Game.Scenarios", ["run", "GroupByTickets", "GroupInvite", "--set", "GroupSize=2", "-u", "4", "-i", "4", "--trace", "--out", folder.Root]);
+            "Game.Scenarios",
+            ["run", "GroupByTickets", "GroupInvite", "--set", "GroupSize=2", "-u", "4", "-i", "4", "--trace", "--out", folder.Root]);
         await run.ExitsWith(0);
 
         var events = TraceIn(folder)["traceEvents"].AsArray().ToLookup(each => (string)each["ph"]);
         var guest = (int)events["M"].First(each => (string)each["args"]["name"] == "guest")["tid"];
-        string[] CategoriesOf(string phase) => [.. events[phase].Where(each => (int)each["tid"] == guest).Select(each => (string)each["cat"])];
-        var calls = Command.ResultIn(folder.Root)["operations"].AsArray().Where(row => (string)row["kind"] == "call").Sum(row => (int)row["count"]);
+        string[] CategoriesOf(string phase) =>
+            [.. events[phase].Where(each => (int)each["tid"] == guest).Select(each => (string)each["cat"])];
+        var calls =
+            Command.ResultIn(folder.Root)["operations"].AsArray().Where(row => (string)row["kind"] == "call").Sum(row => (int)row["count"]);
 
         Assert.That(CategoriesOf("X"), Is.SupersetOf(["scope", "call", "wait"]));
         Assert.That(CategoriesOf("i"), Does.Contain("push"));
         Assert.That(events["X"].Count(each => (string)each["cat"] == "call"), Is.EqualTo(calls));
-        Assert.That(events["f"].Select(end => (string)end["id"]), Is.Not.Empty.And.EquivalentTo(events["s"].Select(start => (string)start["id"])));
+        Assert.That(
+            events["f"].Select(end => (string)end["id"]), Is.Not.Empty.And.EquivalentTo(events["s"].Select(start => (string)start["id"])));
         Assert.That(events["s"].Concat(events["f"]).Select(end => ((string)end["id"], (int)end["pid"])), Is.Unique);
     }
 

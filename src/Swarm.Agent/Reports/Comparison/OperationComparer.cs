@@ -30,7 +30,8 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
 
     private Change? Percentile(int percentile, Func<SeriesOperation, double?> ofPoint)
     {
-        if (baseline.Totals.Times?.PercentileMs(percentile) is not { } before || candidate.Totals.Times?.PercentileMs(percentile) is not { } after)
+        if (baseline.Totals.Times?.PercentileMs(percentile) is not { } before
+            || candidate.Totals.Times?.PercentileMs(percentile) is not { } after)
         {
             return null;
         }

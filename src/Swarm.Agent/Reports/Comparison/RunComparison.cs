@@ -50,7 +50,8 @@ internal sealed class RunComparison
     public Verdict Verdict { get; }
 
     private static Dictionary<(OperationKind Kind, string Name), MeasuredOperation> RowsOf(RunResult run) =>
-        run.Operations.DistinctBy(row => (row.Kind, row.Name)).ToDictionary(row => (row.Kind, row.Name), row => new MeasuredOperation(run, row));
+        run.Operations.DistinctBy(row => (row.Kind, row.Name))
+            .ToDictionary(row => (row.Kind, row.Name), row => new MeasuredOperation(run, row));
 
     private static string[] DoubtsAbout(string which, RunResult run) => run.Verdict is Verdict.Invalid or Verdict.Interrupted
         ? [$"{which} is {ResultWords.Of(run.Verdict)}, so its figures cannot be relied on. {string.Concat(run.Reasons.Take(1))}"]

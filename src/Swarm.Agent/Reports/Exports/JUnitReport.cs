@@ -21,7 +21,8 @@ internal static class JUnitReport
         [
             Case(title, "verdict", result.ElapsedSeconds, ProblemOf(result), Lines(result.Warnings)),
             .. result.Thresholds.Select(threshold => Case(title, threshold.Expression, 0, ProblemOf(threshold), threshold.Detail)),
-            .. result.Failures.Where(group => !group.Allowed).Select(group => Case(title, $"{group.Cause} [{group.Id}]", 0, ProblemOf(group), "")),
+            .. result.Failures.Where(group => !group.Allowed)
+                .Select(group => Case(title, $"{group.Cause} [{group.Id}]", 0, ProblemOf(group), "")),
         ];
         XAttribute[] totals =
         [

@@ -4,7 +4,9 @@ using Swarm.Agent.Display;
 
 namespace Swarm.Agent.Reports.Exports;
 
-/// <summary>Builds a Markdown page in which all text stays text: none of it becomes a tag, a link, a mention or another table cell.</summary>
+/// <summary>
+/// Builds a Markdown page in which all text stays text: none of it becomes a tag, a link, a mention or another table cell.
+/// </summary>
 internal sealed partial class Markdown
 {
     private readonly StringBuilder _page = new();

@@ -22,8 +22,10 @@ internal static class MarkdownSummary
             page.Table(["Threshold", "Status", "Seen"], 3, result.Thresholds.Select(RowOf));
         }
 
-        var shown = result.Operations.OrderByDescending(row => row.Errors > 0).ThenByDescending(row => row.Count).Take(MostOperations).ToHashSet();
-        page.Table(["Kind", "Operation", "Count", "Errors", "p50", "p90", "p99", "Max"], 2, result.Operations.Where(shown.Contains).Select(RowOf));
+        var shown =
+            result.Operations.OrderByDescending(row => row.Errors > 0).ThenByDescending(row => row.Count).Take(MostOperations).ToHashSet();
+        page.Table(
+            ["Kind", "Operation", "Count", "Errors", "p50", "p90", "p99", "Max"], 2, result.Operations.Where(shown.Contains).Select(RowOf));
         NoteRest(page, result.Operations.Count - MostOperations, "operations");
         foreach (var group in result.Failures.Take(MostFailures))
         {

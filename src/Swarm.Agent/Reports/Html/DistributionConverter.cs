@@ -4,7 +4,9 @@ using Swarm.Core.Statistics;
 
 namespace Swarm.Agent.Reports.Html;
 
-/// <summary>Writes a histogram as the page draws it: a few dozen bins of equal width on a logarithmic scale, and a ladder of percentiles.</summary>
+/// <summary>
+/// Writes a histogram as the page draws it: a few dozen bins of equal width on a logarithmic scale, and a ladder of percentiles.
+/// </summary>
 internal sealed class DistributionConverter : JsonConverter<Histogram>
 {
     private const int Bins = 40;

@@ -19,8 +19,8 @@ internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points)
     public IReadOnlyDictionary<string, long[]> Gauges => GaugeNames.BuiltIn.ToDictionary(name => name, LevelsOf);
 
     /// <summary>The scenario's first few gauges: a chart with more cannot be read.</summary>
-    public IEnumerable<GaugeColumn> OwnGauges => points.SelectMany(point => point.Gauges.Keys).Except(GaugeNames.BuiltIn).Take(MostOwnGauges)
-        .Select(name => new GaugeColumn(name, LevelsOf(name)));
+    public IEnumerable<GaugeColumn> OwnGauges => points.SelectMany(point => point.Gauges.Keys).Except(GaugeNames.BuiltIn)
+        .Take(MostOwnGauges).Select(name => new GaugeColumn(name, LevelsOf(name)));
 
     public IEnumerable<OperationColumns> Operations => points
         .SelectMany((point, at) => point.Operations.Select(operation => (At: at, Operation: operation)))

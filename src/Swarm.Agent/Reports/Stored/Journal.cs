@@ -14,7 +14,8 @@ internal sealed record Journal(string Folder, JournalHeader Header)
         var file = Path.Combine(folder, JournalWriter.FileName);
         if (!File.Exists(file))
         {
-            throw new UsageException($"\"{folder}\" holds no {JournalWriter.FileName}. Only runs that were started with --shard can be merged.");
+            throw new UsageException(
+                $"\"{folder}\" holds no {JournalWriter.FileName}. Only runs that were started with --shard can be merged.");
         }
 
         using var lines = LinesOf(folder);
@@ -23,7 +24,9 @@ internal sealed record Journal(string Folder, JournalHeader Header)
             : throw new UsageException($"\"{file}\" is damaged, or is from another version of Swarm.");
     }
 
-    /// <summary>They end at a line that is torn or damaged. The shard's last snapshot is then missing, which makes the merge invalid.</summary>
+    /// <summary>
+    /// They end at a line that is torn or damaged. The shard's last snapshot is then missing, which makes the merge invalid.
+    /// </summary>
     public IEnumerable<JournalEntry> Entries()
     {
         using var lines = LinesOf(Folder);

@@ -7,7 +7,8 @@ namespace Swarm.Agent.Reports.Stored;
 /// <summary>Gives a run with <c>--shard</c> the journal that <c>report</c> merges. No other run pays for one.</summary>
 internal sealed class JournalPlugin : RunPlugin
 {
-    public override RunListener? Listen(ActiveRun run) => run.Folder is { } folder && run.Request.Settings.Get(RunSettings.Shard) is { } shard
-        ? new JournalWriter(folder, new JournalHeader(RunResult.CurrentFormatVersion, run.PublicPlan, shard, run.Agents))
-        : null;
+    public override RunListener? Listen(ActiveRun run) =>
+        run.Folder is { } folder && run.Request.Settings.Get(RunSettings.Shard) is { } shard
+            ? new JournalWriter(folder, new JournalHeader(RunResult.CurrentFormatVersion, run.PublicPlan, shard, run.Agents))
+            : null;
 }

@@ -19,7 +19,8 @@ internal sealed class ShardMerge
     private ShardMerge(IReadOnlyList<Journal> shards, Func<string, FailureGroup, FailureGroup> locate)
     {
         (_shards, _locate) = (shards, locate);
-        _aggregator = new RunAggregator(shards[0].Header.Plan, shards.SelectMany(shard => shard.Header.Agents.Select(agent => NameOf(shard, agent))));
+        _aggregator =
+            new RunAggregator(shards[0].Header.Plan, shards.SelectMany(shard => shard.Header.Agents.Select(agent => NameOf(shard, agent))));
     }
 
     /// <param name="journals">In any order.</param>
@@ -73,7 +74,9 @@ internal sealed class ShardMerge
         }
     }
 
-    /// <summary>Always reads on in the journal that is furthest behind, since the aggregator holds a second until all have reported it.</summary>
+    /// <summary>
+    /// Always reads on in the journal that is furthest behind, since the aggregator holds a second until all have reported it.
+    /// </summary>
     private void Replay()
     {
         var readers = new PriorityQueue<(Journal Shard, IEnumerator<JournalEntry> Entries), double>(
@@ -122,7 +125,8 @@ internal sealed class ShardMerge
         var count = _shards[0].Header.Shard.Count;
         foreach (var missing in Enumerable.Range(0, count).Except(_shards.Select(shard => shard.Header.Shard.Index)))
         {
-            _aggregator.Report(new Notice(NoticeKind.Invalid, Invariant($"Shard {missing + 1}/{count} is missing, so part of the load is not in these figures.")));
+            _aggregator.Report(new Notice(
+                NoticeKind.Invalid, Invariant($"Shard {missing + 1}/{count} is missing, so part of the load is not in these figures.")));
         }
 
         if (_starts.Count > 0 && _starts.Values.Max() - _starts.Values.Min() is var skew && skew > SkewWorthTelling)

@@ -37,9 +37,11 @@ internal static class StoredResult
         }
 
         RequireEndedRun(path);
-        return new[] { ResultFolder.ResultFile, Checkpoint.FileName }.Select(name => Path.Combine(path, name)).FirstOrDefault(File.Exists) is { } file
+        string[] files = [Path.Combine(path, ResultFolder.ResultFile), Path.Combine(path, Checkpoint.FileName)];
+        return Array.Find(files, File.Exists) is { } file
             ? ReadFile(file)
-            : throw new UsageException($"\"{path}\" holds neither {ResultFolder.ResultFile} nor {Checkpoint.FileName}. Name the folder that a run wrote.");
+            : throw new UsageException(
+                $"\"{path}\" holds neither {ResultFolder.ResultFile} nor {Checkpoint.FileName}. Name the folder that a run wrote.");
     }
 
     public static void RequireEndedRun(string folder)
@@ -61,7 +63,8 @@ internal static class StoredResult
         {
             // Read as text, which also takes a file that a Windows shell has saved again with a byte-order mark or as UTF-16.
             using var document = JsonDocument.Parse(File.ReadAllText(file));
-            var version = document.RootElement is { ValueKind: JsonValueKind.Object } root && root.TryGetProperty("formatVersion", out var found)
+            var version = document.RootElement is { ValueKind: JsonValueKind.Object } root
+                && root.TryGetProperty("formatVersion", out var found)
                 ? found.ToString()
                 : throw new JsonException("It has no formatVersion.");
             if (version != Invariant($"{RunResult.CurrentFormatVersion}"))

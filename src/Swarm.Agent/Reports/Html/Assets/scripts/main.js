@@ -3,7 +3,8 @@
 let view = JSON.parse(byId("data").textContent);
 
 function show() {
-  const sections = [showVerdict, showFigures, showThresholds, showTimeline, showOperations, showBytes, showFailures, showGauges, showHealth, showPlan];
+  const sections =
+    [showVerdict, showFigures, showThresholds, showTimeline, showOperations, showBytes, showFailures, showGauges, showHealth, showPlan];
   sections.forEach((section) => section(view));
 }
 

@@ -58,7 +58,8 @@ function operationRows(row) {
 }
 
 function showOperations({ result, omitted }) {
-  const parts = present([{ name: "Whole run", operations: result.operations }, result.scenarios, result.warmup && { ...result.warmup, name: "Warm-up" }]);
+  const parts = present(
+    [{ name: "Whole run", operations: result.operations }, result.scenarios, result.warmup && { ...result.warmup, name: "Warm-up" }]);
   const part = parts[offer("operations-part", parts.map(({ name }, index) => [String(index), name]), "0")];
   byId("operations-part").hidden = parts.length === 1;
 

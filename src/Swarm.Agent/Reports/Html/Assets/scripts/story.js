@@ -31,7 +31,8 @@ function storyDiagram(story) {
       h("time", format.ms(step.atMs)),
       h("div.lanes", mark),
       h("div.said",
-        step.tookMs != null && h("span", `took ${format.ms(step.tookMs)}`, step.injectedMs > 0 && `, ${format.ms(step.injectedMs)} of it injected`),
+        step.tookMs != null
+          && h("span", `took ${format.ms(step.tookMs)}`, step.injectedMs > 0 && `, ${format.ms(step.injectedMs)} of it injected`),
         step.error != null && h("span.toned.bad", step.error),
         step.remark != null && pill("warn", step.remark),
         step.message != null && h("code", step.message)));

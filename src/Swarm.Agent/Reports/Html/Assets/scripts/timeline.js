@@ -20,7 +20,8 @@ function chartedOperation({ result, series }) {
   const broken = result.thresholds.filter((threshold) => threshold.status === "broken" && threshold.unit === "ms");
   const preferred = timed.find((operation) => broken.some((threshold) => threshold.subject === operation.name))
     ?? timed.find((operation) => operation.kind === "iteration") ?? timed[0];
-  const chosen = offer("charted-operation", timed.map((each) => [keyOf(each), `${each.name} (${each.kind})`]), preferred && keyOf(preferred));
+  const chosen =
+    offer("charted-operation", timed.map((each) => [keyOf(each), `${each.name} (${each.kind})`]), preferred && keyOf(preferred));
   return timed.find((operation) => keyOf(operation) === chosen);
 }
 
@@ -72,8 +73,12 @@ function timelineSpecs({ result, series }, operation) {
 
 /** The stretches that are shaded on every chart. A threshold on the whole run has no stretch, only its line on the latency chart. */
 function bandsOf({ result, warmupSeconds }) {
-  const breaches = result.thresholds.filter((threshold) => threshold.breaches.length > 0).map((threshold) => (
-    { label: `broken: ${threshold.expression}`, tone: "bad", color: "bad", spans: threshold.breaches.map((b) => [b.fromSeconds, b.toSeconds]) }));
+  const breaches = result.thresholds.filter((threshold) => threshold.breaches.length > 0).map((threshold) => ({
+    label: `broken: ${threshold.expression}`,
+    tone: "bad",
+    color: "bad",
+    spans: threshold.breaches.map((breach) => [breach.fromSeconds, breach.toSeconds]),
+  }));
   const grey = (label, from, to) => to - from >= 0.5 && { label, tone: "plain", color: "muted", spans: [[from, to]] };
   return present([grey("warm-up", 0, warmupSeconds), breaches, grey("no new starts", result.startsEndedSeconds, result.elapsedSeconds)]);
 }
@@ -90,10 +95,12 @@ function showTimeline(view) {
 
   fill("timeline-key",
     bands.map((band) => h(`span.band.${band.tone}`, band.label)),
-    series.operations.length < view.result.operations.length && h("span", `The charts cover the run's first ${series.operations.length} operations.`),
+    series.operations.length < view.result.operations.length
+      && h("span", `The charts cover the run's first ${series.operations.length} operations.`),
     h("span", "Drag to zoom, double-click to zoom out, select a name to hide or show its line."));
   const middles = series.starts.map((start, at) => start + series.widths[at] / 2);
-  const x = { label: "time", values: middles, write: format.clock, steps: clockSteps, range: [0, series.starts.at(-1) + series.widths.at(-1)] };
+  const x =
+    { label: "time", values: middles, write: format.clock, steps: clockSteps, range: [0, series.starts.at(-1) + series.widths.at(-1)] };
   const specs = timelineSpecs(view, operation);
   const charts = specs.map(({ id }) => timelineCharts.get(id) ?? timelineCharts.set(id, new Chart()).get(id));
   if (charts.length !== byId("timeline-charts").children.length) {

@@ -16,7 +16,8 @@ internal static class Limits
 
     public static string Text(string? text, string field) => text is { Length: > 0 and <= TextLength }
         ? text
-        : throw new RefusedException(StatusCode.InvalidArgument, $"The {field} needs 1 to {TextLength} characters, not {text?.Length ?? 0}.");
+        : throw new RefusedException(
+            StatusCode.InvalidArgument, $"The {field} needs 1 to {TextLength} characters, not {text?.Length ?? 0}.");
 
     public static int Range(int value, int min, int max, string field) => value >= min && value <= max
         ? value

@@ -24,7 +24,8 @@ internal sealed class AccountBotModule(BotRuntime runtime, BotConnection connect
     private Session? _session;
     private IDisposable? _renewal;
 
-    public PlayerId PlayerId => _session?.Player ?? throw new InvalidOperationException($"{Runtime.Name} has not logged in. Await Login first.");
+    public PlayerId PlayerId =>
+        _session?.Player ?? throw new InvalidOperationException($"{Runtime.Name} has not logged in. Await Login first.");
 
     public int Tokens { get; private set; }
 
@@ -39,7 +40,8 @@ internal sealed class AccountBotModule(BotRuntime runtime, BotConnection connect
         return Login(request);
     }
 
-    public Task LoginAs(PlayerId player, string password) => Login(new LoginRequest { Credentials = new() { Player = player, Password = password } });
+    public Task LoginAs(PlayerId player, string password) =>
+        Login(new LoginRequest { Credentials = new() { Player = player, Password = password } });
 
     private async Task Login(LoginRequest request)
     {

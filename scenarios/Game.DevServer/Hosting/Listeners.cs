@@ -43,7 +43,8 @@ internal sealed class Listeners(DevServerOptions options)
         return listener;
     }
 
-    private Uri Address(string scheme, ListenOptions? listener) => new($"{scheme}{(_certificate is null ? "" : "s")}://{listener?.IPEndPoint}");
+    private Uri Address(string scheme, ListenOptions? listener) =>
+        new($"{scheme}{(_certificate is null ? "" : "s")}://{listener?.IPEndPoint}");
 
     private static X509Certificate2 Load(string path)
     {

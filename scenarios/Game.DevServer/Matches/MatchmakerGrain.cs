@@ -113,7 +113,8 @@ internal sealed class MatchmakerGrain(
 
     public Task<long[]> Finish(long server, long matchId, long winner)
     {
-        if (!_matchOf.TryGetValue(server, out var match) || match.Server != server || match.Id != matchId || !match.Players.Contains(winner))
+        var match = _matchOf.GetValueOrDefault(server);
+        if (match is null || match.Server != server || match.Id != matchId || !match.Players.Contains(winner))
         {
             throw new RefusedException(StatusCode.FailedPrecondition, "The caller does not host that match, or the winner is not in it.");
         }

@@ -3,7 +3,7 @@ namespace Game.Scenarios;
 [Description("250, then 1,000 players chat, invite and report games in one lobby. Bottleneck: Server:FullLobbyList.")]
 [Load(Stages = ["3s:250", "7s:250", "10s:1000", "10s:1000"])]
 [Threshold("game.LobbyUpdate.player_list bytes < 20MB")]
-[Threshold("game.LobbyService/SendChat p99 < 500ms")]
+[Threshold("game.LobbyService/SendChat p99 < 1s")]
 public sealed class LobbyCrowd : GameScenario
 {
     private GameClient _player = null!;

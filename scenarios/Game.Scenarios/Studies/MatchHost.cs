@@ -10,6 +10,8 @@ public sealed class MatchHost : GameScenario
     [ScenarioOption("How long a match lasts.")]
     public TimeSpan MatchLength { get; set; } = TimeSpan.FromMilliseconds(500);
 
+    private bool HasMatch => _server.Hosting.Match is not null;
+
     public override Task SetUp(ISwarmAgent swarm)
     {
         _server = SpawnServer();
@@ -18,12 +20,11 @@ public sealed class MatchHost : GameScenario
 
     public override async Task Run(ISwarmAgent swarm)
     {
-        // Having no match for a while is no fault of a server's, so this wait may time out.
-        if (_server.Hosting.Match is not null || !(await _server.Hosting.Subscription.ListenOnceUntil(IsMatch, MatchLength)).TimedOut)
+        // A server may stand idle for as long as the run lasts.
+        await Task.WhenAny(_server.WaitUntil(() => HasMatch, Timeout.InfiniteTimeSpan), swarm.UntilStopping());
+        if (HasMatch)
         {
             await _server.PlayMatch(MatchLength);
         }
     }
-
-    private static bool IsMatch(HostingUpdate update) => update.Assigned is not null;
 }

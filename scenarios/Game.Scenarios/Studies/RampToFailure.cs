@@ -1,7 +1,7 @@
 namespace Game.Scenarios;
 
 [Description("Adds players, who teleport once a second, until calls time out. Bottleneck: Server:ZoneLock.")]
-[Load(Stages = ["30s:3000"], MaxErrors = 100)]
+[Load(Warmup = "2s", Stages = ["1s:50", "11s:600", "13s:3000"], MaxErrors = 100)]
 [Threshold("game.ZoneService/Teleport p99 < 250ms per 2s")]
 public sealed class RampToFailure : GameScenario
 {

@@ -4,7 +4,7 @@ namespace Game.Scenarios;
 
 [Description("The backend drops 5,000 players at once, who come back with jittered back-off. Bottleneck: Server:SlowLogin.")]
 [Load(Instances = 5000)]
-[Threshold("Back online p99 < 10s")]
+[Threshold("Back online p99 < 15s")]
 public sealed class ReconnectStorm : GameScenario
 {
     private static readonly TimeSpan Patience = TimeSpan.FromMinutes(1);

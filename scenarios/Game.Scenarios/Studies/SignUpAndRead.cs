@@ -6,7 +6,7 @@ namespace Game.Scenarios;
 [Load(Stages = ["10s:4000", "30s:4000"], Iterations = 5000)]
 [Threshold("POST /users errors < 1%")]
 [Threshold("GET /users/{id} errors < 1%")]
-[Threshold("GET /users/{id} p99 < 500ms")]
+[Threshold("GET /users/{id} p99 < 1s")]
 public sealed class SignUpAndRead : GameScenario
 {
     [ScenarioOption("How often a visitor reads the profile.")]

@@ -18,13 +18,15 @@ internal static class BacklogGauges
         foreach (var gauge in gauges.Keys.Where(name => name.EndsWith(Waiting, StringComparison.Ordinal)).Order(StringComparer.Ordinal))
         {
             var name = gauge[..^Waiting.Length];
-            if (!string.IsNullOrWhiteSpace(name)
-                && NamesOf(name).Select(part => gauges.GetValueOrDefault(part)?.Last).ToArray() is [{ } waiting, { } running, { } stuck, { } finished])
+            var levels = string.IsNullOrWhiteSpace(name) ? [] : Array.ConvertAll(NamesOf(name), Last);
+            if (levels is [{ } waiting, { } running, { } stuck, { } finished])
             {
                 var perSecond = seconds > 0 ? finished / seconds : 0;
                 var toDrain = perSecond > 0 ? (waiting + running) / perSecond : (double?)null;
                 yield return new(name, waiting + running + stuck + finished, finished, running, waiting, stuck, perSecond * 60, toDrain);
             }
         }
+
+        long? Last(string gauge) => gauges.GetValueOrDefault(gauge)?.Last;
     }
 }

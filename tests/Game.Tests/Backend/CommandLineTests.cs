@@ -19,8 +19,8 @@ public sealed class CommandLineTests
         Assert.That(() => CommandLine.Parse([argument]), Throws.TypeOf<FormatException>().With.Message.Contains(message));
 
     [Test]
-    public void Every_problem_is_listed_at_once() =>
-        Assert.That(() => CommandLine.Parse(["--Port=x", "--Nope"]), Throws.Exception.Message.Contains("\"x\"").And.Message.Contains("--Nope"));
+    public void Every_problem_is_listed_at_once() => Assert.That(
+        () => CommandLine.Parse(["--Port=x", "--Nope"]), Throws.Exception.Message.Contains("\"x\"").And.Message.Contains("--Nope"));
 
     [Test]
     public async Task A_port_that_is_taken_is_named()

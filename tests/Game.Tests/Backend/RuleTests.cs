@@ -18,7 +18,8 @@ public sealed class RuleTests
         yield return Case("a cell outside the zone", StatusCode.InvalidArgument, bot => bot.Zone.Teleport(64, 0));
         yield return Case("a guest's profile", StatusCode.NotFound, bot => bot.Profile.GetProfile(bot.PlayerId));
 
-        static TestCaseData Case(string what, StatusCode code, Func<GameClient, Task> act) => new TestCaseData(code, act).SetArgDisplayNames(what);
+        static TestCaseData Case(string what, StatusCode code, Func<GameClient, Task> act) =>
+            new TestCaseData(code, act).SetArgDisplayNames(what);
     }
 
     [TestCaseSource(nameof(Refusals))]

@@ -14,7 +14,8 @@ public sealed class FailureTests
         closed.Bind(new IPEndPoint(IPAddress.Loopback, 0));
         var address = $"127.0.0.1:{((IPEndPoint)closed.LocalEndPoint).Port}";
 
-        var run = await RunReport.Of(folder => GameApp.Create().Run(["run", "GroupInvite", "--target", $"ws://{address}/ws", "--out", folder]));
+        var run = await RunReport.Of(
+            folder => GameApp.Create().Run(["run", "GroupInvite", "--target", $"ws://{address}/ws", "--out", folder]));
 
         Assert.That(run.ExitCode, Is.EqualTo(1));
         Assert.That(run.Reasons, Has.Some.Contains(address).And.Some.Contains("refused").IgnoreCase);

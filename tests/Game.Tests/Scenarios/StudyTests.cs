@@ -1,6 +1,6 @@
 namespace Game.Tests.Scenarios;
 
-/// <summary>The studies at a small size. A busy machine may break their limits on time, so these tests judge counts and bytes only.</summary>
+/// <summary>The studies at a small size. A busy machine may break their limits on time, so these judge counts and bytes.</summary>
 public sealed class StudyTests
 {
     [Test]
@@ -39,16 +39,28 @@ public sealed class StudyTests
         Assert.That(run["game.ZoneService/Teleport"].Count, Is.EqualTo(50));
     }
 
-    [TestCase(false, 0, "passed")]
-    [TestCase(true, 2, "failed")]
-    public async Task MatchBacklog_counts_the_matches_that_never_end(bool bottlenecks, int stuck, string verdict)
+    [TestCase(false, "1m", 0, "passed")]
+    [TestCase(true, "2s", 2, "failed")]
+    public async Task MatchBacklog_counts_the_matches_that_never_end(bool bottlenecks, string stuckAfter, int stuck, string verdict)
     {
         var run = await Run(
             new() { FewMatchWorkers = bottlenecks, StuckMatches = bottlenecks },
-            $"MatchBacklog --supported-by MatchHost=25 --set Matches=100 --set MatchLength=10ms --set StuckAfter={(bottlenecks ? "2s" : "1m")}");
+            $"MatchBacklog --supported-by MatchHost=25 --set Matches=100 --set MatchLength=10ms --set StuckAfter={stuckAfter}");
 
-        Assert.That(run.Backlogs, Is.EqualTo([new RunReport.Backlog("matches", Total: 100, 100 - stuck, Running: 0, Waiting: 0, stuck)]));
+        var backlog = run.Backlogs.Single();
+        Assert.That((backlog.Total, backlog.Finished, backlog.Stuck, backlog.SecondsToDrain), Is.EqualTo((100, 100 - stuck, stuck, 0)));
         Assert.That(run.Verdict, Is.EqualTo(verdict));
+    }
+
+    [Test]
+    public async Task MatchBacklog_estimates_the_time_to_drain_what_the_deadline_left()
+    {
+        var run = await Run(new(), "MatchBacklog --supported-by MatchHost=5 --set MatchLength=10ms --set Deadline=2s");
+
+        var backlog = run.Backlogs.Single();
+        Assert.That(backlog.Finished + backlog.Running + backlog.Waiting, Is.EqualTo(6500));
+        Assert.That(backlog.SecondsToDrain, Is.EqualTo((backlog.Running + backlog.Waiting) * 60 / backlog.PerMinute).Within(1).Percent);
+        Assert.That(run.Reasons, Has.Some.Contains("matches waiting"));
     }
 
     [Test]
@@ -65,10 +77,12 @@ public sealed class StudyTests
     public async Task RampToFailure_stops_at_its_limit_of_errors()
     {
         // Behind the lock, a teleport takes a millisecond or more for each one ahead of it.
-        var run = await Run(new() { ZoneLock = true }, "RampToFailure --stage 100ms:50 --stage 2m:50 --set Timeout=1ms --max-errors 10 --grace 0s");
+        var run = await Run(
+            new() { ZoneLock = true },
+            "RampToFailure --stage 100ms:50 --stage 2m:50 --set Timeout=1ms --max-errors 10 --grace 0s --warmup 0s");
 
         Assert.That(run["game.ZoneService/Teleport"].Errors, Is.InRange(5, 1000));
-        Assert.That(run.Reasons, Has.Some.Contains("10"));
+        Assert.That(run.Reasons, Has.Some.Contains("--max-errors 10"));
         Assert.That(run.ExitCode, Is.Not.Zero);
     }
 

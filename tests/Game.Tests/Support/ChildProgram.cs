@@ -5,7 +5,7 @@ namespace Game.Tests;
 /// <summary>One of the programs beside the tests, run as a user would run it.</summary>
 internal sealed class ChildProgram(string name, params string[] arguments) : IDisposable
 {
-    public static readonly TimeSpan Patience = TimeSpan.FromMinutes(2);
+    private static readonly TimeSpan Patience = TimeSpan.FromMinutes(2);
 
     public Process Process { get; } = Process.Start(
         new ProcessStartInfo("dotnet", [Path.Combine(AppContext.BaseDirectory, $"{name}.dll"), .. arguments])
@@ -24,7 +24,8 @@ internal sealed class ChildProgram(string name, params string[] arguments) : IDi
 
     public async Task<(int ExitCode, string Output)> Ended()
     {
-        var output = await Task.WhenAll(Process.StandardOutput.ReadToEndAsync(), Process.StandardError.ReadToEndAsync()).WaitAsync(Patience);
+        var reading = Task.WhenAll(Process.StandardOutput.ReadToEndAsync(), Process.StandardError.ReadToEndAsync());
+        var output = await reading.WaitAsync(Patience);
         await Process.WaitForExitAsync();
         return (Process.ExitCode, string.Concat(output));
     }

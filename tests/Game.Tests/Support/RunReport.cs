@@ -34,5 +34,6 @@ internal sealed record RunReport(
 
     internal sealed record Operation(string Kind, string Name, long Count, long Errors, long Expected, long BytesReceived);
 
-    internal sealed record Backlog(string Scenario, long Total, long Finished, long Running, long Waiting, long Stuck);
+    internal sealed record Backlog(
+        long Total, long Finished, long Running, long Waiting, long Stuck, double PerMinute, double? SecondsToDrain);
 }

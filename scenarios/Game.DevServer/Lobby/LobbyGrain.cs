@@ -13,7 +13,8 @@ internal interface ILobbyGrain : IGrainWithIntegerKey
     Task ReportGame(long player, bool won);
 }
 
-[KeepAlive]
+// Orleans loads every grain class of the process, and a test that hosts this backend has Swarm.Cluster's "lobby" too.
+[KeepAlive, GrainType("game-lobby")]
 internal sealed class LobbyGrain(Feed<LobbyUpdate> feed, DevServerOptions options) : Grain, ILobbyGrain
 {
     private const int StartingRating = 1500;

@@ -6,6 +6,7 @@ namespace Swarm.Cluster.Silo;
 
 /// <summary>Keeps nothing that its callers do not repeat every few seconds, so it may move to another silo at any time.</summary>
 [Reentrant]
+[GrainType("swarm-lobby")]
 internal sealed class LobbyGrain(TimeProvider time) : Grain, ILobbyGrain
 {
     private const int MaxRefusals = 20;

@@ -10,7 +10,8 @@ namespace Swarm.Cluster.Agents;
 /// <summary><c>agent</c>: joins a cluster and hosts instances, run after run.</summary>
 internal sealed class AgentVerb : Verb
 {
-    public static readonly Setting<string> AgentName = new("name", "NAME", "What results call this agent. Default: the machine's name.", CheckName);
+    public static readonly Setting<string> AgentName = new(
+        "name", "NAME", "What results call this agent. Default: the machine's name.", CheckName);
 
     public static readonly Setting<int?> Slots = Setting.Count(
         "slots", "Be this many agents in one process, for a larger share of the load than the other machines get. Default: 1.", max: 250);
@@ -30,7 +31,8 @@ internal sealed class AgentVerb : Verb
 
     public override IReadOnlyList<string> Examples => ["agent --join localhost", "agent --join 10.0.0.5 --key keys"];
 
-    public override IReadOnlyList<Setting> Flags => [ClusterSettings.Join, ClusterSettings.Key, AgentName, Slots, PartsFolder, ExitWithParent];
+    public override IReadOnlyList<Setting> Flags =>
+        [ClusterSettings.Join, ClusterSettings.Key, AgentName, Slots, PartsFolder, ExitWithParent];
 
     public override int Run(Invocation invocation)
     {
@@ -59,7 +61,9 @@ internal sealed class AgentVerb : Verb
                 Orphaned = orphaned,
             };
             setup.Say($"Agent {name} has joined. Ctrl-C stops it.");
-            string[] names = settings.Get(Slots) is > 1 and int slots ? [.. Enumerable.Range(1, slots).Select(slot => $"{name}-{slot}")] : [name];
+            string[] names = settings.Get(Slots) is > 1 and int slots
+                ? [.. Enumerable.Range(1, slots).Select(slot => $"{name}-{slot}")]
+                : [name];
             Task.WhenAll(names.Select(one => DedicatedThread.Run(() => ClusterAgent.Serve(setup, one, code)))).GetAwaiter().GetResult();
         }
         catch (OperationCanceledException) when (leaving.IsCancellationRequested)
@@ -88,5 +92,6 @@ internal sealed class AgentVerb : Verb
     private static string CheckName(string text) =>
         text.Length is > 0 and <= LongestName && text.All(letter => char.IsLetterOrDigit(letter) || letter is '-' or '_' or '.')
             ? text
-            : throw new FormatException($"\"{text}\" is not a name. Write up to {LongestName} letters, digits, hyphens, underscores and dots.");
+            : throw new FormatException(
+                $"\"{text}\" is not a name. Write up to {LongestName} letters, digits, hyphens, underscores and dots.");
 }

@@ -82,9 +82,16 @@ internal sealed class AssignedRun : IRunSink, IDisposable
         var request = JsonSerializer.Deserialize<RunRequest>(_assignment.Request, ResultJson.Compact)!;
         var shard = _assignment.Shard;
         var clock = SharedClock.Measure(CheckFit(request), () => Lifeline.Call(_run.ReadClock, _cutOff.Token));
-        var timeline = new TimelineFile(Path.Combine(_setup.Folder, Invariant($"trace-{_assignment.RunId}-{shard.Index + 1}.json")), shard.Index);
+        var timeline = new TimelineFile(
+            Path.Combine(_setup.Folder, Invariant($"trace-{_assignment.RunId}-{shard.Index + 1}.json")), shard.Index);
         using var agent = LocalAgent.Create(
-            _setup.App, request, Name, shard, _setup.Terminal, all => all.AddSingleton<IBlackboardStore>(_blackboard).AddSingleton(timeline), clock.Offset);
+            _setup.App,
+            request,
+            Name,
+            shard,
+            _setup.Terminal,
+            all => all.AddSingleton<IBlackboardStore>(_blackboard).AddSingleton(timeline),
+            clock.Offset);
         var host = agent.Host;
         using var record = _record = new PartRecord(_setup, _assignment, HiddenValues.Hide(request, _setup.App).Plan);
         _setup.Say(Invariant($"Agent {Name} is {shard.Index + 1} of {shard.Count} in run {_assignment.RunId}."));
@@ -162,7 +169,8 @@ internal sealed class AssignedRun : IRunSink, IDisposable
         }
         catch (Exception error)
         {
-            _outbox.Add(new Notice(NoticeKind.Invalid, $"Swarm itself failed on agent {Name} in the phase {phase}: {error.Message}", StopsRun: true));
+            _outbox.Add(new Notice(
+                NoticeKind.Invalid, $"Swarm itself failed on agent {Name} in the phase {phase}: {error.Message}", StopsRun: true));
         }
 
         _outbox.Finished(phase);

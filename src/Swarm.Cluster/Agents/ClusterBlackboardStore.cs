@@ -63,7 +63,8 @@ internal sealed class ClusterBlackboardStore(IBlackboardGrain grain, string agen
         if (!isRunning)
         {
             isRunning = true;
-            ThreadPool.UnsafeQueueUserWorkItem(static state => _ = state.Store.Exchange(state.Next), (Store: this, Next: next), preferLocal: false);
+            ThreadPool.UnsafeQueueUserWorkItem(
+                static state => _ = state.Store.Exchange(state.Next), (Store: this, Next: next), preferLocal: false);
         }
     }
 

@@ -1,6 +1,8 @@
 namespace Swarm.Cluster.Agents;
 
-/// <summary>The silo's clock as an agent knows it: wrong by at most half of the quickest round trip, whatever the two wall clocks say.</summary>
+/// <summary>
+/// The silo's clock as an agent knows it: wrong by at most half of the quickest round trip, whatever the two wall clocks say.
+/// </summary>
 internal sealed class SharedClock(TimeProvider time, DateTimeOffset read, long readAt)
 {
     private const int Readings = 8;

@@ -25,7 +25,8 @@ internal sealed class ClusterPlugin : RunPlugin
     public static readonly Setting<TimeSpan?> JoinTimeout =
         Setting.Duration("join-timeout", "How long to wait for the silo and the agents. Default: 1m.") with { IsTransient = true };
 
-    public override IReadOnlyList<Setting> Settings => [LocalAgentCount, ClusterSettings.Join, AgentCount, ClusterSettings.Key, JoinTimeout];
+    public override IReadOnlyList<Setting> Settings =>
+        [LocalAgentCount, ClusterSettings.Join, AgentCount, ClusterSettings.Key, JoinTimeout];
 
     public override void Check(RunRequest request, Problems problems)
     {
@@ -37,7 +38,9 @@ internal sealed class ClusterPlugin : RunPlugin
         }
         else if (joins != settings.Has(AgentCount))
         {
-            problems.Add(joins ? "--join needs --agents N, the number of agents to wait for." : "--agents needs --join ADDRESS. For processes on this machine, write --local-agents.");
+            problems.Add(joins
+                ? "--join needs --agents N, the number of agents to wait for."
+                : "--agents needs --join ADDRESS. For processes on this machine, write --local-agents.");
         }
 
         if (Hosts(request) && settings.Has(RunSettings.Shard))
@@ -61,10 +64,14 @@ internal sealed class ClusterPlugin : RunPlugin
         deadline.CancelAfter(settings.Get(JoinTimeout) ?? TimeSpan.FromMinutes(1));
         try
         {
-            var id = Invariant($"{TimeProvider.System.GetUtcNow():yyyyMMdd-HHmmss}-{RandomNumberGenerator.GetHexString(12, lowercase: true)}");
+            var id = Invariant(
+                $"{TimeProvider.System.GetUtcNow():yyyyMMdd-HHmmss}-{RandomNumberGenerator.GetHexString(12, lowercase: true)}");
             var count = settings.Get(LocalAgentCount) ?? settings.Get(AgentCount)!.Value;
-            var wanted = new Recruitment(id, count, CodeStamp.Of(invocation.App), JsonSerializer.Serialize(run.Request, ResultJson.Compact));
-            var (grains, agents) = settings.Has(LocalAgentCount) ? StartLocal(run, wanted, resources, deadline.Token) : Join(run, wanted, resources, deadline.Token);
+            var wanted = new Recruitment(
+                id, count, CodeStamp.Of(invocation.App), JsonSerializer.Serialize(run.Request, ResultJson.Compact));
+            var (grains, agents) = settings.Has(LocalAgentCount)
+                ? StartLocal(run, wanted, resources, deadline.Token)
+                : Join(run, wanted, resources, deadline.Token);
             return new ClusterLoadHost(grains.GetGrain<IRunGrain>(id), agents, notice => Pass(run, notice), invocation.Terminal, resources);
         }
         catch (Exception error)
@@ -74,14 +81,16 @@ internal sealed class ClusterPlugin : RunPlugin
             if (error is OperationCanceledException)
             {
                 throw new UsageException(
-                    $"No silo answered in time at {string.Join(", ", settings.Get(ClusterSettings.Join) ?? [])}. Start one with \"silo\", or check --join.");
+                    $"No silo answered in time at {string.Join(", ", settings.Get(ClusterSettings.Join) ?? [])}. "
+                    + "Start one with \"silo\", or check --join.");
             }
 
             throw;
         }
     }
 
-    private static (IGrainFactory, IReadOnlyList<string>) Join(ActiveRun run, Recruitment wanted, Resources resources, CancellationToken deadline)
+    private static (IGrainFactory, IReadOnlyList<string>) Join(
+        ActiveRun run, Recruitment wanted, Resources resources, CancellationToken deadline)
     {
         var (settings, terminal, problems) = (run.Request.Settings, run.Invocation.Terminal, new Problems());
         var silos = settings.Get(ClusterSettings.Join)!;
@@ -89,7 +98,8 @@ internal sealed class ClusterPlugin : RunPlugin
         problems.ThrowIfAny();
         if (!silos.All(silo => silo.IsLoopback) && settings.Map(TransportSettings.Targets).Values.Any(target => target.IsLoopback))
         {
-            terminal.Warn("The target is on loopback, where each agent finds its own machine. Give --target an address that all of them reach.");
+            terminal.Warn(
+                "The target is on loopback, where each agent finds its own machine. Give --target an address that all of them reach.");
         }
 
         terminal.WriteLine($"Waiting for {wanted.Agents} {(wanted.Agents == 1 ? "agent" : "agents")} at {string.Join(", ", silos)}.");
@@ -97,7 +107,8 @@ internal sealed class ClusterPlugin : RunPlugin
         return (grains, Recruiter.Recruit(grains, wanted, terminal, deadline));
     }
 
-    private static (IGrainFactory, IReadOnlyList<string>) StartLocal(ActiveRun run, Recruitment wanted, Resources resources, CancellationToken deadline)
+    private static (IGrainFactory, IReadOnlyList<string>) StartLocal(
+        ActiveRun run, Recruitment wanted, Resources resources, CancellationToken deadline)
     {
         var silo = resources.Add(SiloHost.Start(new SiloOptions(new IPEndPoint(IPAddress.Loopback, 0)), run.Invocation.Interrupted));
         var agents = resources.Add(new LocalAgents(run.Invocation.Terminal));
@@ -114,7 +125,8 @@ internal sealed class ClusterPlugin : RunPlugin
         catch (UsageException) when (agents.AnyExited.IsCancellationRequested)
         {
             throw new UsageException(
-                "A local agent ended before it had joined. --local-agents starts this program again with the verb \"agent\", so its Main must hand its arguments to Swarm.");
+                "A local agent ended before it had joined. --local-agents starts this program again with the verb \"agent\", "
+                + "so its Main must hand its arguments to Swarm.");
         }
     }
 

@@ -29,7 +29,9 @@ internal sealed class LocalAgents(Terminal terminal) : IDisposable
         };
         string[] arguments =
         [
-            .. Path.GetFileNameWithoutExtension(start.FileName) == "dotnet" ? [Assembly.GetEntryAssembly()!.Location] : Array.Empty<string>(),
+            .. Path.GetFileNameWithoutExtension(start.FileName) == "dotnet"
+                ? [Assembly.GetEntryAssembly()!.Location]
+                : Array.Empty<string>(),
             "agent", ClusterSettings.Join.Flag, silo.ToString(), AgentVerb.AgentName.Flag, name, AgentVerb.ExitWithParent.Flag,
             AgentVerb.PartsFolder.Flag, folder,
         ];

@@ -36,6 +36,9 @@ internal static class Recruiter
         while (roster.Agents.Count == 0 && !deadline.WaitHandle.WaitOne(AskAgain));
 
         return roster.Agents.Count > 0 ? roster.Agents : throw new UsageException(
-            [$"Only {roster.Idle} of {wanted.Agents} agents were ready in time. Start more with \"agent --join\", or raise --join-timeout.", .. roster.Refusals]);
+        [
+            $"Only {roster.Idle} of {wanted.Agents} agents were ready in time. Start more with \"agent --join\", or raise --join-timeout.",
+            .. roster.Refusals,
+        ]);
     }
 }

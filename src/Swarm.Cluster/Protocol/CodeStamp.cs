@@ -28,7 +28,8 @@ internal sealed record CodeStamp(string Version, IReadOnlyDictionary<string, Gui
     public string? DifferenceFrom(CodeStamp controller)
     {
         var different = Builds.Keys.Union(controller.Builds.Keys)
-            .Where(name => Builds.GetValueOrDefault(name) != controller.Builds.GetValueOrDefault(name)).Order(StringComparer.Ordinal).ToList();
+            .Where(name => Builds.GetValueOrDefault(name) != controller.Builds.GetValueOrDefault(name))
+            .Order(StringComparer.Ordinal).ToList();
         return Version != controller.Version ? $"it runs Swarm {Version}, not {controller.Version}"
             : different.Count > 0 ? $"it has another build of {string.Join(", ", different.Take(5))}"
             : null;

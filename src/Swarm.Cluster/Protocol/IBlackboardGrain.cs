@@ -7,7 +7,10 @@ internal interface IBlackboardGrain : IGrainWithStringKey
 {
     Task Open(string[] agents);
 
-    /// <summary>Applies the requests and gives the answers so far; without requests, waits a while for one. Null once the agent has no part in the run.</summary>
+    /// <summary>
+    /// Applies the requests and gives the answers so far; without requests, waits a while for one. Null once the agent has no part in the
+    /// run.
+    /// </summary>
     Task<AnswerBatch?> Exchange(RequestBatch batch);
 
     /// <summary>Withdraws a lost agent's tickets and ends its waits.</summary>

@@ -20,7 +20,9 @@ internal sealed record AgentCard(string Id, string Name, CodeStamp Code);
 [Immutable]
 internal sealed record Recruitment(string RunId, int Agents, CodeStamp Code, string Request);
 
-/// <summary>The run's agents by name, or none while only <paramref name="Idle"/> would do. Each refusal names an agent and its fault.</summary>
+/// <summary>
+/// The run's agents by name, or none while only <paramref name="Idle"/> would do. Each refusal names an agent and its fault.
+/// </summary>
 [Immutable]
 internal sealed record Roster(IReadOnlyList<string> Agents, int Idle, IReadOnlyList<string> Refusals);
 

@@ -5,7 +5,9 @@ internal static class Timing
 {
     public static readonly TimeSpan Heartbeat = TimeSpan.FromSeconds(1);
 
-    /// <summary>How long a grain holds a call that waits for news. A longer wait is many such calls, so none meets the response timeout.</summary>
+    /// <summary>
+    /// How long a grain holds a call that waits for news. A longer wait is many such calls, so none meets the response timeout.
+    /// </summary>
     public static readonly TimeSpan LongPoll = TimeSpan.FromSeconds(3);
 
     public static readonly TimeSpan ResponseTimeout = TimeSpan.FromSeconds(6);

@@ -40,7 +40,8 @@ internal sealed class ClusterKey
         }
         else if (beyondLoopback is not null)
         {
-            problems.Add($"{beyondLoopback} is not loopback, so it needs mutual TLS. Run \"cluster-key DIR\" once, and pass --key DIR everywhere.");
+            problems.Add(
+                $"{beyondLoopback} is not loopback, so it needs mutual TLS. Run \"cluster-key DIR\" once, and pass --key DIR everywhere.");
         }
 
         return key;
@@ -52,9 +53,9 @@ internal sealed class ClusterKey
         try
         {
             var key = new ClusterKey(folder);
-            return key.Admits(key._member) ? key
-                : throw new FormatException(FormattableString.Invariant(
-                    $"\"{folder}\" holds files of different keys, or it is not between {key._member.NotBefore:yyyy-MM-dd} and {key._member.NotAfter:yyyy-MM-dd}. Make a new key with cluster-key."));
+            var dates = FormattableString.Invariant($"{key._member.NotBefore:yyyy-MM-dd} and {key._member.NotAfter:yyyy-MM-dd}");
+            return key.Admits(key._member) ? key : throw new FormatException(
+                $"\"{folder}\" holds files of different keys, or today is not between {dates}. Make a new key with cluster-key.");
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or CryptographicException or ArgumentException)
         {
@@ -75,7 +76,8 @@ internal sealed class ClusterKey
         var memberRequest = new CertificateRequest($"CN={MemberName}", memberKey, HashAlgorithmName.SHA256);
         Oid serverAuthentication = new("1.3.6.1.5.5.7.3.1"), clientAuthentication = new("1.3.6.1.5.5.7.3.2");
         memberRequest.CertificateExtensions.Add(X509BasicConstraintsExtension.CreateForEndEntity());
-        memberRequest.CertificateExtensions.Add(new X509EnhancedKeyUsageExtension([serverAuthentication, clientAuthentication], critical: false));
+        memberRequest.CertificateExtensions.Add(
+            new X509EnhancedKeyUsageExtension([serverAuthentication, clientAuthentication], critical: false));
         using var member = memberRequest.Create(authority, from, until, RandomNumberGenerator.GetBytes(16));
 
         return new()

@@ -28,7 +28,8 @@ internal sealed class ClusterKeyVerb : Verb
         var files = ClusterKey.Create(now.AddDays(-1), until);
         if (files.Keys.FirstOrDefault(name => File.Exists(Path.Combine(folder, name))) is { } existing)
         {
-            throw new UsageException($"\"{folder}\" already holds {existing}, which a cluster may be using. Name another folder, or delete it.");
+            throw new UsageException(
+                $"\"{folder}\" already holds {existing}, which a cluster may be using. Name another folder, or delete it.");
         }
 
         try
@@ -44,8 +45,10 @@ internal sealed class ClusterKeyVerb : Verb
             throw new UsageException($"\"{folder}\" cannot be written: {error.Message}");
         }
 
-        invocation.Terminal.WriteWrapped(FormattableString.Invariant(
-            $"Wrote a key to {folder}, valid until {until:yyyy-MM-dd}. Copy the folder to each machine, and pass it as --key. Keep it out of version control: whoever has it can aim your agents at anything."));
+        invocation.Terminal.WriteWrapped(
+            FormattableString.Invariant($"Wrote a key to {folder}, valid until {until:yyyy-MM-dd}. ")
+            + "Copy the folder to each machine, and pass it as --key. "
+            + "Keep it out of version control: whoever has it can aim your agents at anything.");
         return 0;
     }
 

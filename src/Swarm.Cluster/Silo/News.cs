@@ -8,7 +8,8 @@ internal sealed class News
     public async Task Wait(TimeSpan atMost)
     {
         _next ??= new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
-        await _next.Task.WaitAsync(atMost).ConfigureAwait(ConfigureAwaitOptions.ContinueOnCapturedContext | ConfigureAwaitOptions.SuppressThrowing);
+        await _next.Task.WaitAsync(atMost)
+            .ConfigureAwait(ConfigureAwaitOptions.ContinueOnCapturedContext | ConfigureAwaitOptions.SuppressThrowing);
     }
 
     public void Announce()

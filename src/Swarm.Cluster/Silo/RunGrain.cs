@@ -4,7 +4,9 @@ using Swarm.Core.Runs;
 
 namespace Swarm.Cluster.Silo;
 
-/// <summary>The coordinator of one run. It lives in memory only: an activation that was not opened means that the run's silo was lost.</summary>
+/// <summary>
+/// The coordinator of one run. It lives in memory only: an activation that was not opened means that the run's silo was lost.
+/// </summary>
 [Reentrant]
 internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
 {
@@ -27,7 +29,8 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
     // It moves evenly, even if this machine's wall clock is set.
     private DateTimeOffset Now => _anchor.Wall + time.GetElapsedTime(_anchor.Timestamp);
 
-    private RunPhase? Finished => _members.Values.Any(member => !member.IsLost && !(member.Finished >= _orders.Phase)) ? null : _orders.Phase;
+    private RunPhase? Finished =>
+        _members.Values.Any(member => !member.IsLost && !(member.Finished >= _orders.Phase)) ? null : _orders.Phase;
 
     public Task Open(string[] agents)
     {
@@ -144,7 +147,8 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
         {
             if (member is { IsLost: false, Finished: not RunPhase.Finish } && time.GetElapsedTime(member.SeenAt) > Timing.Silence)
             {
-                Forward(member, new Dispatch(name, Loss: $"nothing was heard from it for {Timing.Silence.Seconds} s. Check its process and link."));
+                Forward(member, new Dispatch(
+                    name, Loss: $"nothing was heard from it for {Timing.Silence.Seconds} s. Check its process and link."));
             }
         }
 

@@ -72,7 +72,8 @@ internal sealed class SiloHost : IDisposable
             silo.Dispose();
             cancellation.ThrowIfCancellationRequested();
             throw new UsageException(error is RedisException
-                ? $"The silo cannot use Redis at {ConfigurationOptions.Parse(options.Redis!).EndPoints[0]}. Check --redis, and that it is running."
+                ? $"The silo cannot use Redis at {ConfigurationOptions.Parse(options.Redis!).EndPoints[0]}. "
+                + "Check --redis, and that it is running."
                 : $"The silo could not start: {error.GetBaseException().Message}");
         }
     }
@@ -102,7 +103,8 @@ internal sealed class SiloHost : IDisposable
         catch (SocketException error)
         {
             socket.Dispose();
-            throw new UsageException($"The silo cannot listen on {address}: {error.Message}. Name an address of this machine, and a free port.");
+            throw new UsageException(
+                $"The silo cannot listen on {address}: {error.Message}. Name an address of this machine, and a free port.");
         }
     }
 

@@ -12,7 +12,10 @@ namespace Swarm.Cluster.Silo;
 internal sealed class SiloVerb : Verb
 {
     private static readonly Setting<HostAddress> Listen = new(
-        "listen", "HOST[:PORT]", "Where agents and controllers join. Default: 127.0.0.1:30000. Beyond loopback it needs --key.", HostAddress.Parse);
+        "listen",
+        "HOST[:PORT]",
+        "Where agents and controllers join. Default: 127.0.0.1:30000. Beyond loopback it needs --key.",
+        HostAddress.Parse);
 
     private static readonly Setting<HostAddress> Advertise = new(
         "advertise", "HOST", "The address that others reach this silo by, if --listen is 0.0.0.0 or behind NAT.", HostAddress.Parse);
@@ -27,7 +30,8 @@ internal sealed class SiloVerb : Verb
 
     public override string Description => "Coordinate runs over many agents. It makes no load.";
 
-    public override IReadOnlyList<string> Examples => ["silo", "silo --listen 10.0.0.5 --key keys", "silo --listen 10.0.0.6 --key keys --redis 10.0.0.2"];
+    public override IReadOnlyList<string> Examples =>
+        ["silo", "silo --listen 10.0.0.5 --key keys", "silo --listen 10.0.0.6 --key keys --redis 10.0.0.2"];
 
     public override IReadOnlyList<Setting> Flags => [Listen, Advertise, PeerPort, Redis, ClusterSettings.Key];
 
@@ -35,7 +39,8 @@ internal sealed class SiloVerb : Verb
     {
         var options = Read(invocation.Settings, invocation.Problems);
         using var silo = SiloHost.Start(options, invocation.Interrupted);
-        invocation.Terminal.WriteLine($"Silo listening on {silo.Address}{(options.Key is null ? "" : ", with mutual TLS")}. Ctrl-C stops it.");
+        invocation.Terminal.WriteLine(
+            $"Silo listening on {silo.Address}{(options.Key is null ? "" : ", with mutual TLS")}. Ctrl-C stops it.");
         if (WaitHandle.WaitAny([invocation.Interrupted.WaitHandle, ((IAsyncResult)silo.Failed).AsyncWaitHandle]) == 0)
         {
             return 0;
@@ -52,7 +57,8 @@ internal sealed class SiloVerb : Verb
         var advertised = settings.Get(Advertise) is { } host ? Resolve(Advertise, host, problems) : null;
         if (advertised is null && (address.Equals(IPAddress.Any) || address.Equals(IPAddress.IPv6Any)))
         {
-            problems.Add($"--listen \"{listen}\" is no address that others can join. Name this machine's address, or add --advertise HOST.");
+            problems.Add(
+                $"--listen \"{listen}\" is no address that others can join. Name this machine's address, or add --advertise HOST.");
         }
 
         var key = ClusterKey.For(settings, IPAddress.IsLoopback(address) ? null : $"--listen \"{listen}\"", problems);
@@ -82,10 +88,13 @@ internal sealed class SiloVerb : Verb
     // The text may hold a password, so it is never quoted.
     private static string CheckRedis(string text)
     {
-        var problem = new FormatException("is not a Redis connection string. Write it like redis:6379 or redis:6379,password=secret,ssl=true.");
+        var problem = new FormatException(
+            "is not a Redis connection string. Write it like redis:6379 or redis:6379,password=secret,ssl=true.");
         try
         {
-            return !text.Contains("://", StringComparison.Ordinal) && ConfigurationOptions.Parse(text).EndPoints.Count > 0 ? text : throw problem;
+            return !text.Contains("://", StringComparison.Ordinal) && ConfigurationOptions.Parse(text).EndPoints.Count > 0
+                ? text
+                : throw problem;
         }
         catch (ArgumentException)
         {

@@ -1,6 +1,8 @@
 namespace Swarm.Core.Blackboard;
 
-/// <summary>What an iteration, and the <c>SetUp</c> before it, drew from the blackboard. Rows are kept by index: they may hold secrets.</summary>
+/// <summary>
+/// What an iteration, and the <c>SetUp</c> before it, drew from the blackboard. Rows are kept by index: they may hold secrets.
+/// </summary>
 internal sealed record BlackboardDraws(IReadOnlyList<Draw> SetUp, IReadOnlyList<Draw> Iteration, Company Company);
 
 /// <summary>How many other instances took part, as far as one instance can tell.</summary>

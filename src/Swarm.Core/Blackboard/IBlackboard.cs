@@ -28,7 +28,9 @@ public interface IBlackboard
     /// <param name="name">Shared by all scenarios of the run.</param>
     /// <param name="size">How many are released together.</param>
     /// <param name="timeout">The default is that of all waits, 10 s.</param>
-    /// <exception cref="WaitTimeoutException">Too few came; it says how many. At the end of the run the iteration is cancelled instead.</exception>
+    /// <exception cref="WaitTimeoutException">
+    /// Too few came; it says how many. At the end of the run the iteration is cancelled instead.
+    /// </exception>
     Task Barrier(string name, int size, TimeSpan? timeout = null);
 
     /// <summary>Gives a row of a data file, chosen by the feed's <see cref="FeedMode"/>.</summary>

@@ -74,7 +74,8 @@ internal sealed class InstanceBlackboard : IBlackboard
         }
     }
 
-    private async Task<long> Add(string counter, long amount) => (await _run.Ask(new AddToCounter(counter, amount))).ThrowIfRefused().Number;
+    private async Task<long> Add(string counter, long amount) =>
+        (await _run.Ask(new AddToCounter(counter, amount))).ThrowIfRefused().Number;
 
     private async Task<T> Deal<T>((T Role, int Weight)[] roles)
     {

@@ -108,7 +108,8 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
         instance.Stopping.IsCancellationRequested || await run.HasAgentDrained()
             ? new RunEndingException($"The run is ending, and no partner came for {operation.Name}. {detail}")
             : new WaitTimeoutException(
-                string.Create(CultureInfo.InvariantCulture, $"The scenario waited up to {limit.TotalSeconds:0.###} s for {operation.Name}"), detail);
+                string.Create(CultureInfo.InvariantCulture, $"The scenario waited up to {limit.TotalSeconds:0.###} s for {operation.Name}"),
+                detail);
 }
 
 /// <summary>A request that was sent to the store, and its answer to come.</summary>

@@ -36,7 +36,8 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
     {
         ArgumentNullException.ThrowIfNull(name, parameter);
         return name.Length <= MaxNameLength ? name
-            : throw new ArgumentException($"\"{BoundedText.Cut(name, 40)}\" is longer than {MaxNameLength} characters. Shorten it.", parameter);
+            : throw new ArgumentException(
+                $"\"{BoundedText.Cut(name, 40)}\" is longer than {MaxNameLength} characters. Shorten it.", parameter);
     }
 
     public InstanceBlackboard For(IInstanceContext instance) => new(this, instance, new DrawLog(instance, _replay));
@@ -80,7 +81,9 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
         }
     }
 
-    /// <summary>Tells the other agents that this one's instances, if they took part in any wait, will be nobody's partner any more.</summary>
+    /// <summary>
+    /// Tells the other agents that this one's instances, if they took part in any wait, will be nobody's partner any more.
+    /// </summary>
     public void NoteDrained()
     {
         if (Volatile.Read(ref _lastId) > 0)
@@ -89,10 +92,15 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
         }
     }
 
-    /// <summary>Agents use up their shares of the iterations at different times, and the last may have too few instances for a group.</summary>
-    public async Task<bool> HasAgentDrained() => _hasAgentDrained = _hasAgentDrained || (await Ask(new AddToCounter(DrainedAgents, 0))).Number > 0;
+    /// <summary>
+    /// Agents use up their shares of the iterations at different times, and the last may have too few instances for a group.
+    /// </summary>
+    public async Task<bool> HasAgentDrained() =>
+        _hasAgentDrained = _hasAgentDrained || (await Ask(new AddToCounter(DrainedAgents, 0))).Number > 0;
 
-    /// <summary>How long a partner may still be on its way once the run is ending, going by how long they have taken; null if unknown.</summary>
+    /// <summary>
+    /// How long a partner may still be on its way once the run is ending, going by how long they have taken; null if unknown.
+    /// </summary>
     public TimeSpan? PatienceFor(Operation wait, bool isStopping) =>
         ((IsTimed && isStopping) || _hasAgentDrained) && _longestWaits.TryGetValue(wait, out var longest) && longest >= TimeSpan.Zero
             ? LeastPatience + longest

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Tests.Support;
 using Swarm.Core.Results;
@@ -19,7 +20,8 @@ internal sealed class ClusterRunTests
         _cluster.AddAgent("b");
         _cluster.AddAgent("c");
         _cluster.AddAgent("old", HostedCluster.Code with { Version = "0.0.1" });
-        _cluster.AddAgent("other", HostedCluster.Code with { Builds = new Dictionary<string, Guid>(HostedCluster.Code.Builds) { ["My.Bots"] = Guid.NewGuid() } });
+        var otherBuilds = new Dictionary<string, Guid>(HostedCluster.Code.Builds) { ["My.Bots"] = Guid.NewGuid() };
+        _cluster.AddAgent("other", HostedCluster.Code with { Builds = otherBuilds });
     }
 
     [OneTimeTearDown]
@@ -43,7 +45,8 @@ internal sealed class ClusterRunTests
     public async Task Two_runs_share_a_cluster_and_each_has_its_own_blackboard_and_verdict()
     {
         var runs = await Task.WhenAll(
-            _cluster.Run("one", "Meet --agents 2 -u 8 -i 8"), _cluster.Run("two", "Meet --agents 2 -u 12 -i 12 --threshold tickets\tcount\t>\t9"));
+            _cluster.Run("one", "Meet --agents 2 -u 8 -i 8"),
+            _cluster.Run("two", "Meet --agents 2 -u 12 -i 12 --threshold tickets\tcount\t>\t9"));
 
         Assert.That(runs.Select(run => run.Exit), Is.EqualTo([0, 1]), string.Join('\n', runs));
         Assert.That(_cluster.Files.Result("one").Operations.Single(row => row.Name == "tickets").Count, Is.EqualTo(6));
@@ -94,13 +97,14 @@ internal sealed class ClusterRunTests
     public async Task Agents_with_other_code_are_refused_by_name()
     {
         var lobby = _cluster.Grains.GetGrain<ILobbyGrain>(0);
+        var start = Stopwatch.GetTimestamp();
         Roster roster;
         do
         {
             await Task.Delay(20);
             roster = await lobby.Recruit(new Recruitment("too many", Agents: 5, HostedCluster.Code, Request: ""));
         }
-        while (roster.Idle + roster.Refusals.Count < 6);
+        while (roster.Idle + roster.Refusals.Count < 6 && Stopwatch.GetElapsedTime(start) < Eventually.Limit);
 
         Assert.That(roster.Agents, Is.Empty);
         Assert.That(roster.Refusals[0], Does.StartWith("Agent old is refused: it runs Swarm 0.0.1, not "));
@@ -126,7 +130,9 @@ internal sealed class ClusterRunTests
 
     [Test]
     public async Task A_port_in_use_is_refused() =>
-        Assert.That((await HostedCluster.Command($"silo --listen {_cluster.Address}")).Output, Does.Contain($"cannot listen on {_cluster.Address}"));
+        Assert.That(
+            (await HostedCluster.Command($"silo --listen {_cluster.Address}")).Output,
+            Does.Contain($"cannot listen on {_cluster.Address}"));
 
     private sealed class WrongClock(TimeSpan error) : TimeProvider
     {

@@ -26,10 +26,13 @@ internal sealed class LocalAgentsTests
         using var processes = new ProcessSet();
         using var witness = new Witness();
 
-        await processes.Swarm($"run Knock --local-agents 3 --rate 11/s --duration 20s --set SlowEvery=3 --out run {witness.Flag}").Says("Results:");
+        await processes.Swarm($"run Knock --local-agents 3 --rate 11/s --duration 20s --set SlowEvery=3 --out run {witness.Flag}")
+            .Says("Results:");
 
         Assert.That(witness.Requests.Select(request => request.Number).Order(), Is.EqualTo(Enumerable.Range(0, 220)));
-        Assert.That(witness.Requests.Where(request => request.Number % 3 == 1).DistinctBy(request => request.Process).Count(), Is.EqualTo(1));
+        Assert.That(
+            witness.Requests.Where(request => request.Number % 3 == 1).DistinctBy(request => request.Process).Count(),
+            Is.EqualTo(1));
         var pooled = witness.Requests.Select(request => TimeSpan.FromTicks(request.Value).TotalMilliseconds).Order().ToList();
         var work = processes.Files.Result("run").Operations.Single(row => row.Name == "work");
         Assert.That(new[] { work.P50Ms, work.P90Ms, work.P99Ms }, Is.EqualTo([pooled[109], pooled[197], pooled[217]]).Within(1).Percent);
@@ -45,7 +48,9 @@ internal sealed class LocalAgentsTests
 
         controller.Process.Kill();
 
-        await Eventually.Holds(() => !witness.Requests.DistinctBy(request => request.Process).Any(request => IsAlive(request.Process)), () => "An agent lives.");
+        await Eventually.Holds(
+            () => !witness.Requests.DistinctBy(request => request.Process).Any(request => IsAlive(request.Process)),
+            () => "An agent lives.");
         var parts = Directory.GetDirectories(processes.Files["run"], "*-part-*");
         Assert.That(parts.Sum(part => processes.Files.Result(part).Iterations.Passed), Is.EqualTo(witness.Requests.Count));
     }

@@ -37,7 +37,8 @@ internal sealed class ScaleTests
     {
         using var processes = new ProcessSet();
         var (silo, address) = await processes.Silo();
-        var agents = Enumerable.Range(0, processCount).Select(number => processes.Swarm($"agent --join {address} --name p{number} --slots {slots}")).ToList();
+        var agents = Enumerable.Range(0, processCount)
+            .Select(number => processes.Swarm($"agent --join {address} --name p{number} --slots {slots}")).ToList();
         var controller = processes.Swarm($"run {load} -d 25s --join {address} --agents {processCount * slots} --out run");
         await agents[0].Says(" in run ");
 
@@ -45,7 +46,8 @@ internal sealed class ScaleTests
         {
             var sockets = processes.Start("ss", "-tin", "src", address);
             await sockets.Exits(0);
-            var bytes = Regex.Matches(sockets.Output, @"bytes_(?:sent|received):(\d+)").Sum(match => long.Parse(match.Groups[1].Value, CultureInfo.InvariantCulture));
+            var bytes = Regex.Matches(sockets.Output, @"bytes_(?:sent|received):(\d+)")
+                .Sum(match => long.Parse(match.Groups[1].Value, CultureInfo.InvariantCulture));
             return (silo.Process.TotalProcessorTime, controller.Process.TotalProcessorTime, bytes, Stopwatch.GetTimestamp());
         }
 
@@ -57,11 +59,14 @@ internal sealed class ScaleTests
 
         var result = processes.Files.Result("run");
         var seconds = Stopwatch.GetElapsedTime(before.At, after.At).TotalSeconds;
-        var (cores, bytesPerSecond, units) = ((after.Silo - before.Silo).TotalSeconds / seconds, (after.Bytes - before.Bytes) / seconds, perSecond(result));
+        var (cores, bytesPerSecond, units) =
+            ((after.Silo - before.Silo).TotalSeconds / seconds, (after.Bytes - before.Bytes) / seconds, perSecond(result));
         await TestContext.Out.WriteLineAsync(
-            $"{result.Verdict}, {units:0} a second. Silo: {cores:P1} of a core, {bytesPerSecond / 1000:0} kB/s, {silo.Process.WorkingSet64 >> 20} MiB; "
+            $"{result.Verdict}, {units:0} a second. Silo: {cores:P1} of a core, {bytesPerSecond / 1000:0} kB/s, "
+            + $"{silo.Process.WorkingSet64 >> 20} MiB; "
             + $"per {unit}: {cores / units * 1e6:0} µs, {bytesPerSecond / units:0} bytes. "
-            + $"Controller: {(after.Controller - before.Controller).TotalSeconds / seconds:P1} of a core. {string.Join(' ', result.Reasons.Take(3))}");
+            + $"Controller: {(after.Controller - before.Controller).TotalSeconds / seconds:P1} of a core. "
+            + $"{string.Join(' ', result.Reasons.Take(3))}");
         return result;
     }
 }

@@ -45,7 +45,8 @@ internal sealed class HostedCluster : IDisposable
     public void AddAgent(string name, CodeStamp code = null, TimeProvider time = null)
     {
         var app = TestAgentApp.Create().ConfigureServices(services => services.AddSingleton(time ?? TimeProvider.System));
-        var setup = new AgentSetup(app, Grains, new Terminal(TextWriter.Null, TextWriter.Null), Files["parts"]) { Leaving = _leaving.Token };
+        var setup = new AgentSetup(
+            app, Grains, new Terminal(TextWriter.Null, TextWriter.Null), Files["parts"]) { Leaving = _leaving.Token };
         _agents.Add(DedicatedThread.Run(() => ClusterAgent.Serve(setup, name, code ?? Code)));
     }
 

@@ -59,7 +59,8 @@ internal sealed class Child : IDisposable
 
     public string Output => string.Join('\n', _lines);
 
-    public Task Says(string text) => Eventually.Holds(() => Output.Contains(text, StringComparison.Ordinal), () => $"No \"{text}\" in:\n{Output}");
+    public Task Says(string text) =>
+        Eventually.Holds(() => Output.Contains(text, StringComparison.Ordinal), () => $"No \"{text}\" in:\n{Output}");
 
     public async Task Exits(int code)
     {
@@ -69,7 +70,8 @@ internal sealed class Child : IDisposable
     }
 
     /// <summary>Swarm takes this as it takes Ctrl-C, which a process that was started in the background ignores.</summary>
-    public void Terminate() => Process.Start("sh", ["-c", string.Create(CultureInfo.InvariantCulture, $"kill -TERM {Process.Id}")]).Dispose();
+    public void Terminate() =>
+        Process.Start("sh", ["-c", string.Create(CultureInfo.InvariantCulture, $"kill -TERM {Process.Id}")]).Dispose();
 
     public void Dispose()
     {

@@ -150,7 +150,9 @@ internal abstract class BlackboardContract
 
         await Task.WhenAll(Enumerable.Range(0, 40).Select(number => owner.Tickets.PlaceTicket(new Other($"{number}{text}"))));
 
-        Assert.That((await Task.WhenAll(takes)).Select(ticket => ticket.Text), Is.EqualTo(Enumerable.Range(0, 40).Select(number => $"{number}{text}")));
+        Assert.That(
+            (await Task.WhenAll(takes)).Select(ticket => ticket.Text),
+            Is.EqualTo(Enumerable.Range(0, 40).Select(number => $"{number}{text}")));
     }
 
     [Test]
@@ -264,7 +266,8 @@ internal abstract class BlackboardContract
         FakeInstance[] instances = [NewInstance(), NewInstance(), NewInstance()];
         var waits = Array.ConvertAll(instances, instance => instance.Board.Barrier("go", 5));
         await Task.WhenAll(instances.Select(instance => instance.Settle()));
-        await Assert.ThatAsync(() => NewInstance().Board.Barrier("go", 4), Throws.InvalidOperationException.With.Message.Contains("5, not 4"));
+        await Assert.ThatAsync(
+            () => NewInstance().Board.Barrier("go", 4), Throws.InvalidOperationException.With.Message.Contains("5, not 4"));
         Time.Advance(Minute);
 
         foreach (var wait in waits)
@@ -281,7 +284,8 @@ internal abstract class BlackboardContract
         var rows = await Task.WhenAll(Enumerable.Range(0, 100).Select(_ => NewInstance().Board.NextRow(feed)));
 
         Assert.That(rows.Select(row => row.Id).Order(), Is.EqualTo(Enumerable.Range(0, 100)));
-        await Assert.ThatAsync(() => NewInstance().Board.NextRow(feed), Throws.TypeOf<FeedException>().With.Message.Contains("all 100 rows"));
+        await Assert.ThatAsync(
+            () => NewInstance().Board.NextRow(feed), Throws.TypeOf<FeedException>().With.Message.Contains("all 100 rows"));
     }
 
     [Test]

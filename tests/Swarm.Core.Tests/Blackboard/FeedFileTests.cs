@@ -30,7 +30,8 @@ internal sealed class FeedFileTests
     [TestCase("sep=;\nuser name;level;;\nZoë;3;;\n;;;\n\nLee, \"Ace\";12;;\n")]
     [TestCase("Accounts, 5\" screens\n\n user name , level \n Zoë , 3 \nuser name,level\n \"Lee, \"\"Ace\"\"\" ,\"12\"\n")]
     [TestCase("{\"userName\":\"Zoë\",\"level\":3}\r\n\r\n{\"user_name\":\"Lee, \\\"Ace\\\"\",\"Level\":\"12\",\"more\":[]},")]
-    public void Files_as_people_save_them_read_the_same(string text) => Assert.That(Read(Encoding.UTF8.GetBytes(text)), Is.EqualTo(Expected));
+    public void Files_as_people_save_them_read_the_same(string text) =>
+        Assert.That(Read(Encoding.UTF8.GetBytes(text)), Is.EqualTo(Expected));
 
     [TestCase("", "has no rows")]
     [TestCase("username,level\n", "has no rows")]
@@ -48,7 +49,9 @@ internal sealed class FeedFileTests
 
     [Test]
     public void A_legacy_code_page_is_refused_rather_than_guessed() =>
-        Assert.That(() => Read(Encoding.Latin1.GetBytes(Clean)), Throws.TypeOf<FeedException>().With.Message.Contains("line 2: the text is not"));
+        Assert.That(
+            () => Read(Encoding.Latin1.GetBytes(Clean)),
+            Throws.TypeOf<FeedException>().With.Message.Contains("line 2: the text is not"));
 
     [Test]
     public void The_feeds_that_a_scenario_keeps_are_checked_without_running_it() =>

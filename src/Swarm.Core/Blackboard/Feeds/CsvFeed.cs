@@ -4,7 +4,9 @@ using Swarm.Abstractions;
 
 namespace Swarm.Core.Blackboard;
 
-/// <summary>Reads separated values. The header is the line that names the row type's properties, which also settles the separator.</summary>
+/// <summary>
+/// Reads separated values. The header is the line that names the row type's properties, which also settles the separator.
+/// </summary>
 internal static class CsvFeed
 {
     private const int MaxLinesAboveHeader = 50;
@@ -60,7 +62,9 @@ internal static class CsvFeed
         }
 
         return missing.Length == 0 ? best : throw new FeedException(
-            binder.Path, best.Line, $"the header \"{BoundedText.Cut(string.Join(best.Separator, best.Cells), 200)}\" lacks {missing}. Add it.");
+            binder.Path,
+            best.Line,
+            $"the header \"{BoundedText.Cut(string.Join(best.Separator, best.Cells), 200)}\" lacks {missing}. Add it.");
     }
 
     // Each line is split on its own, so that a stray quote in a title cannot swallow the header.

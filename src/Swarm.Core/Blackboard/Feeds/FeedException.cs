@@ -1,6 +1,8 @@
 namespace Swarm;
 
-/// <summary>A feed's file cannot be read, or it has run out of rows. The message names the file and, where there is one, the line.</summary>
+/// <summary>
+/// A feed's file cannot be read, or it has run out of rows. The message names the file and, where there is one, the line.
+/// </summary>
 public sealed class FeedException : Exception
 {
     internal FeedException(string path, string problem)

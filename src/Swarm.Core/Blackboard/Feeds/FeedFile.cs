@@ -33,7 +33,8 @@ internal static class FeedFile
         var file = Path.GetFullPath(feed.Path, folder);
         var text = Decode(feed.Path, Load(feed.Path, file));
         var binder = new RowBinder(feed.Path, feed.RowType);
-        var isJson = Path.GetExtension(file).ToUpperInvariant() is ".JSONL" or ".NDJSON" or ".JSON" || text.AsSpan().TrimStart() is ['{', ..];
+        var isJson = Path.GetExtension(file).ToUpperInvariant() is ".JSONL" or ".NDJSON" or ".JSON"
+            || text.AsSpan().TrimStart() is ['{', ..];
         var rows = isJson ? JsonLinesFeed.Read(text, binder) : CsvFeed.Read(text, binder);
         return rows.Count > 0
             ? new FeedRows(Path.GetRelativePath(folder, file).Replace('\\', '/'), rows)

@@ -6,7 +6,9 @@ public enum FeedMode
     /// <summary>Each row once in the run, in order.</summary>
     Unique,
 
-    /// <summary>Each row to one holder at a time. It comes back when the iteration ends or, if drawn in <c>SetUp</c>, the instance.</summary>
+    /// <summary>
+    /// Each row to one holder at a time. It comes back when the iteration ends or, if drawn in <c>SetUp</c>, the instance.
+    /// </summary>
     Leased,
 
     /// <summary>In order, starting again after the last row.</summary>

@@ -18,7 +18,8 @@ internal sealed class InstanceFeeds(RunBlackboard run, IInstanceContext instance
         var row = (int)(draws.Replay(source) ?? await Draw(feed.Path, new DrawRow(source, feed.Mode, rows.Count, pick), iteration));
         if (row >= rows.Count)
         {
-            throw new FeedException(feed.Path, $"has {rows.Count} rows, but the run that is repeated drew row {row + 1}. Restore the file.");
+            throw new FeedException(
+                feed.Path, $"has {rows.Count} rows, but the run that is repeated drew row {row + 1}. Restore the file.");
         }
 
         draws.Add(source, row);

@@ -22,8 +22,11 @@ internal static class JsonLinesFeed
             if (line.Length > 0 && !line.StartsWith("//", StringComparison.Ordinal))
             {
                 var fields = Parse(line) ?? throw new FeedException(
-                    binder.Path, number, "this is not one whole JSON object with each name once. Write one on each line, like {\"name\": \"ada\"}.");
-                var cells = fields.Select(field => (Property: binder.Match(field.Key), field.Value)).Where(cell => cell.Property is not null);
+                    binder.Path,
+                    number,
+                    "this is not one whole JSON object with each name once. Write one on each line, like {\"name\": \"ada\"}.");
+                var cells = fields.Select(field => (Property: binder.Match(field.Key), field.Value))
+                    .Where(cell => cell.Property is not null);
                 rows.Add(binder.Bind(number, cells!));
             }
         }

@@ -97,7 +97,8 @@ internal sealed class RowBinder
 
         var text = type == typeof(string) ? value.GetValue<string>() : value.GetValue<string>().Trim();
         return text.Length == 0 ? null
-            : type == typeof(bool) ? text.ToUpperInvariant() switch { "TRUE" or "YES" or "1" => true, "FALSE" or "NO" or "0" => false, _ => text }
+            : type == typeof(bool)
+                ? text.ToUpperInvariant() switch { "TRUE" or "YES" or "1" => true, "FALSE" or "NO" or "0" => false, _ => text }
             : (type == typeof(DateTime) || type == typeof(DateTimeOffset)) && text is [_, _, _, _, '-', _, _, '-', _, _, ' ', ..]
                 ? $"{text[..10]}T{text[11..]}"
             : text;

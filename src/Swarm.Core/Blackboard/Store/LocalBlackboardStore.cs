@@ -67,7 +67,8 @@ internal sealed class LocalBlackboardStore(TimeProvider time, Shard shard) : IBl
     {
         if (_waiting.Count >= MaxWaiting && request is OfferTicket)
         {
-            return Task.FromResult(StoreReply.Refuse($"The blackboard is full at {MaxWaiting} tickets and waits. Add takers, or an expiry."));
+            return Task.FromResult(
+                StoreReply.Refuse($"The blackboard is full at {MaxWaiting} tickets and waits. Add takers, or an expiry."));
         }
 
         var waiter = new Waiter(request, _waiting);

@@ -25,7 +25,9 @@ internal sealed record OfferTicket(string Id, string Queue, string Owner, string
 /// <summary>Met with all its tickets at once. If abandoned, it is told how many there were.</summary>
 internal sealed record TakeTickets(string Id, string Queue, int Count, string? NotFrom = null) : WaitingRequest(Id);
 
-/// <summary>Met with the <paramref name="At"/> of the round's last arrival. If abandoned, it is told the most that waited together.</summary>
+/// <summary>
+/// Met with the <paramref name="At"/> of the round's last arrival. If abandoned, it is told the most that waited together.
+/// </summary>
 internal sealed record ArriveAtBarrier(string Id, string Name, int Size, long At) : WaitingRequest(Id);
 
 /// <summary>Ends a <see cref="WaitingRequest"/>, unless it has been met already.</summary>

@@ -18,7 +18,8 @@ internal sealed class TicketQueue
         if (_tickets.Count >= offer.Capacity)
         {
             ticket.End(StoreReply.Refuse(
-                $"The ticket queue {offer.Queue} is full at {offer.Capacity}. Add takers, or give PlaceTicket an expiry or a higher capacity."));
+                $"The ticket queue {offer.Queue} is full at {offer.Capacity}. "
+                + "Add takers, or give PlaceTicket an expiry or a higher capacity."));
             return;
         }
 
@@ -54,7 +55,8 @@ internal sealed class TicketQueue
         }
 
         var offers = tickets.Select(ticket => (OfferTicket)ticket.Request);
-        taker.End(new StoreReply(StoreStatus.Done, Tickets: [.. offers.Select(offer => new TicketNote(offer.Id, offer.Owner, offer.Json))]));
+        taker.End(new StoreReply(
+            StoreStatus.Done, Tickets: [.. offers.Select(offer => new TicketNote(offer.Id, offer.Owner, offer.Json))]));
         tickets.ForEach(ticket => ticket.End(StoreReply.Done));
         return true;
     }

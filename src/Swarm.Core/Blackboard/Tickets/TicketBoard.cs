@@ -74,7 +74,9 @@ internal sealed class TicketBoard(RunBlackboard run, IInstanceContext instance, 
 
         // The wait rides along as the task's state, where ThrowIfTicketIsNull finds why there was no ticket.
         return wait.ContinueWith(
-            (ended, _) => ended.GetAwaiter().GetResult() is { Miss: null, Reply.Tickets: { } taken } ? select([.. taken.Select(Read<T>)]) : null,
+            (ended, _) => ended.GetAwaiter().GetResult() is { Miss: null, Reply.Tickets: { } taken }
+                ? select([.. taken.Select(Read<T>)])
+                : null,
             wait,
             CancellationToken.None,
             TaskContinuationOptions.ExecuteSynchronously,

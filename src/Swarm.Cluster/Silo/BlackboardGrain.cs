@@ -9,6 +9,7 @@ namespace Swarm.Cluster.Silo;
 /// <summary>
 /// Serves the same store that a single process uses. It sits on its run's silo, so the two are lost together or not at all.
 /// </summary>
+[GrainType("swarm-blackboard")]
 [Reentrant]
 [PreferLocalPlacement]
 internal sealed class BlackboardGrain(TimeProvider time) : Grain, IBlackboardGrain

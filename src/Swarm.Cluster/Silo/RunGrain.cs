@@ -7,6 +7,7 @@ namespace Swarm.Cluster.Silo;
 /// <summary>
 /// The coordinator of one run. It lives in memory only: an activation that was not opened means that the run's silo was lost.
 /// </summary>
+[GrainType("swarm-run")]
 [Reentrant]
 internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
 {

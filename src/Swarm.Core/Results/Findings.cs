@@ -11,6 +11,7 @@ internal sealed class Findings(RunPlan plan, RunTotals totals)
 {
     private const int CausesListed = 5;
     private const int MaxCauseLength = 400;
+    private const double ShortestStallMs = 1000;
 
     public static IEnumerable<Notice> OfThresholds(IEnumerable<ThresholdResult> thresholds) => thresholds
         .Where(threshold => threshold.Status != ThresholdStatus.Held)
@@ -58,6 +59,28 @@ internal sealed class Findings(RunPlan plan, RunTotals totals)
             else if (iterations.Cancelled > 0)
             {
                 yield return new Notice(NoticeKind.Warning, $"The end of the run cancelled {Count(iterations.Cancelled, "iteration")} of {name}.");
+            }
+        }
+    }
+
+    /// <summary>Looping instances start nothing while they wait, so a stall that filled much of the run can hide above p99.</summary>
+    public IEnumerable<Notice> OfStalls()
+    {
+        foreach (var scenario in plan.Scenarios.Where(scenario => !scenario.IsSupporting && scenario.Load.Rate is null))
+        {
+            if (totals.Operations.Find(scenario.Name, scenario.Name)?.Times is not { MaxMs: >= ShortestStallMs and { } longest } times)
+            {
+                continue;
+            }
+
+            var p99 = times.PercentileMs(99) ?? 0;
+            var share = times.Buckets().Where(bucket => bucket.Value / 1e6 > 10 * p99).Sum(bucket => (double)bucket.Value * bucket.Count) / times.Sum;
+            if (share >= 0.1)
+            {
+                yield return new Notice(
+                    NoticeKind.Warning,
+                    Invariant($"{scenario.Name} spent {share * 100:0}% of its time in stalls of up to {Quantities.FormatMilliseconds(longest)}, ")
+                    + "which its percentiles hide, since looping instances start nothing while they wait. Use --rate to measure latency.");
             }
         }
     }

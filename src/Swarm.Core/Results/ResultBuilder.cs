@@ -27,6 +27,7 @@ internal sealed class ResultBuilder(
             .. Findings.OfThresholds(thresholds.Select(judged => judged.Result)),
             .. Findings.OfFailures(failures),
             .. findings.OfIterations(),
+            .. findings.OfStalls(),
             .. findings.OfNames(),
         ];
 

@@ -33,7 +33,7 @@ internal sealed class NUnitIsolation(Terminal terminal, Secrets secrets) : IStep
 
         // Never disposed: that would copy its output to the parent, and the caller's async method puts the old context back anyway.
         _ = new TestExecutionContext.IsolatedContext();
-        return new Step(this, TestExecutionContext.CurrentContext.CurrentResult, CaptureWithContext());
+        return new Step(this, TestExecutionContext.CurrentContext, CaptureWithContext());
     }
 
     private static ExecutionContext CaptureWithContext()
@@ -60,16 +60,17 @@ internal sealed class NUnitIsolation(Terminal terminal, Secrets secrets) : IStep
     // Under the test runner, Console.Out too leads into the current context.
     private void PassOn(string output) => terminal.WriteLine(secrets.Redact(output.TrimEnd()));
 
-    private sealed class Step(NUnitIsolation owner, TestResult result, ExecutionContext flow) : IIsolatedStep
+    private sealed class Step(NUnitIsolation owner, TestExecutionContext context, ExecutionContext flow) : IIsolatedStep
     {
         private int _usesLeft = StepsPerContext;
 
         public ExecutionContext Flow => flow;
 
-        public bool CanServeAgain => _usesLeft > 0 && result.AssertionResultCount == 0;
+        public bool CanServeAgain => _usesLeft > 0 && context.CurrentResult.AssertionResultCount == 0;
 
         public Exception? Exit(Exception? thrown)
         {
+            var result = context.CurrentResult;
             var output = result.Output;
             if (output.Length > 0)
             {
@@ -77,8 +78,16 @@ internal sealed class NUnitIsolation(Terminal terminal, Secrets secrets) : IStep
             }
 
             // A step that threw may have left branches running, which must not assert into the next one.
-            _usesLeft = thrown is null && output.Length == 0 ? _usesLeft - 1 : 0;
-            return thrown is null && result.AssertionResultCount == 0 ? null : Judge(result, thrown);
+            if (thrown is null && output.Length == 0 && result.AssertionResultCount == 0)
+            {
+                _usesLeft--;
+                return null;
+            }
+
+            // Push handlers of long-lived bots keep this context, and must not repeat what is in it.
+            _usesLeft = 0;
+            context.CurrentResult = context.CurrentTest.MakeTestResult();
+            return Judge(result, thrown);
         }
     }
 }

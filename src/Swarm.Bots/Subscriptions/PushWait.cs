@@ -48,7 +48,7 @@ internal sealed class PushWait<T>(StreamSubscription<T> subscription, Func<T, bo
     {
         try
         {
-            _matched = !Task.IsCompleted && predicate(message);
+            _matched = !HasEnded && predicate(message);
         }
         catch (Exception error)
         {

@@ -38,7 +38,7 @@ internal sealed class StateWait(BotRuntime runtime, Func<bool> condition, TimeSp
     {
         // A reply or a timer may have changed the state, with no push to prompt a check.
         Check(Runtime.Time.GetTimestamp());
-        if (!Task.IsCompleted)
+        if (!HasEnded)
         {
             SetException(EndByTimeout(_pushes == 0
                 ? "No push came."
@@ -50,7 +50,7 @@ internal sealed class StateWait(BotRuntime runtime, Func<bool> condition, TimeSp
     {
         try
         {
-            if (!Task.IsCompleted && condition() && End(Outcome.Ok, timestamp))
+            if (!HasEnded && condition() && End(Outcome.Ok, timestamp))
             {
                 SetResult(true);
             }

@@ -13,21 +13,24 @@ internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, T
 
     protected BotRuntime Runtime => runtime;
 
+    protected bool HasEnded { get; private set; }
+
     public void Interrupt(Interruption reason)
     {
-        if (!End(Outcome.Cancelled, runtime.Time.GetTimestamp()))
+        if (!End(reason == Interruption.GraceOver ? Outcome.CutOff : Outcome.Cancelled, runtime.Time.GetTimestamp()))
         {
             return;
         }
 
-        if (reason == Interruption.IterationFailed && runtime.Host.Failure is { } failure)
-        {
-            SetException(failure);
-        }
-        else
+        if (reason == Interruption.BotEnded)
         {
             SetCanceled();
+            return;
         }
+
+        // Not inline: the waiter would go on to its next step while other bots are still being interrupted.
+        var failure = reason == Interruption.IterationFailed ? runtime.Host.Failure : null;
+        runtime.Context.Inbox.Post(failure is null ? SetCanceled : () => SetException(failure));
     }
 
     public void Fail(Exception error)
@@ -41,7 +44,7 @@ internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, T
     // The timeout goes through the inbox, so that a push which arrived in time wins however busy the scheduler is.
     void IInboxItem.Deliver()
     {
-        if (!Task.IsCompleted)
+        if (!HasEnded)
         {
             OnTimeout();
         }
@@ -64,12 +67,13 @@ internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, T
     /// <summary>Records the wait's end, unless it has ended already.</summary>
     protected bool End(Outcome outcome, long timestamp, Exception? error = null, object? message = null)
     {
-        if (Task.IsCompleted)
+        if (HasEnded)
         {
             return false;
         }
 
         var bot = runtime.Context;
+        HasEnded = true;
         _timer?.Dispose();
         bot.Unregister(this);
         Detach();

@@ -60,6 +60,9 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     /// <summary>Null for an instance that has never used it.</summary>
     public InstanceBlackboard? UsedBlackboard => _blackboard;
 
+    /// <summary>The present step's wait in <see cref="UntilStopping"/>, if it has begun one.</summary>
+    public Task? Parked { get; private set; }
+
     public IMetrics Metrics => _scenario.Metrics;
 
     public IInstrumentationFactory Instrumentation => field ??= new InstrumentationFactory(Host, bot: null);
@@ -78,6 +81,7 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     {
         var woken = new TaskCompletionSource();
         var cancellation = Cancellation;
+        Parked = woken.Task;
         using (Stopping.UnsafeRegister(Wake, woken))
         using (cancellation.UnsafeRegister(Wake, woken))
         {
@@ -99,6 +103,7 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     public void Begin(long? iteration, ulong seed)
     {
         Iteration = iteration ?? -1;
+        Parked = null;
         _random.Reseed(seed);
         Host.Begin(iteration, seed);
         if (_cancellation.IsCancellationRequested)

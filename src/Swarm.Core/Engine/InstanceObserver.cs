@@ -41,7 +41,7 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
 
     public override void OnFinished(BotContext? bot, in Sample sample)
     {
-        _agent.Statistics.Record(scenario.Index, sample);
+        _agent.Statistics.Record(scenario.Index, sample, isOffClock: instance.IsWindingDown || !_agent.Clock.HasStarted);
         Recorder.OnFinished(bot, sample);
         foreach (var listener in Listeners)
         {
@@ -51,6 +51,10 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
         if (sample.Outcome is Outcome.Error or Outcome.Timeout or Outcome.Broke)
         {
             OnError(bot, sample);
+        }
+        else if (sample.Outcome == Outcome.CutOff)
+        {
+            instance.NoteCutOff();
         }
     }
 
@@ -104,7 +108,7 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
 
         if (LazyInitializer.EnsureInitialized(ref _callErrors, static () => new CallErrors()).Observe(bot, sample) is { } caught)
         {
-            instance.Report(FailureStep.Call, caught.Error, caught);
+            instance.Failures.Report(FailureStep.Call, caught.Error, caught);
         }
     }
 

@@ -1,3 +1,5 @@
+using Swarm.Abstractions;
+using Swarm.Core.Failures;
 using Swarm.Core.Load;
 
 namespace Swarm.Core.Engine;
@@ -36,6 +38,11 @@ internal sealed class LoopingLoad(ScenarioRun scenario, Portion portion) : Scena
             : new Start(Plan.FirstIteration + Portion.NumberAt(Interlocked.Increment(ref _started) - 1), now));
     }
 
+    public override void OnBackedOff(long began) => Scenario.Agent.Statistics.Record(
+        Scenario.Index,
+        new Sample(new Operation(OperationKind.Wait, FailureAllowance.BackOffOf(Scenario.Name)), began, Clock.Now),
+        isOffClock: false);
+
     protected override long Pace(long now)
     {
         if (IsOver(now))
@@ -56,8 +63,8 @@ internal sealed class LoopingLoad(ScenarioRun scenario, Portion portion) : Scena
 
     protected override void SkipStart(long now) => Spend(now);
 
-    // Checked by each instance too, so that none starts late because the pacing thread was.
-    private bool IsOver(long now) => Scenario.Agent.IsStopRequested || Clock.ElapsedAt(now) >= Profile.End;
+    // Checked by each instance too, so that none starts late because the pacing thread was. A supporting scenario outlasts any stop.
+    private bool IsOver(long now) => (Scenario.Agent.IsStopRequested && !Scenario.Plan.IsSupporting) || Clock.ElapsedAt(now) >= Profile.End;
 
     private bool Spend(long now)
     {

@@ -1,5 +1,6 @@
 using Swarm.Abstractions;
 using Swarm.Core.Load;
+using Swarm.Core.Statistics;
 
 namespace Swarm.Core.Engine;
 
@@ -18,7 +19,9 @@ internal sealed class RateLoad : ScenarioLoad
     private readonly IEnumerator<(long Number, TimeSpan Due)> _schedule;
     private readonly long _maxInstances;
     private readonly long _maxBacklog;
+    private readonly Gauge _backlogGauge;
     private bool _hasNext;
+    private long _workers;
     private long _toSkip;
 
     public RateLoad(ScenarioRun scenario, Portion portion)
@@ -29,25 +32,16 @@ internal sealed class RateLoad : ScenarioLoad
         var seed = SeededRandom.Derive((ulong)run.Seed, Plan.Share is null ? $"arrivals of {scenario.Name}" : "arrivals");
         _schedule = ArrivalSchedule.Of(Plan, run.Warmup, seed, portion).GetEnumerator();
         _hasNext = _schedule.MoveNext();
+        _backlogGauge = scenario.Agent.Gauges[GaugeNames.Backlog];
         _maxInstances = Math.Max(1, portion.CountBelow(Plan.Instances));
         _maxBacklog = Math.Max(1, portion.CountBelow((long)Math.Ceiling(Profile.Peak * BacklogSeconds)));
-    }
-
-    public override int Backlog
-    {
-        get
-        {
-            lock (_gate)
-            {
-                return _backlog.Count;
-            }
-        }
     }
 
     public override void Prepare()
     {
         var wanted = Math.Min((long)Math.Ceiling(Profile.LevelAt(TimeSpan.Zero) * SecondsPreparedFor), Plan.Iterations ?? long.MaxValue);
-        for (var count = _hasNext ? Math.Clamp(Portion.CountBelow(wanted), 1, _maxInstances) : 0; count > 0; count--)
+        _workers = _hasNext ? Math.Clamp(Portion.CountBelow(wanted), 1, _maxInstances) : 0;
+        for (var count = _workers; count > 0; count--)
         {
             AddWorker();
         }
@@ -57,7 +51,7 @@ internal sealed class RateLoad : ScenarioLoad
     {
         lock (_gate)
         {
-            if (_backlog.TryDequeue(out var waiting))
+            if (TryTake(out var waiting))
             {
                 EndIfDrained();
                 return new(waiting.Start with { Backlogged = Clock.Now - waiting.QueuedAt });
@@ -88,13 +82,28 @@ internal sealed class RateLoad : ScenarioLoad
         }
     }
 
+    // Instances are made on demand, so one that has broken is replaced only if a start is waiting.
+    public override bool TakesReplacement()
+    {
+        lock (_gate)
+        {
+            _workers -= _backlog.Count > 0 ? 0 : 1;
+            return _backlog.Count > 0;
+        }
+    }
+
     public override void Stop()
     {
         lock (_gate)
         {
-            while (_backlog.TryDequeue(out var waiting))
+            // A run that is stopped early may as well have been stopped just before the newest starts were due.
+            var forgivenSince = Scenario.Agent.IsStopRequested ? Clock.Now - Clock.ToTicks(TimeSpan.FromSeconds(1)) : long.MaxValue;
+            while (TryTake(out var waiting))
             {
-                Drop(waiting.Start);
+                if (waiting.QueuedAt < forgivenSince)
+                {
+                    Drop(waiting.Start);
+                }
             }
 
             EndStarts(Clock.Now);
@@ -132,7 +141,8 @@ internal sealed class RateLoad : ScenarioLoad
     {
         lock (_gate)
         {
-            _toSkip += _backlog.TryDequeue(out _) ? 0 : 1;
+            // Only the first instances take the place of starts to come. A debt run up in an outage would switch off the load after it.
+            _toSkip += TryTake(out _) || Clock.HasStarted ? 0 : 1;
             EndIfDrained();
         }
     }
@@ -156,11 +166,24 @@ internal sealed class RateLoad : ScenarioLoad
         else
         {
             _backlog.Enqueue((start, now));
-            if (SettingUp < _backlog.Count && WorkerCount < _maxInstances)
+            _backlogGauge.Add(1);
+            if (SettingUp < _backlog.Count && _workers < _maxInstances)
             {
+                _workers++;
                 AddWorker();
             }
         }
+    }
+
+    private bool TryTake(out (Start Start, long QueuedAt) waiting)
+    {
+        if (!_backlog.TryDequeue(out waiting))
+        {
+            return false;
+        }
+
+        _backlogGauge.Add(-1);
+        return true;
     }
 
     private void EndIfDrained()

@@ -1,8 +1,6 @@
 using System.Diagnostics;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
-using Swarm.Bots.Instrumentation;
-using Swarm.Bots.Stories;
 using Swarm.Core.Failures;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
@@ -45,11 +43,15 @@ internal sealed class ScenarioInstance
     /// <summary>Called when it breaks between steps.</summary>
     public Action? BrokeWhileIdle { get; set; }
 
+    /// <summary>Whether it has come to <c>TearDown</c> or <c>AfterRun</c>, whose operations are outside the measured time.</summary>
+    public bool IsWindingDown => _latestStep?.Kind is FailureStep.TearDown or FailureStep.AfterRun;
+
+    public FailureReporter Failures => new(_scenario, Context, _observer, _latestStep);
+
     private AgentRun Agent => _scenario.Agent;
 
     /// <summary>Runs one step and records how it ended. Call it on the scenario's scheduler.</summary>
-    /// <returns>Whether the step did not fail.</returns>
-    public async ValueTask<bool> Run(FailureStep kind, long start, long? iteration = null)
+    public async ValueTask<Outcome> Run(FailureStep kind, long start, long? iteration = null)
     {
         Context.Begin(iteration, _scenario.SeedOf(kind, Context.Instance, iteration ?? 0));
         var isolated = _isolated = Agent.Isolation?.Enter(_isolated);
@@ -95,6 +97,9 @@ internal sealed class ScenarioInstance
         }
     });
 
+    /// <summary>Notes that the end of the grace found the present step waiting for a push.</summary>
+    public void NoteCutOff() => _step?.WasCutOff = true;
+
     /// <summary>Fails the present step at once for a cause that its code did not throw. Any thread may call it.</summary>
     public void Fail(BotContext? bot, Exception cause)
     {
@@ -115,7 +120,7 @@ internal sealed class ScenarioInstance
         }
         else if (_step is null && !wasBroken)
         {
-            ReportErrors(FailureStep.Idle, cause, bot);
+            Failures.ReportAll(FailureStep.Idle, cause, bot);
             IsBroken = true;
             BrokeWhileIdle?.Invoke();
         }
@@ -130,44 +135,6 @@ internal sealed class ScenarioInstance
             step.End ??= Agent.Clock.Now;
             Close(step, thrown: null);
         }
-    }
-
-    public void Report(FailureStep step, Exception error, CallError? call, BotContext? bot = null, Activity? trace = null)
-    {
-        if (error is FeedException { IsFinal: true })
-        {
-            // Every later iteration would fail in the same way, as fast as it could.
-            Agent.Notify(new Notice(NoticeKind.Failed, error.Message, StopsRun: true));
-        }
-
-        var failure = FailureReader.Read(_scenario.Name, _scenario.Factory.Type, step, error, call, Agent.Options.Redact);
-        var seconds = Agent.Clock.ElapsedAt(Agent.Clock.Now).TotalSeconds;
-        Agent.Fail(failure with
-        {
-            FirstSeconds = seconds,
-            LastSeconds = seconds,
-            Instance = Context.Instance,
-            Iteration = Context.Iteration < 0 ? null : Context.Iteration,
-            Bot = bot?.Id ?? failure.Bot,
-            TraceId = (trace ?? _step?.Activity) is { Recorded: true } sampled ? sampled.TraceId.ToHexString() : null,
-            Cases = Agent.Failures.TryReserveCase(failure.Id) ? [MakeCase(failure, bot)] : [],
-        });
-    }
-
-    private FailureCase MakeCase(FailureGroup failure, BotContext? bot)
-    {
-        var at = (failure.Step == FailureStep.Idle ? null : _latestStep?.End) ?? Agent.Clock.Now;
-        var start = _latestStep?.Start ?? at;
-        var text = failure.Location is null ? failure.Message : $"{failure.Message} ({failure.Location})";
-        return new FailureCase
-        {
-            Instance = Context.Instance,
-            Iteration = Context.Iteration < 0 ? null : Context.Iteration,
-            Story = _observer.Recorder.Tell(Context.Name, new StoryFailure(text, at, bot), Agent.Options.Redact),
-            Draws = Context.UsedBlackboard?.Draws,
-            FailedAfter = Context.Time.GetElapsedTime(start, at),
-            StoppingAfter = Context.StoppingSince is { } since ? Context.Time.GetElapsedTime(start, Math.Max(start, since)) : null,
-        };
     }
 
     private Task Invoke(FailureStep kind)
@@ -232,11 +199,8 @@ internal sealed class ScenarioInstance
             Host.Interrupt(Interruption.GraceOver);
         }
 
-        // Ending its calls and waits may have run the step to its end, inline, and the next step must not be cancelled.
-        if (_step == step)
-        {
-            Context.SignalCancellation();
-        }
+        // Last, since it may run the step to its end inline. Calls and waits end through the inbox.
+        Context.SignalCancellation();
     }
 
     private Task GiveUp(Step step)
@@ -259,15 +223,20 @@ internal sealed class ScenarioInstance
         }
     }
 
-    private bool Close(Step step, Exception? thrown)
+    private Outcome Close(Step step, Exception? thrown)
     {
         if (Interlocked.CompareExchange(ref _step, null, step) != step)
         {
-            return false;
+            return Outcome.Cancelled;
         }
 
         step.Patience?.Dispose();
-        var (outcome, failure) = Judge(step, thrown);
+        var (outcome, failure) = step.Judge(thrown, _observer.CallErrors, Context.Stopping);
+        if (thrown is RunEndingException ending && failure is null)
+        {
+            _scenario.ExplainCancelled(ending);
+        }
+
         if (step.Activity is { } activity)
         {
             SwarmTracing.End(activity, failure);
@@ -280,50 +249,9 @@ internal sealed class ScenarioInstance
 
         if (failure is not null || _observer.CallErrors is not null)
         {
-            ReportErrors(step.Kind, failure, step.Fault?.Bot, step.Activity);
+            Failures.ReportAll(step.Kind, failure, step.Fault?.Bot);
         }
 
-        return failure is null;
-    }
-
-    private (Outcome Outcome, Exception? Failure) Judge(Step step, Exception? thrown)
-    {
-        if (step.IsCancelled)
-        {
-            return step.Kind is FailureStep.Run or FailureStep.SetUp
-                ? (thrown is not null && ErrorCodes.IsTimeout(thrown) ? Outcome.CutOff : Outcome.Cancelled, null)
-                : (Outcome.Timeout, new TimeoutException($"{step.Kind} did not end in time."));
-        }
-
-        if (step.Fault is null && step.Kind is FailureStep.Run or FailureStep.SetUp && IsRunEnding(thrown))
-        {
-            if (thrown is RunEndingException ending)
-            {
-                _scenario.ExplainCancelled(ending);
-            }
-
-            return (Outcome.Cancelled, null);
-        }
-
-        // A dropped connection both faults the step and fails its call. The call's error knows the scenario's line.
-        var failure = thrown is not null && _observer.CallErrors?.Contains(thrown) == true ? thrown : step.Fault?.Cause ?? thrown;
-        return failure is null ? (Outcome.Ok, null) : (ErrorCodes.IsTimeout(failure) ? Outcome.Timeout : Outcome.Error, failure);
-    }
-
-    private bool IsRunEnding(Exception? thrown) =>
-        thrown is RunEndingException || (thrown is OperationCanceledException cancelled && cancelled.CancellationToken == Context.Stopping);
-
-    private void ReportErrors(FailureStep step, Exception? failure, BotContext? bot, Activity? trace = null)
-    {
-        var (cause, caught) = _observer.CallErrors?.Take(failure) ?? (null, []);
-        if (failure is not null)
-        {
-            Report(step, failure, cause, bot, trace);
-        }
-
-        foreach (var call in caught)
-        {
-            Report(FailureStep.Call, call.Error, call, trace: trace);
-        }
+        return outcome;
     }
 }

@@ -48,8 +48,6 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
         }
     }
 
-    public virtual int Backlog => 0;
-
     protected LoadPlan Plan { get; } = scenario.Plan.Load;
 
     protected Portion Portion { get; } = portion;
@@ -133,6 +131,14 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
             Scenario.Agent.Pacer.Wake();
         }
     }
+
+    /// <summary>Hears that a worker has had no instance since <paramref name="began"/>.</summary>
+    public virtual void OnBackedOff(long began)
+    {
+    }
+
+    /// <summary>Whether a worker that has lost its instance should make another. If not, the worker ends.</summary>
+    public virtual bool TakesReplacement() => WantsInstances;
 
     public void OnIterationEnded()
     {

@@ -1,6 +1,8 @@
 using System.Diagnostics;
 using Swarm.Abstractions;
+using Swarm.Bots.Instrumentation;
 using Swarm.Core.Failures;
+using Swarm.Core.Scenarios;
 
 namespace Swarm.Core.Engine;
 
@@ -24,6 +26,38 @@ internal sealed class Step(FailureStep kind, long start)
     /// <summary>Whether it ran out of time.</summary>
     public bool IsCancelled { get; set; }
 
+    /// <summary>Whether it was waiting for a push when it did.</summary>
+    public bool WasCutOff { get; set; }
+
     /// <summary>Runs from the interruption until the step is given up.</summary>
     public ITimer? Patience { get; set; }
+
+    /// <summary>How the step is counted, and why it failed if it did.</summary>
+    public (Outcome Outcome, Exception? Failure) Judge(Exception? thrown, CallErrors? callErrors, CancellationToken stopping)
+    {
+        var mayBeCancelled = Kind is FailureStep.Run or FailureStep.SetUp;
+        if (IsCancelled && (thrown is null || FollowsFromCancelling(thrown)))
+        {
+            if (!mayBeCancelled)
+            {
+                return (Outcome.Timeout, new TimeoutException($"{Kind} did not end in time."));
+            }
+
+            return (WasCutOff || (thrown is not null && ErrorCodes.IsTimeout(thrown)) ? Outcome.CutOff : Outcome.Cancelled, null);
+        }
+
+        if (Fault is null && mayBeCancelled
+            && (thrown is RunEndingException || (thrown as OperationCanceledException)?.CancellationToken == stopping))
+        {
+            return (Outcome.Cancelled, null);
+        }
+
+        // A dropped connection both faults the step and fails its call. The call's error knows the scenario's line.
+        var failure = thrown is not null && callErrors?.Contains(thrown) == true ? thrown : Fault?.Cause ?? thrown;
+        return failure is null ? (Outcome.Ok, null) : (ErrorCodes.IsTimeout(failure) ? Outcome.Timeout : Outcome.Error, failure);
+    }
+
+    // Anything else is a failure that was there already, such as an assert in another branch of Task.WhenAll.
+    private static bool FollowsFromCancelling(Exception thrown) =>
+        thrown is not WaitTimeoutException && ErrorCodes.OutcomeOf(null, thrown) is Outcome.Cancelled or Outcome.Timeout;
 }

@@ -1,3 +1,4 @@
+using Swarm.Abstractions;
 using Swarm.Core.Failures;
 using Swarm.Core.Runs;
 
@@ -14,6 +15,7 @@ internal sealed class Worker(ScenarioLoad load)
 
     private volatile bool _retired;
     private int _failuresInARow;
+    private Task? _parkedAtProbe;
 
     public ScenarioInstance? Instance { get; private set; }
 
@@ -22,6 +24,9 @@ internal sealed class Worker(ScenarioLoad load)
 
     /// <summary>Whether its instance's scheduler has yet to answer the last probe.</summary>
     public bool IsProbed { get; private set; }
+
+    /// <summary>Whether its iteration has done nothing but wait for <c>Stopping</c> since the last probe.</summary>
+    public bool IsParked => _parkedAtProbe is { IsCompleted: false } parked && parked == Instance?.Context.Parked;
 
     private AgentRun Agent => load.Scenario.Agent;
 
@@ -34,6 +39,7 @@ internal sealed class Worker(ScenarioLoad load)
 
     public void Probe()
     {
+        _parkedAtProbe = Instance?.Context.Parked;
         IsProbed = Instance is not null;
         Instance?.Host.Inbox.Post(() => IsProbed = false);
     }
@@ -60,9 +66,9 @@ internal sealed class Worker(ScenarioLoad load)
     {
         var start = Agent.Clock.Now;
         var wanted = load.WantsInstances && !_retired;
-        var ready = wanted && await instance.Run(FailureStep.SetUp, start);
-        load.OnSetUpEnded(first, failed: wanted && !ready);
-        if (ready)
+        var setUp = wanted ? await instance.Run(FailureStep.SetUp, start) : Outcome.Cancelled;
+        load.OnSetUpEnded(first, failed: setUp is Outcome.Error or Outcome.Timeout);
+        if (setUp == Outcome.Ok)
         {
             instance.BrokeWhileIdle = () => load.Withdraw(this);
             await load.Begun;
@@ -97,7 +103,7 @@ internal sealed class Worker(ScenarioLoad load)
                 turnBegan = start.Due;
             }
 
-            _failuresInARow = await iteration ? 0 : _failuresInARow;
+            _failuresInARow = await iteration == Outcome.Ok ? 0 : _failuresInARow;
             load.OnIterationEnded();
 
             // The count is for a clock that stands still.
@@ -115,9 +121,11 @@ internal sealed class Worker(ScenarioLoad load)
         if (load.WantsInstances && !_retired)
         {
             var pause = TimeSpan.FromMilliseconds(Math.Min(LongestBackOffMs, FirstBackOffMs * Math.Pow(2, _failuresInARow++)));
+            var began = Agent.Clock.Now;
             await Task.WhenAny(Task.Delay(pause, Agent.Clock.Time), load.NoMoreInstances);
+            load.OnBackedOff(began);
         }
 
-        return load.WantsInstances && !_retired;
+        return !_retired && load.TakesReplacement();
     }
 }

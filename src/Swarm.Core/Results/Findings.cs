@@ -35,21 +35,23 @@ internal sealed class Findings(RunPlan plan, RunTotals totals)
 
     public IEnumerable<Notice> OfIterations()
     {
-        var main = plan.Scenarios.Where(scenario => !scenario.IsSupporting)
-            .Select(scenario => (scenario.Name, Totals: totals.IterationsOf(operation => operation.Scenario == scenario.Name)))
-            .ToList();
-        if (main.TrueForAll(scenario => scenario.Totals.Count == 0))
+        foreach (var (name, load) in plan.Scenarios.Where(scenario => !scenario.IsSupporting))
         {
-            yield return Failed("No iteration ran.");
-        }
-
-        foreach (var (name, iterations) in main)
-        {
-            if (iterations.Dropped > 0)
+            var all = totals.IterationsOf(operation => operation.Scenario == name);
+            if (all.Dropped > 0)
             {
                 yield return Failed(
-                    $"{Count(iterations.Dropped, "start")} of {name} found no free instance and {(iterations.Dropped == 1 ? "was" : "were")} dropped. "
+                    $"{Count(all.Dropped, "start")} of {name} found no free instance and {(all.Dropped == 1 ? "was" : "were")} dropped. "
                     + "The backend could not keep up with the rate, or --instances is too low for it.");
+            }
+
+            var iterations = totals.IterationsOf(operation => operation.Scenario == name && !operation.IsWarmup);
+            if (iterations.Count == 0)
+            {
+                // A small share of a short run may come to nothing, but a run may not.
+                var othersRan = load.Share is not null && totals.IterationsOf(operation => !operation.IsWarmup).Count > 0;
+                yield return new Notice(
+                    othersRan ? NoticeKind.Warning : NoticeKind.Failed, $"No iteration of {name} {(all.Count > 0 ? "began after the warm-up" : "ran")}.");
             }
 
             if (iterations.Count > 0 && iterations.Successes() == 0)

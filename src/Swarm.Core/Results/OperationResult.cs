@@ -60,7 +60,7 @@ internal sealed record OperationResult
         MeanMs = totals.Times?.MeanMs,
         BytesSent = totals.BytesSent,
         BytesReceived = totals.BytesReceived,
-        PerSecond = seconds > 0 ? totals.Successes() / seconds : 0,
+        PerSecond = totals.PerSecond(static sum => sum.Successes(), seconds) ?? 0,
         Timeouts = totals.Timeouts,
         Cancelled = totals.Cancelled,
         Expected = totals.Expected,

@@ -161,7 +161,11 @@ internal sealed class RunAggregator
 
     private void Close(SecondTotals second)
     {
-        _totals.AddGauges(second, second.EndsUnderLoad && second.Second >= _firstMeasuredSecond);
+        if (second.Second == IntervalSnapshot.BeforeClock || second.Second >= _firstMeasuredSecond)
+        {
+            _totals.AddGauges(second, second.EndsUnderLoad);
+        }
+
         _thresholds.ForEach(threshold => threshold.Windows?.Add(second));
     }
 

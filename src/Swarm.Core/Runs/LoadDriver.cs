@@ -114,7 +114,7 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
         }
     }
 
-    // A run that only a number of iterations ends would wait for ever on a blocked instance.
+    // A run that only a number of iterations ends would wait for ever on instances that start no more.
     private void ProbeEndlessLoads()
     {
         foreach (var load in loads.Where(load => !load.HaveStartsEnded && load.Scenario.Plan.Load is { Duration: null, Rate: null, Stages: [] }))
@@ -123,6 +123,13 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
             if (workers.Length > 0 && workers.All(worker => worker.IsProbed))
             {
                 agent.Notify(new Notice(NoticeKind.Failed, $"Every instance of {load.Scenario.Name} has blocked its thread.", StopsRun: true));
+            }
+            else if (workers.Length > 0 && !load.Scenario.Plan.IsSupporting && workers.All(worker => worker.IsParked))
+            {
+                agent.Notify(new Notice(
+                    NoticeKind.Failed,
+                    $"Every instance of {load.Scenario.Name} waits for the run to stop, and the run waits for more iterations. Give it a --duration.",
+                    StopsRun: true));
             }
 
             Array.ForEach(workers, worker => worker.Probe());

@@ -1,3 +1,4 @@
+using Swarm.Abstractions;
 using Swarm.Core.Engine;
 using Swarm.Core.Failures;
 using Swarm.Core.Statistics;
@@ -16,15 +17,22 @@ internal sealed class RunHooks(AgentRun agent, IReadOnlyList<ScenarioRun> scenar
     {
         foreach (var scenario in scenarios.Where(scenario => scenario.HasHooks && agent.Options.Shard.Index == 0 && !agent.IsStopRequested))
         {
-            _begun.Push(new ScenarioInstance(scenario, number: -1));
-            if (!Run(_begun.Peek(), FailureStep.BeforeRun))
+            var instance = new ScenarioInstance(scenario, number: -1);
+            var outcome = Run(instance, FailureStep.BeforeRun);
+            if (outcome is not null)
             {
-                agent.Notify(new Notice(NoticeKind.Warning, $"No load was made, because {scenario.Name}.BeforeRun failed.", StopsRun: true));
+                _begun.Push(instance);
+            }
+
+            if (outcome != Outcome.Ok)
+            {
+                var why = outcome is null ? "blocked its thread, so AfterRun could not run either" : "failed";
+                agent.Notify(new Notice(NoticeKind.Warning, $"No load was made, because {scenario.Name}.BeforeRun {why}.", StopsRun: true));
             }
         }
     }
 
-    /// <summary>For each scenario whose <c>BeforeRun</c> began, even if that failed: there may be something to clean up.</summary>
+    /// <summary>For each scenario whose <c>BeforeRun</c> ended, even by failing: there may be something to clean up.</summary>
     public void AfterRun()
     {
         while (_begun.TryPop(out var instance))
@@ -33,10 +41,11 @@ internal sealed class RunHooks(AgentRun agent, IReadOnlyList<ScenarioRun> scenar
         }
     }
 
-    private bool Run(ScenarioInstance instance, FailureStep step)
+    /// <returns>Null if the hook has blocked its thread.</returns>
+    private Outcome? Run(ScenarioInstance instance, FailureStep step)
     {
         var clock = agent.Clock;
-        var ended = new TaskCompletionSource<bool>();
+        var ended = new TaskCompletionSource<Outcome>();
         using (ExecutionContext.SuppressFlow())
         {
             _ = instance.Host.Scheduler.RunScenario(async () =>
@@ -55,7 +64,7 @@ internal sealed class RunHooks(AgentRun agent, IReadOnlyList<ScenarioRun> scenar
             instance.Abandon();
         }
 
-        return ended.Task is { IsCompleted: true, Result: true };
+        return ended.Task.IsCompleted ? ended.Task.Result : null;
     }
 
     private void WaitFor(Func<bool> condition, TimeSpan limit)

@@ -99,15 +99,14 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
         _nextAt = clock.HasStarted ? clock.At(TimeSpan.FromSeconds(_second + 1)) : now + clock.ToTicks(TimeSpan.FromSeconds(1));
     }
 
-    // These two are counted here rather than kept, which would make every iteration write to memory that all cores share.
+    // Running iterations are counted here rather than kept, which would make every iteration write to memory that all cores share.
     private Dictionary<string, GaugeLevel> ReadGauges()
     {
         var gauges = agent.Gauges.Take().DistinctBy(gauge => agent.Options.Redact(gauge.Key))
             .ToDictionary(gauge => agent.Options.Redact(gauge.Key), gauge => gauge.Value);
         var running = mainLoads.Sum(load => load.Workers().Count(worker => worker.Instance?.CurrentStep == FailureStep.Run));
-        var backlog = mainLoads.Sum(load => load.Backlog);
         gauges[GaugeNames.Running] = new GaugeLevel(running, running);
-        gauges[GaugeNames.Backlog] = new GaugeLevel(backlog, backlog);
+        gauges.TryAdd(GaugeNames.Backlog, default);
         return gauges;
     }
 }

@@ -34,6 +34,20 @@ internal sealed class OperationTotals
     /// <summary>What network faults added to the samples that they touched.</summary>
     public Histogram? InjectedDelays { get; set; }
 
+    /// <summary>The part of the counts and bytes from before the clock started, and from <c>TearDown</c> and <c>AfterRun</c>.</summary>
+    public OperationTotals? OffClock { get; set; }
+
+    /// <summary>A sum per second of the measured time. Thousands of logins in <c>SetUp</c> must not pass for a rate of the run.</summary>
+    public double? PerSecond(Func<OperationTotals, long> sum, double seconds) =>
+        seconds > 0 ? (sum(this) - (OffClock is null ? 0 : sum(OffClock))) / seconds : null;
+
+    public void Record(in Sample sample, long? nanoseconds)
+    {
+        Record(sample.Outcome, nanoseconds);
+        BytesSent += sample.BytesSent;
+        BytesReceived += sample.BytesReceived;
+    }
+
     public long Successes() => Math.Max(0, Count - Errors - Cancelled);
 
     /// <param name="outcome">How the operation ended.</param>
@@ -77,6 +91,7 @@ internal sealed class OperationTotals
         Times = Merge(Times, other.Times);
         ErrorTimes = Merge(ErrorTimes, other.ErrorTimes);
         InjectedDelays = Merge(InjectedDelays, other.InjectedDelays);
+        OffClock = other.OffClock is null ? OffClock : (OffClock ?? new()).Add(other.OffClock);
         return this;
     }
 

@@ -16,15 +16,21 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
     private ThreadStatistics Current => _lastUsed is { } mine && mine.Owner == this ? mine : _lastUsed = _threads.GetOrAdd(
         Thread.CurrentThread, static (_, self) => self.NewThread(), this);
 
-    public void Record(int scenario, in Sample sample)
+    /// <param name="scenario">Its index in the plan.</param>
+    /// <param name="sample">What ended.</param>
+    /// <param name="isOffClock">Whether it lies outside the time that rates are divided by.</param>
+    public void Record(int scenario, in Sample sample, bool isOffClock)
     {
         var row = _table.Resolve(sample.Operation);
         var thread = Current;
         using var entered = thread.Enter();
         var totals = thread.Totals(PartOf(scenario, sample.Start), row);
-        totals.Record(sample.Outcome, row.Kind == OperationKind.Push ? null : clock.ToNanoseconds(sample.End - sample.Start - sample.InjectedDelay));
-        totals.BytesSent += sample.BytesSent;
-        totals.BytesReceived += sample.BytesReceived;
+        totals.Record(sample, row.Kind == OperationKind.Push ? null : clock.ToNanoseconds(sample.End - sample.Start - sample.InjectedDelay));
+        if (isOffClock)
+        {
+            (totals.OffClock ??= new()).Record(sample, nanoseconds: null);
+        }
+
         if (sample.InjectedDelay > 0)
         {
             (totals.InjectedDelays ??= new()).Record(clock.ToNanoseconds(sample.InjectedDelay));

@@ -57,26 +57,18 @@ internal sealed record Threshold
         : IsUpperBound ? Math.Max(one, other) : Math.Min(one, other);
 
     /// <summary>The figure, or null if there are no samples for it.</summary>
-    public double? Measure(OperationTotals totals, double seconds)
+    public double? Measure(OperationTotals totals, double seconds) => Figure switch
     {
-        double? value = Figure switch
-        {
-            Figure.Percentile => totals.Times?.PercentileMs(Percentile),
-            Figure.Min => totals.Times?.MinMs,
-            Figure.Mean => totals.Times?.MeanMs,
-            Figure.Max => totals.Times?.MaxMs,
-            Figure.Errors when totals.Count + totals.Errors == 0 => null,
+        Figure.Percentile => totals.Times?.PercentileMs(Percentile),
+        Figure.Min => totals.Times?.MinMs,
+        Figure.Mean => totals.Times?.MeanMs,
+        Figure.Max => totals.Times?.MaxMs,
+        Figure.Errors when totals.Count + totals.Errors == 0 => null,
 
-            // What was cancelled is neither a success nor an error, and must not thin out the errors.
-            Figure.Errors => Unit == "%" ? 100.0 * totals.Errors / Math.Max(1, totals.Successes() + totals.Errors) : totals.Errors,
-            Figure.Rate => totals.Successes(),
-            Figure.Count => totals.Count,
-            Figure.Sent => totals.BytesSent,
-            Figure.Received => totals.BytesReceived,
-            _ => totals.BytesSent + totals.BytesReceived,
-        };
-        return !Unit.EndsWith("/s", StringComparison.Ordinal) ? value : seconds > 0 ? value / seconds : null;
-    }
+        // What was cancelled is neither a success nor an error, and must not thin out the errors.
+        Figure.Errors => Unit == "%" ? 100.0 * totals.Errors / Math.Max(1, totals.Successes() + totals.Errors) : totals.Errors,
+        _ => Unit.EndsWith("/s", StringComparison.Ordinal) ? totals.PerSecond(Sum, seconds) : Sum(totals),
+    };
 
     public double? Measure(GaugeTotals gauge) => Figure switch
     {
@@ -89,6 +81,15 @@ internal sealed record Threshold
     public string Describe(double value) => $"{Word} was " + (IsTime
         ? Quantities.FormatMilliseconds(value)
         : string.Create(CultureInfo.InvariantCulture, $"{value:#,0.###}{(Unit.StartsWith('B') ? " " : "")}{Unit}"));
+
+    private long Sum(OperationTotals totals) => Figure switch
+    {
+        Figure.Rate => totals.Successes(),
+        Figure.Count => totals.Count,
+        Figure.Sent => totals.BytesSent,
+        Figure.Received => totals.BytesReceived,
+        _ => totals.BytesSent + totals.BytesReceived,
+    };
 }
 
 /// <summary>What a threshold limits.</summary>

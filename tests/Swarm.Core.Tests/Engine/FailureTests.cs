@@ -143,6 +143,38 @@ internal sealed class FailureTests : EngineFixture
         Assert.That(result.Verdict, Is.EqualTo(Verdict.Failed));
     }
 
+    [TestCase(0.01, "Passed")]
+    [TestCase(100, "Failed")]
+    public void A_share_of_errors_allows_a_short_outage_but_not_a_backend_that_stays_down(double downSeconds, string verdict)
+    {
+        var (down, up) = (Clock.GetUtcNow() + Seconds(20), Clock.GetUtcNow() + Seconds(20.2 + downSeconds));
+        bool IsDown() => Clock.GetUtcNow() >= down && Clock.GetUtcNow() < up;
+        var script = new Script
+        {
+            OnSetUp = async play => play.Kept = IsDown() ? throw new IOException("refused") : play.NewBot(),
+            OnRun = async play =>
+            {
+                await play.Pause(50);
+                if (IsDown())
+                {
+                    play.Kept.Context.Observer.OnDisconnected(play.Kept.Context, "c1", new IOException("reset"));
+                }
+            },
+        };
+        var result = Run(script, new LoadPlan { Duration = Seconds(30) }, "Play errors < 5%");
+
+        Assert.That((result.Thresholds.Single().Status, result.Verdict.ToString()), Is.EqualTo((ThresholdStatus.Held, verdict)));
+    }
+
+    [Test]
+    public void A_threshold_does_not_allow_failures_of_the_warm_up_that_it_has_no_room_for()
+    {
+        var script = new Script { OnRun = async play => ArgumentOutOfRangeException.ThrowIfLessThan(play.Swarm.Iteration, 5) };
+        var result = Run(Plan(script, new LoadPlan { Rate = 10, Duration = Seconds(1) }, "Play errors <= 0") with { Warmup = Seconds(1) });
+
+        Assert.That((result.Thresholds.Single().Status, result.Verdict), Is.EqualTo((ThresholdStatus.Held, Verdict.Failed)));
+    }
+
     [Test]
     public void An_expected_error_is_no_error()
     {

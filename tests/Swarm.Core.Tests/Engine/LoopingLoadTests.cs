@@ -34,6 +34,26 @@ internal sealed class LoopingLoadTests : EngineFixture
     }
 
     [Test]
+    public void Rates_leave_out_SetUp_and_TearDown()
+    {
+        Func<Script, Task> buy = async play => play.Swarm.Instrumentation.CreateScope("Buy").Dispose();
+        var result = Run(
+            new Script { OnSetUp = buy, OnRun = play => play.Swarm.UntilStopping(), OnTearDown = buy },
+            new LoadPlan { Instances = 50, Duration = Seconds(1) },
+            "Buy rate > 1/s");
+
+        Assert.That((Row(result, "Buy").Count, Row(result, "Buy").PerSecond, result.Verdict), Is.EqualTo((100L, 0.0, Verdict.Failed)));
+    }
+
+    [Test]
+    public void Iterations_of_the_warm_up_alone_do_not_pass_a_run()
+    {
+        var plan = Plan(new Script { OnRun = play => play.Swarm.UntilStopping() }, new LoadPlan { Duration = Seconds(1) });
+
+        Assert.That(Run(plan with { Warmup = Seconds(1) }).Reasons, Is.EqualTo(new[] { "No iteration of Play began after the warm-up." }));
+    }
+
+    [Test]
     public void An_iterations_choices_follow_from_the_seed_and_its_number_alone()
     {
         Dictionary<long, long> Draws(LoadPlan load, long seed)

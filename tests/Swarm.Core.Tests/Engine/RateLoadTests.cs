@@ -72,6 +72,33 @@ internal sealed class RateLoadTests : EngineFixture
     }
 
     [Test]
+    public void The_load_comes_back_in_full_after_an_outage()
+    {
+        var began = Clock.GetUtcNow();
+        bool IsDown() => (Clock.GetUtcNow() - began).TotalSeconds is >= 4 and < 6;
+        var script = new Script
+        {
+            OnSetUp = async play => play.Kept = IsDown() ? throw new IOException("refused") : play.NewBot(),
+            OnRun = async play =>
+            {
+                for (var tick = 0; tick < 30 && !IsDown(); tick++)
+                {
+                    await play.Pause(100);
+                }
+
+                if (IsDown())
+                {
+                    play.Kept.Context.Observer.OnDisconnected(play.Kept.Context, "c1", new IOException("reset"));
+                }
+            },
+        };
+        var result = Run(script, new LoadPlan { Rate = 10, Duration = Seconds(10), Instances = 1000 });
+
+        Assert.That(result.Iterations.Passed, Is.InRange(48, 52), "the starts of the first second and of the last four");
+        Assert.That(result.Iterations.Started, Is.InRange(100, 130));
+    }
+
+    [Test]
     public async Task A_scenario_that_burns_all_the_CPU_makes_the_run_invalid()
     {
         var script = new Script

@@ -57,6 +57,74 @@ internal sealed class StoppingTests : EngineFixture
     }
 
     [Test]
+    public void The_end_of_the_grace_does_not_hide_a_failure_in_another_branch()
+    {
+        var script = new Script { OnRun = play => Task.WhenAll(Task.FromException(new InvalidOperationException("bad")), play.Pause(60_000)) };
+        var result = Run(Plan(script, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) });
+
+        Assert.That((result.Iterations.Failed, result.Failures.Single().Cause), Is.EqualTo((1L, "InvalidOperationException: bad")));
+    }
+
+    [Test]
+    public void Iterations_that_are_cut_off_waiting_for_a_push_stay_in_the_percentiles()
+    {
+        var script = new Script { OnRun = play => play.Swarm.Iteration < 10 ? Task.CompletedTask : play.NewBot().WaitUntil(() => false) };
+        var load = new LoadPlan { Rate = 10, Duration = Seconds(2), Instances = 100 };
+        var result = Run(Plan(script, load, "Play p90 < 200ms") with { Grace = Seconds(2) });
+
+        Assert.That((result.Verdict, result.Iterations.Cancelled), Is.EqualTo((Verdict.Failed, 10L)));
+        Assert.That(Row(result, "Play").P90Ms, Is.EqualTo(2800).Within(5).Percent);
+    }
+
+    [Test]
+    public void The_end_of_the_grace_does_not_cancel_what_TearDown_begins()
+    {
+        var script = new Script
+        {
+            OnRun = play => play.Kept.WaitUntil(() => false),
+            OnSetUp = async play => (play.Kept, play.Second) = (play.NewBot(), play.NewBot()),
+            OnTearDown = async play =>
+            {
+                var ends = play.Swarm.Time.GetUtcNow() + Seconds(0.1);
+                await play.Second.WaitUntil(() => play.Swarm.Time.GetUtcNow() >= ends, Seconds(0.2));
+            },
+        };
+        var result = Run(Plan(script, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) });
+
+        Assert.That((result.Iterations.Cancelled, result.Failures.Count), Is.EqualTo((1L, 0)));
+    }
+
+    [Test]
+    public void A_run_that_waits_for_iterations_which_wait_for_its_end_is_ended()
+    {
+        var plan = Plan(new Script { OnRun = play => play.Swarm.UntilStopping() }, new LoadPlan { Instances = 2, Iterations = 10 });
+
+        Assert.That(Run(plan with { Grace = Seconds(1) }).Reasons, Has.One.EndsWith("Give it a --duration."));
+    }
+
+    [Test]
+    public void A_supporting_scenario_outlasts_an_early_stop()
+    {
+        var players = new Script
+        {
+            OnRun = async play =>
+            {
+                play.Swarm.StopRun("enough");
+                await play.Pause(2000);
+                ArgumentOutOfRangeException.ThrowIfNotEqual(_tearDowns, 0);
+            },
+        };
+        var servers = new Script { OnRun = play => play.Pause(100), OnTearDown = async _ => _tearDowns++ };
+        var result = Run(new RunPlan
+        {
+            Seed = 1,
+            Scenarios = [Scenario(players, AnHour), Scenario(servers, new LoadPlan(), "Servers") with { IsSupporting = true }],
+        });
+
+        Assert.That((result.Verdict, _tearDowns), Is.EqualTo((Verdict.Passed, 1)));
+    }
+
+    [Test]
     public void A_TearDown_that_never_ends_fails_the_run()
     {
         var result = Run(Plan(new Script { OnTearDown = play => play.Pause(3_600_000) }, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) });

@@ -20,6 +20,8 @@ internal sealed class Script : ScenarioBase
 
     public PlainBot Kept { get; set; }
 
+    public PlainBot Second { get; set; }
+
     public override Task SetUp(ISwarmAgent swarm) => Play(OnSetUp, swarm);
 
     public override Task Run(ISwarmAgent swarm) => Play(OnRun, swarm);

@@ -52,7 +52,8 @@ internal sealed class NUnitIsolation(Terminal terminal, Secrets secrets) : IStep
 
         var failed = thrown is AssertionException or MultipleAssertException ? null
             : result.AssertionResults.FirstOrDefault(assertion => assertion.Status is AssertionStatus.Failed or AssertionStatus.Error);
-        return failed is not null ? ExceptionDispatchInfo.SetRemoteStackTrace(new AssertionException(failed.Message), failed.StackTrace ?? "")
+        return failed is not null
+            ? ExceptionDispatchInfo.SetRemoteStackTrace(new AssertionException(failed.Message), failed.StackTrace ?? "")
             : thrown is SuccessException ? null
             : thrown;
     }

@@ -84,7 +84,9 @@ internal sealed class BotHost
     {
         var ordinal = Interlocked.Increment(ref _spawned);
         name ??= string.Create(CultureInfo.InvariantCulture, $"{typeof(TBot).Name}-{ordinal}");
-        var id = _iteration is { } iteration ? string.Create(CultureInfo.InvariantCulture, $"{_name}/{iteration}/{name}") : $"{_name}/{name}";
+        var id = _iteration is { } iteration
+            ? string.Create(CultureInfo.InvariantCulture, $"{_name}/{iteration}/{name}")
+            : $"{_name}/{name}";
         var context = new BotContext(name, id, SeededRandom.Derive(_seed, ordinal), Environment.Time, Inbox, Observer);
         var scope = Environment.Scopes.CreateAsyncScope();
         var runtime = new BotRuntime(this, context, scope, endsWithIteration: _iteration is not null);

@@ -4,7 +4,9 @@ using Swarm.Bots.Hosting;
 
 namespace Swarm.Bots.Instrumentation;
 
-/// <summary>An open scope: its start, its span if anyone listens, and its debug logs. A struct, since every module call opens one.</summary>
+/// <summary>
+/// An open scope: its start, its span if anyone listens, and its debug logs. A struct, since every module call opens one.
+/// </summary>
 internal readonly struct TimedScope(BotHost host, BotContext? bot, Operation operation, Activity? activity, long start)
 {
     public Activity? Activity => activity;

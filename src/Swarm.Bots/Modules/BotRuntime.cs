@@ -53,7 +53,9 @@ public sealed class BotRuntime
         where TInterface : class, IBotModule
         where TModule : class, TInterface => Services.AddModule<TInterface, TModule>();
 
-    /// <summary>Gets one of the bot's modules, a gRPC client on the bot's connection, or a registered service. Scoped services are per bot.</summary>
+    /// <summary>
+    /// Gets one of the bot's modules, a gRPC client on the bot's connection, or a registered service. Scoped services are per bot.
+    /// </summary>
     public T GetService<T>()
         where T : class => Services.GetRequiredService<T>();
 
@@ -86,7 +88,9 @@ public sealed class BotRuntime
         return periodic;
     }
 
-    /// <summary>Waits until <paramref name="condition"/> holds. It is checked on the bot's scheduler, at once and after each push.</summary>
+    /// <summary>
+    /// Waits until <paramref name="condition"/> holds. It is checked on the bot's scheduler, at once and after each push.
+    /// </summary>
     /// <param name="condition">Reads the state of this bot, or of others of the same instance.</param>
     /// <param name="timeout">How long to wait; <see cref="BotOptions.WaitTimeout"/> (10 seconds) if null.</param>
     /// <param name="description">What the wait is called in results. The compiler fills in the condition's source text.</param>

@@ -43,7 +43,8 @@ internal sealed class BotServices(BotRuntime runtime, AsyncServiceScope scope) :
                 $"{runtime.Name} has no module {serviceType.Name} yet. Add it with AddModule above the modules that need it.");
         }
 
-        return scope.ServiceProvider.GetService(serviceType) ?? (serviceType.IsSubclassOf(typeof(ClientBase)) ? CreateClient(serviceType) : null);
+        return scope.ServiceProvider.GetService(serviceType)
+            ?? (serviceType.IsSubclassOf(typeof(ClientBase)) ? CreateClient(serviceType) : null);
     }
 
     /// <summary>Disposes every module, last added first, and then throws the first error if there was one.</summary>

@@ -16,7 +16,9 @@ public sealed class ModuleProxy(BotRuntime runtime)
     public static void Register<TInterface>(Func<TInterface, ModuleProxy, TInterface> wrap)
         where TInterface : class => Registration<TInterface>.Wrap = wrap;
 
-    /// <summary>Calls <paramref name="body"/> in a scope on the bot's scheduler. The arguments travel as state, so nothing is allocated.</summary>
+    /// <summary>
+    /// Calls <paramref name="body"/> in a scope on the bot's scheduler. The arguments travel as state, so nothing is allocated.
+    /// </summary>
     public ValueTask Call<TState>(ModuleMethod method, TState state, Func<TState, ValueTask> body)
     {
         if (!runtime.Host.Scheduler.IsOnExclusive)

@@ -11,7 +11,8 @@ internal sealed class PushWait<T>(StreamSubscription<T> subscription, Func<T, bo
     private readonly long _armedAfter = subscription.MessageCount;
     private bool _matched;
 
-    public static Task<WaitResult<T>> Begin(StreamSubscription<T> subscription, Func<T, bool> predicate, TimeSpan? timeout, string description)
+    public static Task<WaitResult<T>> Begin(
+        StreamSubscription<T> subscription, Func<T, bool> predicate, TimeSpan? timeout, string description)
     {
         var wait = new PushWait<T>(subscription, predicate, timeout, Names.Get(description));
         wait.Arm();

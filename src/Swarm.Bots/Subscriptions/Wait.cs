@@ -77,14 +77,17 @@ internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, T
         _timer?.Dispose();
         bot.Unregister(this);
         Detach();
-        bot.Observer.OnFinished(bot, new Sample(operation, _armedAt, Math.Max(_armedAt, timestamp), outcome) { Error = error, Message = message });
+        bot.Observer.OnFinished(
+            bot,
+            new Sample(operation, _armedAt, Math.Max(_armedAt, timestamp), outcome) { Error = error, Message = message });
         return true;
     }
 
     protected WaitTimeoutException EndByTimeout(string detail, MissedPushes? pushes = null)
     {
         var error = new WaitTimeoutException(
-            string.Create(CultureInfo.InvariantCulture, $"{runtime.Name} waited {_timeout.TotalSeconds:0.###} s for {operation.Name}"), detail)
+            string.Create(CultureInfo.InvariantCulture, $"{runtime.Name} waited {_timeout.TotalSeconds:0.###} s for {operation.Name}"),
+            detail)
         {
             Pushes = pushes,
         };

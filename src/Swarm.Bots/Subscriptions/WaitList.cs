@@ -2,7 +2,9 @@ using System.Collections.Immutable;
 
 namespace Swarm.Bots.Subscriptions;
 
-/// <summary>Pending waits, in the order armed. It is copied on change, so a wait armed while a push is handled never sees that push.</summary>
+/// <summary>
+/// Pending waits, in the order armed. It is copied on change, so a wait armed while a push is handled never sees that push.
+/// </summary>
 internal sealed class WaitList<TWait>
     where TWait : class
 {

@@ -16,7 +16,9 @@ internal sealed class WaitNames(string prefix)
         if (!_operations.TryGetValue(description, out var operation))
         {
             var oneLine = string.Join(' ', description.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries));
-            operation = new Operation(OperationKind.Wait, $"{prefix}({(oneLine.StartsWith("() => ", StringComparison.Ordinal) ? oneLine[6..] : oneLine)})");
+            operation = new Operation(
+                OperationKind.Wait,
+                $"{prefix}({(oneLine.StartsWith("() => ", StringComparison.Ordinal) ? oneLine[6..] : oneLine)})");
             if (_operations.Count < MaxCached)
             {
                 _operations.TryAdd(description, operation);

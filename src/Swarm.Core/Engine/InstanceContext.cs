@@ -121,5 +121,6 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
 
     public void SignalCancellation() => _cancellation.Cancel();
 
-    private InstanceBlackboard OpenBlackboard() => LazyInitializer.EnsureInitialized(ref _blackboard, () => _scenario.Agent.Blackboard.For(this));
+    private InstanceBlackboard OpenBlackboard() =>
+        LazyInitializer.EnsureInitialized(ref _blackboard, () => _scenario.Agent.Blackboard.For(this));
 }

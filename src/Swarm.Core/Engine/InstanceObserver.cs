@@ -65,7 +65,9 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
             totals.BytesSent += bytes.sent;
             totals.BytesReceived += bytes.received;
         });
-        Tell((bot, operation, sent, received), static (listener, told) => listener.OnBytes(told.bot, told.operation, told.sent, told.received));
+        Tell(
+            (bot, operation, sent, received),
+            static (listener, told) => listener.OnBytes(told.bot, told.operation, told.sent, told.received));
     }
 
     public override void OnConnected(BotContext bot, string connectionId)
@@ -78,7 +80,9 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     {
         _agent.ConnectedBots.Add(bot.CountConnections(-1) == 0 ? -1 : 0);
         Recorder.OnDisconnected(bot, connectionId, unexpected);
-        Tell((bot, connectionId, unexpected), static (listener, told) => listener.OnDisconnected(told.bot, told.connectionId, told.unexpected));
+        Tell(
+            (bot, connectionId, unexpected),
+            static (listener, told) => listener.OnDisconnected(told.bot, told.connectionId, told.unexpected));
         if (unexpected is not null && !bot.HasEnded)
         {
             instance.Fail(bot, new BotFailedException($"{bot.Name}'s connection dropped", unexpected));

@@ -2,7 +2,9 @@ using Swarm.Core.Load;
 
 namespace Swarm.Core.Engine;
 
-/// <summary>One iteration for each instance, paired by their numbers, so that an iteration meets the <c>SetUp</c> that it had before.</summary>
+/// <summary>
+/// One iteration for each instance, paired by their numbers, so that an iteration meets the <c>SetUp</c> that it had before.
+/// </summary>
 internal sealed class RerunLoad(ScenarioRun scenario, Portion portion, TimeSpan stoppingAfter) : ScenarioLoad(scenario, portion)
 {
     public override void Prepare()

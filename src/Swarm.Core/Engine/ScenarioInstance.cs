@@ -219,7 +219,8 @@ internal sealed class ScenarioInstance
         {
             IsBroken = true;
             Agent.Notify(new Notice(
-                NoticeKind.Warning, $"{_scenario.Name}.{step.Kind} ignored cancellation and was left behind. Pass swarm.Cancellation to what it awaits."));
+                NoticeKind.Warning,
+                $"{_scenario.Name}.{step.Kind} ignored cancellation and was left behind. Pass swarm.Cancellation to what it awaits."));
         }
     }
 

@@ -6,7 +6,9 @@ using Swarm.Core.Statistics;
 
 namespace Swarm.Core.Engine;
 
-/// <summary>One scenario's workers on one agent, from their set-up to the end of their grace. A derived class decides when iterations start.</summary>
+/// <summary>
+/// One scenario's workers on one agent, from their set-up to the end of their grace. A derived class decides when iterations start.
+/// </summary>
 internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
 {
     private readonly HashSet<Worker> _workers = [];
@@ -57,7 +59,8 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
     protected RunClock Clock { get; } = scenario.Agent.Clock;
 
     /// <summary>Null if this agent has no part in the scenario.</summary>
-    public static ScenarioLoad? Create(ScenarioRun scenario) => Portion.Of(scenario.Plan.Load, scenario.Agent.Options.Shard) is not { } portion ? null
+    public static ScenarioLoad? Create(ScenarioRun scenario) =>
+        Portion.Of(scenario.Plan.Load, scenario.Agent.Options.Shard) is not { } portion ? null
         : scenario.Plan.Load.RerunStoppingAfter is { } stoppingAfter ? new RerunLoad(scenario, portion, stoppingAfter)
         : scenario.Plan.Load.Rate is null ? new LoopingLoad(scenario, portion)
         : new RateLoad(scenario, portion);
@@ -122,7 +125,8 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
         {
             // It counts as a failed iteration, and takes the place of one.
             var now = Clock.Now;
-            Scenario.Agent.Statistics.Update(Scenario.Index, Scenario.Iteration, now, 0, static (totals, _) => totals.Record(Outcome.Error, null));
+            Scenario.Agent.Statistics.Update(
+                Scenario.Index, Scenario.Iteration, now, 0, static (totals, _) => totals.Record(Outcome.Error, null));
             SkipStart(now);
         }
 
@@ -176,7 +180,8 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
         }
 
         // With no execution context, so that instances inherit nothing from whoever started the run.
-        ThreadPool.UnsafeQueueUserWorkItem(static both => _ = both.Load.Employ(both.Worker), (Load: this, Worker: worker), preferLocal: false);
+        ThreadPool.UnsafeQueueUserWorkItem(
+            static both => _ = both.Load.Employ(both.Worker), (Load: this, Worker: worker), preferLocal: false);
         return worker;
     }
 
@@ -188,7 +193,8 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
         }
         catch (Exception error)
         {
-            Scenario.Agent.Notify(new Notice(NoticeKind.Invalid, $"Swarm itself failed while running {Scenario.Name}: {error}", StopsRun: true));
+            Scenario.Agent.Notify(
+                new Notice(NoticeKind.Invalid, $"Swarm itself failed while running {Scenario.Name}: {error}", StopsRun: true));
         }
 
         lock (_workers)

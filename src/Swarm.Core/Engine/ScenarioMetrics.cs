@@ -13,7 +13,8 @@ internal sealed class ScenarioMetrics(AgentRun agent, int scenario) : IMetrics
     {
         ArgumentOutOfRangeException.ThrowIfLessThan(elapsed, TimeSpan.Zero);
         agent.Statistics.Update(
-            scenario, Named(name), agent.Clock.Now, elapsed, static (totals, time) => totals.Record(Outcome.Ok, (long)time.TotalNanoseconds));
+            scenario, Named(name), agent.Clock.Now, elapsed,
+            static (totals, time) => totals.Record(Outcome.Ok, (long)time.TotalNanoseconds));
     }
 
     // Agents' clocks agree only to within a round trip, so a very short span across two can come out below zero.

@@ -40,7 +40,9 @@ internal sealed class CallErrors
         }
     }
 
-    /// <summary>Ends the step: splits its call errors into the one behind <paramref name="failure"/>, if any, and those that were caught.</summary>
+    /// <summary>
+    /// Ends the step: splits its call errors into the one behind <paramref name="failure"/>, if any, and those that were caught.
+    /// </summary>
     public (CallError? Cause, List<CallError> Caught) Take(Exception? failure)
     {
         lock (_pending)

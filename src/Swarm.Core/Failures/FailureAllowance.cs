@@ -4,7 +4,9 @@ using Swarm.Core.Thresholds;
 
 namespace Swarm.Core.Failures;
 
-/// <summary>Decides which failures the user has allowed: by an error threshold that held, and that has room for what it did not see.</summary>
+/// <summary>
+/// Decides which failures the user has allowed: by an error threshold that held, and that has room for what it did not see.
+/// </summary>
 internal sealed class FailureAllowance(RunTotals run, IEnumerable<(Threshold Threshold, ThresholdResult Result)> thresholds)
 {
     private readonly List<Threshold> _held = [.. thresholds
@@ -35,13 +37,15 @@ internal sealed class FailureAllowance(RunTotals run, IEnumerable<(Threshold Thr
             // A backend that is down fails only a few set-ups a second. The iterations that were not tried meanwhile count as well.
             if (failure.Step == FailureStep.SetUp && threshold.Unit == "%" && totals.Times is { Sum: > 0 } times)
             {
-                var untried = (long)((run.Operations.Find(BackOffOf(failure.Scenario), failure.Scenario)?.Times?.Sum ?? 0) / times.Sum * times.Count);
+                var untried = (long)((run.Operations.Find(BackOffOf(failure.Scenario), failure.Scenario)?.Times?.Sum ?? 0)
+                    / times.Sum * times.Count);
                 totals.Count += untried;
                 totals.Errors += untried;
             }
         }
 
         // A count for each window says nothing of the whole run.
-        return threshold is { WindowSeconds: not null, Unit: "" } || (threshold.Measure(totals, run.MeasuredSeconds) is { } errors && threshold.Holds(errors));
+        return threshold is { WindowSeconds: not null, Unit: "" }
+            || (threshold.Measure(totals, run.MeasuredSeconds) is { } errors && threshold.Holds(errors));
     }
 }

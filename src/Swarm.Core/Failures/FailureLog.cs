@@ -41,7 +41,8 @@ internal sealed class FailureLog
         lock (_gate)
         {
             (var taken, _groups) = (_groups, new());
-            return [.. taken.All.Select(group => _sent.Count < FailureGroups.MaxCauses && _sent.Add(group.Id) ? group : group with { StackTrace = null })];
+            return [.. taken.All.Select(group =>
+                _sent.Count < FailureGroups.MaxCauses && _sent.Add(group.Id) ? group : group with { StackTrace = null })];
         }
     }
 }

@@ -23,14 +23,19 @@ internal static partial class FailureReader
         string scenario, Type scenarioType, FailureStep step, Exception error, CallError? call, Func<string, string> redact)
     {
         var message = redact(Describe(error, call));
-        var cause = BoundedText.Cut(error is WaitTimeoutException wait ? redact(wait.Summary) : message.Split('\n')[0].Trim(), MaxCauseLength);
+        var cause = BoundedText.Cut(
+            error is WaitTimeoutException wait ? redact(wait.Summary) : message.Split('\n')[0].Trim(),
+            MaxCauseLength);
         var location = Locate(error, scenarioType);
         var stack = error is BotFailedException ? error.InnerException?.StackTrace ?? error.StackTrace : error.StackTrace;
         IReadOnlyList<string> operations = [.. call?.Operations.Select(redact) ?? []];
         return new FailureGroup
         {
             // The operations are part of the id, since they decide whether a threshold allows the whole group.
-            Id = IdOf(scenario, step, $"{Varying().Replace(cause, "#")}|{call?.Code}|{location}|{string.Join('|', operations.Order(StringComparer.Ordinal))}"),
+            Id = IdOf(
+                scenario,
+                step,
+                $"{Varying().Replace(cause, "#")}|{call?.Code}|{location}|{string.Join('|', operations.Order(StringComparer.Ordinal))}"),
             Scenario = scenario,
             Step = step,
             Cause = cause,
@@ -89,7 +94,8 @@ internal static partial class FailureReader
     private static string Place(string file, string line) => $"{file.Split('/', '\\')[^1]}:{line}";
 
     // Async methods and lambdas are compiled to nested types.
-    private static bool IsWithin(Type? type, Func<Type, bool> matches) => type is not null && (matches(type) || IsWithin(type.DeclaringType, matches));
+    private static bool IsWithin(Type? type, Func<Type, bool> matches) =>
+        type is not null && (matches(type) || IsWithin(type.DeclaringType, matches));
 
     [GeneratedRegex(@"[\w-]*\d[\w-]*(\.\d[\w-]*)*")]
     private static partial Regex Varying();

@@ -32,7 +32,8 @@ internal sealed class HealthJudge(RunPlan plan, IReadOnlyList<AgentRecord> agent
         var (agent, delay) = agents.Select(agent => (Agent: agent, Delay: OwnDelayMs(agent, threshold, kind))).MaxBy(own => own.Delay);
         return observed - delay > threshold.Limit ? null : new Notice(
             agent.Health.OverloadedSeconds >= 1 ? NoticeKind.Invalid : NoticeKind.Warning,
-            $"Work queued inside {Who(agent)} for {Quantities.FormatMilliseconds(delay)}, enough to explain the broken threshold \"{threshold.Expression}\". {Cure}");
+            $"Work queued inside {Who(agent)} for {Quantities.FormatMilliseconds(delay)}, "
+            + $"enough to explain the broken threshold \"{threshold.Expression}\". {Cure}");
     }
 
     private static double OwnDelayMs(AgentRecord agent, Threshold threshold, OperationKind kind)
@@ -58,21 +59,25 @@ internal sealed class HealthJudge(RunPlan plan, IReadOnlyList<AgentRecord> agent
         {
             yield return new Notice(
                 NoticeKind.Invalid,
-                $"{Who(agent)} ran out of local ports. Keep connections open by spawning bots in SetUp, or spread them with --source-address.");
+                $"{Who(agent)} ran out of local ports. "
+                + "Keep connections open by spawning bots in SetUp, or spread them with --source-address.");
         }
 
         if (agent.OutOfDescriptors > 0)
         {
             yield return new Notice(
                 NoticeKind.Invalid,
-                Invariant($"{Who(agent)} ran out of file descriptors{health.DescriptorLimit:' (the limit is '#,0')'}. Raise the limit with ulimit -n, or add agents."));
+                Invariant($"{Who(agent)} ran out of file descriptors{health.DescriptorLimit:' (the limit is '#,0')'}. ")
+                + "Raise the limit with ulimit -n, or add agents.");
         }
 
         var atRate = plan.Scenarios.Any(scenario => scenario.Load.Rate is not null);
         if (health.WasOverloaded)
         {
-            var what = Invariant($"{Who(agent)} was overloaded for {health.OverloadedSeconds:0.#} s (CPU up to {health.PeakCpu * 100:0}% of {health.Cores} cores, ")
-                + $"{Quantities.FormatMilliseconds(health.ThreadDelayP99Ms ?? 0)} to get a thread at p99, {Quantities.FormatMilliseconds(health.GcPauseMs)} in GC pauses)";
+            var what = Invariant($"{Who(agent)} was overloaded for {health.OverloadedSeconds:0.#} s ")
+                + Invariant($"(CPU up to {health.PeakCpu * 100:0}% of {health.Cores} cores, ")
+                + $"{Quantities.FormatMilliseconds(health.ThreadDelayP99Ms ?? 0)} to get a thread at p99, "
+                + $"{Quantities.FormatMilliseconds(health.GcPauseMs)} in GC pauses)";
             yield return atRate
                 ? new Notice(NoticeKind.Invalid, $"{what}, so the times include its own delay. {Cure}")
                 : new Notice(NoticeKind.Warning, $"{what}, so it may have limited the throughput. {Cure}");

@@ -2,7 +2,9 @@ using Swarm.Abstractions;
 
 namespace Swarm.Core.Load;
 
-/// <summary>When each iteration is due at a set rate. It is a pure function of the plan and the seed, so every agent agrees on it.</summary>
+/// <summary>
+/// When each iteration is due at a set rate. It is a pure function of the plan and the seed, so every agent agrees on it.
+/// </summary>
 internal static class ArrivalSchedule
 {
     /// <summary>The starts of one portion, in order.</summary>

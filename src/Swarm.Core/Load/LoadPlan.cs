@@ -2,7 +2,9 @@ using System.Text.Json.Serialization;
 
 namespace Swarm.Core.Load;
 
-/// <summary>When one scenario's iterations start, over all agents. Starts end at the first limit reached; warm-up comes on top of them.</summary>
+/// <summary>
+/// When one scenario's iterations start, over all agents. Starts end at the first limit reached; warm-up comes on top of them.
+/// </summary>
 internal sealed record LoadPlan
 {
     public const int DefaultInstancesAtRate = 1000;
@@ -23,7 +25,9 @@ internal sealed record LoadPlan
     /// <summary>With stages, null means their total; a longer duration holds the last stage's target.</summary>
     public TimeSpan? Duration { get; init; }
 
-    /// <summary>In a mix by weight, every scenario has the same plan and takes its own share of the instances, starts and iterations.</summary>
+    /// <summary>
+    /// In a mix by weight, every scenario has the same plan and takes its own share of the instances, starts and iterations.
+    /// </summary>
     public MixShare? Share { get; init; }
 
     /// <summary>Added to every iteration's number, so that one iteration of an earlier run can be run again.</summary>

@@ -19,7 +19,8 @@ internal sealed class LoadProfile
         }
 
         Append(double.PositiveInfinity, level, level);
-        End = warmup + (plan.Duration ?? (plan.Stages.Count > 0 ? TimeSpan.FromTicks(plan.Stages.Sum(stage => stage.Duration.Ticks)) : null));
+        End = warmup + (plan.Duration
+            ?? (plan.Stages.Count > 0 ? TimeSpan.FromTicks(plan.Stages.Sum(stage => stage.Duration.Ticks)) : null));
     }
 
     /// <summary>When starts end, if time ends them.</summary>

@@ -21,7 +21,8 @@ internal static partial class Quantities
             var value = text.Trim();
             throw new FormatException(
                 NumberPattern().IsMatch(value) ? $"\"{text}\" has no unit. Write {value}s or {value}m."
-                : DurationPattern().IsMatch(value + "s") && char.IsAsciiDigit(value[^1]) ? $"\"{text}\" ends in a number with no unit. Write {value}s."
+                : DurationPattern().IsMatch(value + "s") && char.IsAsciiDigit(value[^1])
+                    ? $"\"{text}\" ends in a number with no unit. Write {value}s."
                 : $"\"{text}\" is not a duration. Write it like 250ms, 1.5s, 1m30s or 2h.");
         }
 
@@ -88,7 +89,9 @@ internal static partial class Quantities
     [GeneratedRegex($@"^\s*{Number}\s*$")]
     private static partial Regex NumberPattern();
 
-    [GeneratedRegex($@"^(\s*{Number}\s*(?<unit>us|µs|μs|ms|sec|s|min|m|h|d))+\s*$", RegexOptions.IgnoreCase | RegexOptions.CultureInvariant)]
+    [GeneratedRegex(
+        $@"^(\s*{Number}\s*(?<unit>us|µs|μs|ms|sec|s|min|m|h|d))+\s*$",
+        RegexOptions.IgnoreCase | RegexOptions.CultureInvariant)]
     private static partial Regex DurationPattern();
 
     [GeneratedRegex($@"^\s*{Number}\s*/\s*(?<unit>sec|s|min|m|h)\s*$", RegexOptions.IgnoreCase | RegexOptions.CultureInvariant)]

@@ -16,7 +16,8 @@ internal sealed class Findings(RunPlan plan, RunTotals totals)
     public static IEnumerable<Notice> OfThresholds(IEnumerable<ThresholdResult> thresholds) => thresholds
         .Where(threshold => threshold.Status != ThresholdStatus.Held)
         .Select(threshold => Failed(
-            $"The threshold \"{threshold.Expression}\" {(threshold.Status == ThresholdStatus.Broken ? "broke" : "had no data")}: {threshold.Detail}."));
+            $"The threshold \"{threshold.Expression}\" "
+            + $"{(threshold.Status == ThresholdStatus.Broken ? "broke" : "had no data")}: {threshold.Detail}."));
 
     public static IEnumerable<Notice> OfFailures(IReadOnlyList<FailureGroup> failures)
     {
@@ -24,12 +25,15 @@ internal sealed class Findings(RunPlan plan, RunTotals totals)
         foreach (var failure in counted.Take(CausesListed))
         {
             var oneLine = string.Join(' ', failure.Message.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries));
-            yield return Failed($"{Describe(failure)}{(failure.Location is null ? "" : $" at {failure.Location}")}: {BoundedText.Cut(oneLine, MaxCauseLength)}");
+            yield return Failed(
+                $"{Describe(failure)}{(failure.Location is null ? "" : $" at {failure.Location}")}: "
+                + $"{BoundedText.Cut(oneLine, MaxCauseLength)}");
         }
 
         if (counted.Count > CausesListed)
         {
-            yield return Failed(Invariant($"{Count(counted.Skip(CausesListed).Sum(failure => failure.Count), "more failure")} had other causes."));
+            yield return Failed(
+                Invariant($"{Count(counted.Skip(CausesListed).Sum(failure => failure.Count), "more failure")} had other causes."));
         }
     }
 
@@ -51,16 +55,21 @@ internal sealed class Findings(RunPlan plan, RunTotals totals)
                 // A small share of a short run may come to nothing, but a run may not.
                 var othersRan = load.Share is not null && totals.IterationsOf(operation => !operation.IsWarmup).Count > 0;
                 yield return new Notice(
-                    othersRan ? NoticeKind.Warning : NoticeKind.Failed, $"No iteration of {name} {(all.Count > 0 ? "began after the warm-up" : "ran")}.");
+                    othersRan ? NoticeKind.Warning : NoticeKind.Failed,
+                    $"No iteration of {name} {(all.Count > 0 ? "began after the warm-up" : "ran")}.");
             }
 
             if (iterations.Count > 0 && iterations.Successes() == 0)
             {
-                yield return Failed($"No iteration of {name} passed{(iterations.Cancelled > 0 ? Invariant($"; the end of the run cancelled {iterations.Cancelled:N0}") : "")}.");
+                yield return Failed(
+                    $"No iteration of {name} passed"
+                    + (iterations.Cancelled > 0 ? Invariant($"; the end of the run cancelled {iterations.Cancelled:N0}") : "")
+                    + ".");
             }
             else if (iterations.Cancelled > 0)
             {
-                yield return new Notice(NoticeKind.Warning, $"The end of the run cancelled {Count(iterations.Cancelled, "iteration")} of {name}.");
+                yield return new Notice(
+                    NoticeKind.Warning, $"The end of the run cancelled {Count(iterations.Cancelled, "iteration")} of {name}.");
             }
         }
     }
@@ -76,12 +85,15 @@ internal sealed class Findings(RunPlan plan, RunTotals totals)
             }
 
             var p99 = times.PercentileMs(99) ?? 0;
-            var share = times.Buckets().Where(bucket => bucket.Value / 1e6 > 10 * p99).Sum(bucket => (double)bucket.Value * bucket.Count) / times.Sum;
+            var share = times.Buckets()
+                .Where(bucket => bucket.Value / 1e6 > 10 * p99)
+                .Sum(bucket => (double)bucket.Value * bucket.Count) / times.Sum;
             if (share >= 0.1)
             {
                 yield return new Notice(
                     NoticeKind.Warning,
-                    Invariant($"{scenario.Name} spent {share * 100:0}% of its time in stalls of up to {Quantities.FormatMilliseconds(longest)}, ")
+                    Invariant($"{scenario.Name} spent {share * 100:0}% of its time ")
+                    + Invariant($"in stalls of up to {Quantities.FormatMilliseconds(longest)}, ")
                     + "which its percentiles hide, since looping instances start nothing while they wait. Use --rate to measure latency.");
             }
         }
@@ -91,8 +103,10 @@ internal sealed class Findings(RunPlan plan, RunTotals totals)
         .Where(operation => operation.Name == OperationTable.OverflowName)
         .Select(operation => operation.Kind)
         .Distinct()
-        .Select(kind => new Notice(NoticeKind.Warning, Invariant(
-            $"There were more than {OperationTable.MaxNamesPerKind} names of the kind {kind}; the rest are counted in the row {OperationTable.OverflowName}. Keep ids out of names.")));
+        .Select(kind => new Notice(
+            NoticeKind.Warning,
+            Invariant($"There were more than {OperationTable.MaxNamesPerKind} names of the kind {kind}; ")
+            + Invariant($"the rest are counted in the row {OperationTable.OverflowName}. Keep ids out of names.")));
 
     private static string Describe(FailureGroup failure) => failure.Step switch
     {

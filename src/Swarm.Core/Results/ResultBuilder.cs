@@ -8,14 +8,22 @@ namespace Swarm.Core.Results;
 
 /// <summary>Makes a result from a run's totals. The result shares nothing with them, so the run may go on.</summary>
 internal sealed class ResultBuilder(
-    RunPlan plan, RunTotals totals, IReadOnlyList<AgentRecord> agents, IReadOnlyList<ThresholdWatch> watches, IReadOnlyList<Notice> reported)
+    RunPlan plan,
+    RunTotals totals,
+    IReadOnlyList<AgentRecord> agents,
+    IReadOnlyList<ThresholdWatch> watches,
+    IReadOnlyList<Notice> reported)
 {
     public RunResult Build()
     {
         var thresholds = watches.Select(watch => (watch.Threshold, Result: watch.Judge(totals))).ToList();
         var allowance = new FailureAllowance(totals, thresholds);
         List<FailureGroup> failures =
-            [.. totals.Failures.All.Select(failure => failure with { Allowed = allowance.Allows(failure) }).OrderByDescending(failure => failure.Count)];
+        [
+            .. totals.Failures.All
+                .Select(failure => failure with { Allowed = allowance.Allows(failure) })
+                .OrderByDescending(failure => failure.Count),
+        ];
 
         var health = new HealthJudge(plan, agents);
         var findings = new Findings(plan, totals);
@@ -36,7 +44,13 @@ internal sealed class ResultBuilder(
         {
             Seed = plan.Seed,
             Verdict = notices.Select(notice => VerdictOf(notice.Kind)).DefaultIfEmpty(Verdict.Passed).Max(),
-            Reasons = [.. notices.Where(notice => notice.Kind != NoticeKind.Warning).OrderByDescending(notice => notice.Kind).Select(notice => notice.Text)],
+            Reasons =
+            [
+                .. notices
+                    .Where(notice => notice.Kind != NoticeKind.Warning)
+                    .OrderByDescending(notice => notice.Kind)
+                    .Select(notice => notice.Text),
+            ],
             Warnings = [.. notices.Where(notice => notice.Kind == NoticeKind.Warning).Select(notice => notice.Text)],
             Iterations = whole.Iterations,
             Operations = whole.Operations,
@@ -44,9 +58,14 @@ internal sealed class ResultBuilder(
             Failures = failures,
             Scenarios = plan.Scenarios.Count == 1 ? [] : [.. plan.Scenarios.Select(Apart)],
             Warmup = plan.Warmup == TimeSpan.Zero ? null
-                : Part("warm-up", totals.Operations.All.Where(operation => operation.IsWarmup), plan.Warmup.TotalSeconds, includeSupporting: false),
+                : Part(
+                    "warm-up",
+                    totals.Operations.All.Where(operation => operation.IsWarmup),
+                    plan.Warmup.TotalSeconds,
+                    includeSupporting: false),
             Gauges = [.. totals.Gauges.OrderBy(gauge => gauge.Key, StringComparer.Ordinal)
-                .Select(gauge => new GaugeResult(gauge.Key, gauge.Value.Min, gauge.Value.Mean, gauge.Value.Max ?? 0, gauge.Value.Last ?? 0))],
+                .Select(gauge => new GaugeResult(
+                    gauge.Key, gauge.Value.Min, gauge.Value.Mean, gauge.Value.Max ?? 0, gauge.Value.Last ?? 0))],
             Backlogs =
             [
                 .. plan.Scenarios.Where(scenario => scenario.Load.Iterations > 1).Select(Backlog),
@@ -68,7 +87,10 @@ internal sealed class ResultBuilder(
     };
 
     private PartResult Apart(ScenarioPlan scenario) => Part(
-        scenario.Name, totals.Operations.Measured.Where(operation => operation.Scenario == scenario.Name), totals.MeasuredSeconds, includeSupporting: true);
+        scenario.Name,
+        totals.Operations.Measured.Where(operation => operation.Scenario == scenario.Name),
+        totals.MeasuredSeconds,
+        includeSupporting: true);
 
     private PartResult Part(string name, IEnumerable<OperationInterval> source, double seconds, bool includeSupporting)
     {
@@ -78,7 +100,11 @@ internal sealed class ResultBuilder(
         return new PartResult(
             name,
             new IterationCounts(iterations.Count, iterations.Successes(), iterations.Errors, iterations.Cancelled, iterations.Dropped),
-            [.. OperationSet.Together(operations).OrderBy(row => row.Kind).Select(row => OperationResult.From(row.Kind, row.Name, row.Totals, seconds))]);
+            [
+                .. OperationSet.Together(operations)
+                    .OrderBy(row => row.Kind)
+                    .Select(row => OperationResult.From(row.Kind, row.Name, row.Totals, seconds)),
+            ]);
     }
 
     private BacklogResult Backlog(ScenarioPlan scenario)

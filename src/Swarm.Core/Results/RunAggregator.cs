@@ -40,7 +40,8 @@ internal sealed class RunAggregator
 
     private bool IsComplete => _agents.Values.All(agent => agent.IsDone);
 
-    public static Notice LossOf(string agent, string reason) => new(NoticeKind.Invalid, $"Agent {agent} was lost: {reason}", StopsRun: true);
+    public static Notice LossOf(string agent, string reason) =>
+        new(NoticeKind.Invalid, $"Agent {agent} was lost: {reason}", StopsRun: true);
 
     /// <returns>False for a snapshot that was counted before, or is from an agent that is unknown or done.</returns>
     public bool Add(IntervalSnapshot snapshot)
@@ -56,7 +57,10 @@ internal sealed class RunAggregator
         }
 
         // Each agent bounds its own names, but agents may not agree on them.
-        snapshot = snapshot with { Operations = [.. snapshot.Operations.Select(row => row with { Name = _names.Resolve(row.Kind, row.Name).Name })] };
+        snapshot = snapshot with
+        {
+            Operations = [.. snapshot.Operations.Select(row => row with { Name = _names.Resolve(row.Kind, row.Name).Name })],
+        };
         agent.Add(snapshot, _firstMeasuredSecond);
         AddToTotals(snapshot);
         AddToSecond(snapshot);
@@ -145,7 +149,11 @@ internal sealed class RunAggregator
 
     private void CloseSeconds()
     {
-        var reported = _agents.Values.Where(agent => !agent.IsDone).Select(agent => agent.Latest?.ElapsedSeconds ?? 0).DefaultIfEmpty(double.MaxValue).Min();
+        var reported = _agents.Values
+            .Where(agent => !agent.IsDone)
+            .Select(agent => agent.Latest?.ElapsedSeconds ?? 0)
+            .DefaultIfEmpty(double.MaxValue)
+            .Min();
         foreach (var second in _openSeconds.Values.TakeWhile(second => second.Second + 1 <= reported).ToList())
         {
             _openSeconds.Remove(second.Second);
@@ -182,7 +190,8 @@ internal sealed class RunAggregator
         if (!ShouldStop && _agents.Values.Any(agent => agent.Latest?.StartsEndedAt is null)
             && _thresholds.Find(watch => (_plan.AbortOnBreach || watch.Threshold.Aborts) && watch.IsBrokenAlready(_totals)) is { } broken)
         {
-            Report(new Notice(NoticeKind.Failed, $"The run was stopped early, because \"{broken.Threshold.Expression}\" broke.", StopsRun: true));
+            Report(new Notice(
+                NoticeKind.Failed, $"The run was stopped early, because \"{broken.Threshold.Expression}\" broke.", StopsRun: true));
         }
     }
 }

@@ -3,7 +3,9 @@ using Swarm.Core.Load;
 
 namespace Swarm.Core.Results;
 
-/// <summary>The content of <c>result.json</c>; while a run goes on, the figures so far. Warm-up is only in <see cref="Warmup"/> and the series.</summary>
+/// <summary>
+/// The content of <c>result.json</c>; while a run goes on, the figures so far. Warm-up is only in <see cref="Warmup"/> and the series.
+/// </summary>
 internal sealed record RunResult
 {
     public const int CurrentFormatVersion = 1;
@@ -70,7 +72,9 @@ internal sealed record IterationCounts(long Started, long Passed, long Failed, l
 /// <summary>One scenario of a mix, or the warm-up.</summary>
 internal sealed record PartResult(string Name, IterationCounts Iterations, IReadOnlyList<OperationResult> Operations);
 
-/// <summary>A gauge. Its minimum and mean cover the seconds under load; its maximum, the whole run; its last level is the latest known.</summary>
+/// <summary>
+/// A gauge. Its minimum and mean cover the seconds under load; its maximum, the whole run; its last level is the latest known.
+/// </summary>
 internal sealed record GaugeResult(string Name, long? Min, double? Mean, long Max, long Last);
 
 /// <summary>How far a fixed number of iterations has got.</summary>

@@ -28,7 +28,11 @@ internal sealed class SeriesBucket
                 operation.Totals.BytesSent + operation.Totals.BytesReceived,
                 (operation.Totals.Times ?? new()).Pack()));
         _health = new SeriesHealth(
-            second.Health.Max(agent => agent.Cpu), second.Health.Max(agent => agent.GcPauseMs), second.Health.Max(agent => agent.MemoryBytes), null, null);
+            second.Health.Max(agent => agent.Cpu),
+            second.Health.Max(agent => agent.GcPauseMs),
+            second.Health.Max(agent => agent.MemoryBytes),
+            null,
+            null);
         _schedulerDelay = second.Health.Select(agent => agent.SchedulerDelay).MaxBy(delay => delay.PercentileMs(99) ?? -1)!.Pack();
         _lateness = second.Health.Select(agent => agent.Lateness).MaxBy(delay => delay.PercentileMs(99) ?? -1)!.Pack();
     }
@@ -86,7 +90,8 @@ internal sealed class SeriesBucket
         public SeriesOperation ToResult(OperationKind kind, string name)
         {
             var times = Merge(Times);
-            return new SeriesOperation(kind, name, Count, Errors, Bytes, times.PercentileMs(50), times.PercentileMs(90), times.PercentileMs(99), times.MaxMs);
+            return new SeriesOperation(
+                kind, name, Count, Errors, Bytes, times.PercentileMs(50), times.PercentileMs(90), times.PercentileMs(99), times.MaxMs);
         }
     }
 }

@@ -20,7 +20,12 @@ internal sealed class TimeSeries
         while (second.Second / _width >= MaxPoints)
         {
             _width *= 2;
-            _buckets = [.. _buckets.GroupBy(bucket => bucket.Second / _width).Select(neighbours => neighbours.Aggregate((sum, next) => sum.Add(next)))];
+            _buckets =
+            [
+                .. _buckets
+                    .GroupBy(bucket => bucket.Second / _width)
+                    .Select(neighbours => neighbours.Aggregate((sum, next) => sum.Add(next))),
+            ];
         }
 
         var added = new SeriesBucket(second, Follows);
@@ -35,5 +40,7 @@ internal sealed class TimeSeries
     }
 
     private bool Follows(OperationKind kind, string name) =>
-        kind == OperationKind.Iteration || _followed.Contains((kind, name)) || (_followed.Count < MaxOperations && _followed.Add((kind, name)));
+        kind == OperationKind.Iteration
+        || _followed.Contains((kind, name))
+        || (_followed.Count < MaxOperations && _followed.Add((kind, name)));
 }

@@ -33,7 +33,10 @@ internal sealed class AgentRun
         Clock = new RunClock(Bots.Time, plan.Warmup, options.ClockOffset);
         Statistics = new RunStatistics(Clock, [.. plan.Scenarios.Select(scenario => scenario.Name)]);
         Pacer = new Sleeper(Bots.Time);
-        Blackboard = new RunBlackboard(services.GetService<IBlackboardStore>() ?? new LocalBlackboardStore(Bots.Time, options.Shard), options.Shard, services)
+        Blackboard = new RunBlackboard(
+            services.GetService<IBlackboardStore>() ?? new LocalBlackboardStore(Bots.Time, options.Shard),
+            options.Shard,
+            services)
         {
             IsTimed = plan.Scenarios.Any(scenario => scenario.Load is { Duration: not null } or { Stages.Count: > 0 }),
         };
@@ -92,7 +95,8 @@ internal sealed class AgentRun
     public void Notify(Notice notice)
     {
         notice = notice with { Text = BoundedText.Cut(Options.Redact(notice.Text), MaxNoticeLength) };
-        if (_noticed.Keys.Count(other => (other.Kind, other.StopsRun) == (notice.Kind, notice.StopsRun)) < MaxNotices && _noticed.TryAdd(notice, true))
+        if (_noticed.Keys.Count(other => (other.Kind, other.StopsRun) == (notice.Kind, notice.StopsRun)) < MaxNotices
+            && _noticed.TryAdd(notice, true))
         {
             _notices.Enqueue(notice);
         }

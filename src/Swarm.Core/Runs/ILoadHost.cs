@@ -2,19 +2,27 @@ using Swarm.Core.Statistics;
 
 namespace Swarm.Core.Runs;
 
-/// <summary>Where a run's instances live: this process, or the agents of a cluster. A controller takes it through every phase, in order.</summary>
+/// <summary>
+/// Where a run's instances live: this process, or the agents of a cluster. A controller takes it through every phase, in order.
+/// </summary>
 internal interface ILoadHost
 {
     /// <summary>The names on the snapshots to come.</summary>
     IReadOnlyList<string> Agents { get; }
 
-    /// <summary>Called once, first. From then until <see cref="RunPhase.Finish"/> has ended, each agent publishes about once a second.</summary>
+    /// <summary>
+    /// Called once, first. From then until <see cref="RunPhase.Finish"/> has ended, each agent publishes about once a second.
+    /// </summary>
     void Attach(IRunSink sink);
 
-    /// <summary>Completes when every agent that is not lost has finished the phase. Once stopped, the phases that make load end at once.</summary>
+    /// <summary>
+    /// Completes when every agent that is not lost has finished the phase. Once stopped, the phases that make load end at once.
+    /// </summary>
     Task Advance(RunPhase phase);
 
-    /// <summary>Ends starts early; running iterations get their grace. It may be called at any time, from any thread, and more than once.</summary>
+    /// <summary>
+    /// Ends starts early; running iterations get their grace. It may be called at any time, from any thread, and more than once.
+    /// </summary>
     void Stop();
 }
 

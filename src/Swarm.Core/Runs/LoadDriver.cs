@@ -33,7 +33,8 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
         if (!WaitWhileProgress(() => agent.IsStopRequested ? 0 : loads.Sum(load => load.SettingUp), LongestSetUp))
         {
             var names = string.Join(", ", loads.Where(load => load.SettingUp > 0).Select(load => load.Scenario.Name));
-            agent.Notify(new Notice(NoticeKind.Failed, $"No SetUp of {names} has ended for {LongestSetUp.Minutes} minutes.", StopsRun: true));
+            agent.Notify(new Notice(
+                NoticeKind.Failed, $"No SetUp of {names} has ended for {LongestSetUp.Minutes} minutes.", StopsRun: true));
         }
     }
 
@@ -89,7 +90,9 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
         ThreadPool.GetMinThreads(out var threads, out var ioThreads);
         if (ThreadPool.PendingWorkItemCount > 0)
         {
-            ThreadPool.SetMinThreads(Math.Max(threads, ThreadPool.ThreadCount + Math.Min(Left(), 256) + Environment.ProcessorCount), ioThreads);
+            ThreadPool.SetMinThreads(
+                Math.Max(threads, ThreadPool.ThreadCount + Math.Min(Left(), 256) + Environment.ProcessorCount),
+                ioThreads);
         }
 
         var tearingDown = loads.SelectMany(load => load.Workers()).Any(worker => worker.Instance?.CurrentStep == FailureStep.TearDown);
@@ -109,7 +112,9 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
             var example = stuck.Find(instance => instance.CurrentStep is not null) ?? stuck[0];
             agent.Notify(new Notice(NoticeKind.Failed, string.Create(
                 CultureInfo.InvariantCulture,
-                $"{load.Scenario.Name} blocked its thread and could not be torn down: {stuck.Count} left, such as {example.Context.Name} in {example.CurrentStep?.ToString() ?? "a handler"}. Await, rather than use .Result, .Wait(), Thread.Sleep or an endless loop.")));
+                $"{load.Scenario.Name} blocked its thread and could not be torn down: {stuck.Count} left, "
+                + $"such as {example.Context.Name} in {example.CurrentStep?.ToString() ?? "a handler"}. "
+                + $"Await, rather than use .Result, .Wait(), Thread.Sleep or an endless loop.")));
             stuck.ForEach(instance => instance.Abandon());
         }
     }
@@ -117,18 +122,21 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
     // A run that only a number of iterations ends would wait for ever on instances that start no more.
     private void ProbeEndlessLoads()
     {
-        foreach (var load in loads.Where(load => !load.HaveStartsEnded && load.Scenario.Plan.Load is { Duration: null, Rate: null, Stages: [] }))
+        foreach (var load in loads.Where(load =>
+            !load.HaveStartsEnded && load.Scenario.Plan.Load is { Duration: null, Rate: null, Stages: [] }))
         {
             var workers = load.Workers();
             if (workers.Length > 0 && workers.All(worker => worker.IsProbed))
             {
-                agent.Notify(new Notice(NoticeKind.Failed, $"Every instance of {load.Scenario.Name} has blocked its thread.", StopsRun: true));
+                agent.Notify(new Notice(
+                    NoticeKind.Failed, $"Every instance of {load.Scenario.Name} has blocked its thread.", StopsRun: true));
             }
             else if (workers.Length > 0 && !load.Scenario.Plan.IsSupporting && workers.All(worker => worker.IsParked))
             {
                 agent.Notify(new Notice(
                     NoticeKind.Failed,
-                    $"Every instance of {load.Scenario.Name} waits for the run to stop, and the run waits for more iterations. Give it a --duration.",
+                    $"Every instance of {load.Scenario.Name} waits for the run to stop, and the run waits for more iterations. "
+                    + "Give it a --duration.",
                     StopsRun: true));
             }
 

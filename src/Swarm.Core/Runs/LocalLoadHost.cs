@@ -4,7 +4,9 @@ using Swarm.Core.Scenarios;
 
 namespace Swarm.Core.Runs;
 
-/// <summary>Hosts one shard of a run's instances in this process. Each phase runs on a thread of its own, which also paces starts.</summary>
+/// <summary>
+/// Hosts one shard of a run's instances in this process. Each phase runs on a thread of its own, which also paces starts.
+/// </summary>
 internal sealed class LocalLoadHost : ILoadHost
 {
     private readonly AgentRun _agent;

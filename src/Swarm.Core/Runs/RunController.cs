@@ -12,7 +12,9 @@ internal sealed class RunController(RunPlan plan, ILoadHost host) : IRunSink
     private readonly RunAggregator _aggregator = new(plan, host.Agents);
     private int _stopped;
 
-    /// <summary>Raised once for each new snapshot, one at a time, after it has been counted. A slow handler delays later snapshots.</summary>
+    /// <summary>
+    /// Raised once for each new snapshot, one at a time, after it has been counted. A slow handler delays later snapshots.
+    /// </summary>
     public event Action<IntervalSnapshot>? SnapshotReceived;
 
     /// <summary>Raised for what is not in any snapshot, and so is needed beside them to rebuild the result.</summary>

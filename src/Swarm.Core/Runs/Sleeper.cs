@@ -39,7 +39,8 @@ internal sealed class Sleeper(TimeProvider time)
         }
 
         // Another clock wakes the thread through its own timer, and is looked at again now and then in case it moved meanwhile.
-        using var timer = time.CreateTimer(_ => Wake(), null, TimeSpan.FromMilliseconds(Math.Ceiling(milliseconds)), Timeout.InfiniteTimeSpan);
+        using var timer = time.CreateTimer(
+            _ => Wake(), null, TimeSpan.FromMilliseconds(Math.Ceiling(milliseconds)), Timeout.InfiniteTimeSpan);
         Sleep(OtherClockPollMs);
     }
 

@@ -88,7 +88,11 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
             StartsEndedAt = startsEndedAt == long.MaxValue ? null : clock.ElapsedAt(startsEndedAt).TotalSeconds,
             DrainedAt = DrainedAt is { } drained ? clock.ElapsedAt(drained).TotalSeconds : null,
             IsLast = isLast,
-            Operations = [.. operations.Select(operation => operation.Kind == OperationKind.Iteration ? operation : operation with { Name = redact(operation.Name) })],
+            Operations =
+            [
+                .. operations.Select(operation =>
+                    operation.Kind == OperationKind.Iteration ? operation : operation with { Name = redact(operation.Name) }),
+            ],
             Gauges = gauges,
             Failures = agent.Failures.Take(),
             Notices = agent.TakeNotices(),

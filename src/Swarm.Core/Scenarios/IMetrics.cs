@@ -21,6 +21,8 @@ public interface IMetrics
     /// <summary>Adds to a count that has no timing.</summary>
     void Count(string name, long amount = 1);
 
-    /// <summary>Raises a gauge, such as matches in play, or lowers it by a negative amount. Gauges start at 0 and are summed over agents.</summary>
+    /// <summary>
+    /// Raises a gauge, such as matches in play, or lowers it by a negative amount. Gauges start at 0 and are summed over agents.
+    /// </summary>
     void AddToGauge(string name, long amount);
 }

@@ -8,7 +8,9 @@ public interface ISwarmAgent
     /// <summary>The instance's number, from 0. It is unique for this scenario over all agents.</summary>
     int Instance { get; }
 
-    /// <summary>The most instances that the plan gives this scenario at once, over all agents: the size of a barrier for everyone.</summary>
+    /// <summary>
+    /// The most instances that the plan gives this scenario at once, over all agents: the size of a barrier for everyone.
+    /// </summary>
     int PlannedInstances { get; }
 
     /// <summary>The iteration's number, from 0, unique for this scenario over all agents; -1 outside <c>Run</c>.</summary>
@@ -23,7 +25,9 @@ public interface ISwarmAgent
     /// <summary>Fires when this instance will get no more iterations: starts have ended, or a ramp has retired it.</summary>
     CancellationToken Stopping { get; }
 
-    /// <summary>Fires when the iteration must end now: the grace period is over, or a stream or handler of one of its bots failed.</summary>
+    /// <summary>
+    /// Fires when the iteration must end now: the grace period is over, or a stream or handler of one of its bots failed.
+    /// </summary>
     CancellationToken Cancellation { get; }
 
     /// <summary>Where instances meet: tickets, roles, counters, barriers and data feeds.</summary>

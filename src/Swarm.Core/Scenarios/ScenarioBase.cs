@@ -19,7 +19,9 @@ public abstract class ScenarioBase
     /// <summary>Runs once per instance at its end, even if <see cref="SetUp"/> failed. If it throws, the run fails.</summary>
     public virtual Task TearDown(ISwarmAgent swarm) => Task.CompletedTask;
 
-    /// <summary>Runs once per run, on one agent, before any instance starts: the place to seed data. If it throws, no load is made.</summary>
+    /// <summary>
+    /// Runs once per run, on one agent, before any instance starts: the place to seed data. If it throws, no load is made.
+    /// </summary>
     public virtual Task BeforeRun(ISwarmAgent swarm) => Task.CompletedTask;
 
     /// <summary>

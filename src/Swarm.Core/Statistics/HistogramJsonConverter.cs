@@ -20,7 +20,11 @@ internal sealed class HistogramJsonConverter : JsonConverter<Histogram>
                 stored.GetProperty("minNs").GetInt64(),
                 stored.GetProperty("maxNs").GetInt64(),
                 stored.GetProperty("sumNs").GetDouble(),
-                [.. (stored.GetProperty("buckets").GetString() ?? "").Split(' ', StringSplitOptions.RemoveEmptyEntries).Select(ReadBucket)]));
+                [
+                    .. (stored.GetProperty("buckets").GetString() ?? "")
+                        .Split(' ', StringSplitOptions.RemoveEmptyEntries)
+                        .Select(ReadBucket),
+                ]));
         }
         catch (Exception error) when (error is KeyNotFoundException or InvalidOperationException or FormatException or OverflowException)
         {
@@ -39,7 +43,9 @@ internal sealed class HistogramJsonConverter : JsonConverter<Histogram>
         writer.WriteNumber("minNs", packed.Min);
         writer.WriteNumber("maxNs", packed.Max);
         writer.WriteNumber("sumNs", packed.Sum);
-        writer.WriteString("buckets", string.Join(' ', packed.Buckets.Select(bucket => FormattableString.Invariant($"{bucket.Value}:{bucket.Count}"))));
+        writer.WriteString(
+            "buckets",
+            string.Join(' ', packed.Buckets.Select(bucket => FormattableString.Invariant($"{bucket.Value}:{bucket.Count}"))));
         writer.WriteEndObject();
     }
 

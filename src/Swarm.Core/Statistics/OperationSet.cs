@@ -11,7 +11,8 @@ internal sealed class OperationSet
     public IEnumerable<OperationInterval> Measured => All.Where(operation => !operation.IsWarmup);
 
     /// <summary>New totals for each kind and name, over all the scenarios among <paramref name="operations"/>.</summary>
-    public static IEnumerable<(OperationKind Kind, string Name, OperationTotals Totals)> Together(IEnumerable<OperationInterval> operations) =>
+    public static IEnumerable<(OperationKind Kind, string Name, OperationTotals Totals)> Together(
+        IEnumerable<OperationInterval> operations) =>
         operations.GroupBy(operation => (operation.Kind, operation.Name)).Select(same => (same.Key.Kind, same.Key.Name, Sum(same)));
 
     public static OperationTotals Sum(IEnumerable<OperationInterval> operations) =>
@@ -28,7 +29,9 @@ internal sealed class OperationSet
         totals.Add(operation.Totals);
     }
 
-    /// <summary>New totals of what was measured under a name; null if nothing was. Should two kinds share the name, the first counts.</summary>
+    /// <summary>
+    /// New totals of what was measured under a name; null if nothing was. Should two kinds share the name, the first counts.
+    /// </summary>
     public OperationTotals? Find(string name, string? scenario) =>
         Together(Measured.Where(operation => operation.Name == name && (scenario is null || operation.Scenario == scenario)))
             .OrderBy(operation => operation.Kind).Select(operation => operation.Totals).FirstOrDefault();

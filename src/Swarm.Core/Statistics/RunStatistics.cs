@@ -25,7 +25,9 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
         var thread = Current;
         using var entered = thread.Enter();
         var totals = thread.Totals(PartOf(scenario, sample.Start), row);
-        totals.Record(sample, row.Kind == OperationKind.Push ? null : clock.ToNanoseconds(sample.End - sample.Start - sample.InjectedDelay));
+        totals.Record(
+            sample,
+            row.Kind == OperationKind.Push ? null : clock.ToNanoseconds(sample.End - sample.Start - sample.InjectedDelay));
         if (isOffClock)
         {
             (totals.OffClock ??= new()).Record(sample, nanoseconds: null);

@@ -31,7 +31,8 @@ internal static partial class ThresholdParser
         if (!match.Success)
         {
             throw new FormatException(
-                $"\"{expression}\" is not a threshold. Write NAME FIGURE < LIMIT, like \"Ping p99 < 100ms\", \"Ping errors < 1%\" or \"Ping rate > 50/s per 5s\".");
+                $"\"{expression}\" is not a threshold. Write NAME FIGURE < LIMIT, "
+                + "like \"Ping p99 < 100ms\", \"Ping errors < 1%\" or \"Ping rate > 50/s per 5s\".");
         }
 
         try
@@ -70,7 +71,8 @@ internal static partial class ThresholdParser
         if (word is not ['p' or 'P', >= '0' and <= '9', ..])
         {
             throw new FormatException(
-                $"\"{word}\" is not a figure. Did you mean {NearestName.Find(word, [.. Figures.Keys, "p50", "p99"])}? There are p50, p99 and the like, {string.Join(", ", Figures.Keys)}.");
+                $"\"{word}\" is not a figure. Did you mean {NearestName.Find(word, [.. Figures.Keys, "p50", "p99"])}? "
+                + $"There are p50, p99 and the like, {string.Join(", ", Figures.Keys)}.");
         }
 
         return Quantities.ParseNumber(word[1..]) is var percentile and > 0 and <= 100
@@ -80,14 +82,17 @@ internal static partial class ThresholdParser
 
     private static (double Limit, string Unit) ReadLimit(Figure figure, string text, string name) => figure switch
     {
-        Figure.Min or Figure.Mean or Figure.Max when char.IsAsciiDigit(text[^1]) && !text.Any(char.IsLetter) => (Quantities.ParseNumber(text), ""),
+        Figure.Min or Figure.Mean or Figure.Max when char.IsAsciiDigit(text[^1]) && !text.Any(char.IsLetter) =>
+            (Quantities.ParseNumber(text), ""),
         Figure.Percentile or Figure.Min or Figure.Mean or Figure.Max => (Quantities.ParseDuration(text).TotalMilliseconds, "ms"),
         Figure.Errors when text[^1] == '%' => (Quantities.ParseNumber(text[..^1]), "%"),
         Figure.Errors when Quantities.ParseNumber(text) % 1 != 0 =>
             throw new FormatException($"\"{text}\" is neither a count nor a share. Write a share as \"{name} errors < 1%\"."),
         Figure.Errors or Figure.Count or Figure.Last => (Quantities.ParseNumber(text), ""),
         Figure.Rate => (Quantities.ParseRate(text), "/s"),
-        _ => text.EndsWith("/s", StringComparison.Ordinal) ? (Quantities.ParseBytes(text[..^2]), "B/s") : (Quantities.ParseBytes(text), "B"),
+        _ => text.EndsWith("/s", StringComparison.Ordinal)
+            ? (Quantities.ParseBytes(text[..^2]), "B/s")
+            : (Quantities.ParseBytes(text), "B"),
     };
 
     private static int ReadWindow(string text) => Quantities.ParseDuration(text).TotalSeconds is var seconds and >= 1 && seconds % 1 == 0
@@ -96,7 +101,8 @@ internal static partial class ThresholdParser
 
     // The name is greedy, since it may hold anything, a comparison included: GroupUpdate(u => u.Size < 3).
     [GeneratedRegex(
-        @"^\s*(?<name>.*\S)\s+(?<figure>[\w.]+)\s*(?<comparison><=|>=|==|<|>|=)\s*(?<limit>[^\s<>=][^<>=]*?)(\s+per\s+(?<window>\S+)|\s+in\s+(?<scenario>\S+)|\s+(?<abort>abort))*\s*$",
+        @"^\s*(?<name>.*\S)\s+(?<figure>[\w.]+)\s*(?<comparison><=|>=|==|<|>|=)\s*(?<limit>[^\s<>=][^<>=]*?)"
+        + @"(\s+per\s+(?<window>\S+)|\s+in\s+(?<scenario>\S+)|\s+(?<abort>abort))*\s*$",
         RegexOptions.IgnoreCase | RegexOptions.CultureInvariant | RegexOptions.ExplicitCapture)]
     private static partial Regex Pattern();
 }

@@ -24,7 +24,8 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
 
         var isSettled = Threshold.IsOnGauge
             ? Threshold.Figure == (Threshold.IsUpperBound ? Figure.Max : Figure.Min)
-            : Threshold.IsUpperBound && (Threshold.Figure == Figure.Max || Threshold.Unit is "" or "B" || Find(run)?.Count >= SamplesToAbort);
+            : Threshold.IsUpperBound
+                && (Threshold.Figure == Figure.Max || Threshold.Unit is "" or "B" || Find(run)?.Count >= SamplesToAbort);
         return isSettled && Observe(run) is { } value && !Threshold.Holds(value);
     }
 
@@ -35,7 +36,9 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
         {
             Expression = Threshold.Expression,
             Subject = Threshold.Subject,
-            Status = observed is not { } value ? ThresholdStatus.NoData : Threshold.Holds(value) ? ThresholdStatus.Held : ThresholdStatus.Broken,
+            Status = observed is not { } value ? ThresholdStatus.NoData
+                : Threshold.Holds(value) ? ThresholdStatus.Held
+                : ThresholdStatus.Broken,
             Unit = Threshold.Unit,
             Limit = Threshold.Limit,
             Observed = observed,
@@ -55,7 +58,9 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
         null => "",
         { Breaches: [var first, ..] } => string.Create(
             CultureInfo.InvariantCulture,
-            $" in the worst window; it first broke at {first.FromSeconds} s, with {first.Instances:N0} instances, {first.Bots:N0} bots and {first.IterationsPerSecond:#,0.#} iterations a second"),
+            $" in the worst window; it first broke at {first.FromSeconds} s, "
+            + $"with {first.Instances:N0} instances, {first.Bots:N0} bots "
+            + $"and {first.IterationsPerSecond:#,0.#} iterations a second"),
         _ => " in the worst window",
     };
 

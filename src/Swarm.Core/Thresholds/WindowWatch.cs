@@ -3,7 +3,9 @@ using Swarm.Core.Statistics;
 
 namespace Swarm.Core.Thresholds;
 
-/// <summary>Judges one threshold over consecutive windows, which begin when the warm-up ends. A sample is in the window that it ended in.</summary>
+/// <summary>
+/// Judges one threshold over consecutive windows, which begin when the warm-up ends. A sample is in the window that it ended in.
+/// </summary>
 internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int firstSecond)
 {
     private const int MaxBreaches = 100;
@@ -58,7 +60,8 @@ internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int fi
         (var window, _window) = (_window, new Window(next));
 
         // A window that the load did not fill would break a lower bound on a sum through no fault of the backend's.
-        var isShort = threshold.IsSum && !threshold.IsUpperBound && !(window.IsFull && window.LastSecond + 1 == StartOf(window) + windowSeconds);
+        var isShort = threshold.IsSum && !threshold.IsUpperBound
+            && !(window.IsFull && window.LastSecond + 1 == StartOf(window) + windowSeconds);
         var figure = isShort || (threshold.IsSum && window.Seconds == 0) ? null
             : threshold.IsOnGauge ? threshold.Measure(window.Gauge)
             : threshold.Measure(window.Totals, windowSeconds);
@@ -117,7 +120,9 @@ internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int fi
             IsFull &= second.IsFull;
             Instances = Math.Max(Instances, second.Gauges.GetValueOrDefault(GaugeNames.Instances).Peak);
             Bots = Math.Max(Bots, second.Gauges.GetValueOrDefault(GaugeNames.Bots).Peak);
-            Iterations += second.Operations.Measured.Where(operation => operation.Kind == OperationKind.Iteration).Sum(operation => operation.Totals.Count);
+            Iterations += second.Operations.Measured
+                .Where(operation => operation.Kind == OperationKind.Iteration)
+                .Sum(operation => operation.Totals.Count);
         }
     }
 }

@@ -4,7 +4,8 @@ namespace Swarm.Repository.Tests;
 
 internal sealed partial class DocumentationTests
 {
-    private static readonly Lazy<string[][]> Sources = new(() => [.. Repository.Files("*.cs").Select(file => Lines(Repository.Read(file)))]);
+    private static readonly Lazy<string[][]> Sources =
+        new(() => [.. Repository.Files("*.cs").Select(file => Lines(Repository.Read(file)))]);
 
     [TestCaseSource(nameof(Pages))]
     public void Code_is_taken_from_a_file_that_is_compiled(string page) => Assert.That(
@@ -15,12 +16,15 @@ internal sealed partial class DocumentationTests
 
     [TestCaseSource(nameof(Pages))]
     public void Links_lead_to_files_and_headings_that_exist(string page) => Assert.That(
-        Link().Matches(Repository.Read(page)).Where(link => !Exists(page, link.Groups[1].Value, link.Groups[2].Value)).Select(link => link.Value),
+        Link().Matches(Repository.Read(page))
+            .Where(link => !Exists(page, link.Groups[1].Value, link.Groups[2].Value))
+            .Select(link => link.Value),
         Is.Empty);
 
     [Test]
     public void The_README_lists_every_page() => Assert.That(
-        Repository.Files("*.md", "docs").Where(page => !Repository.Read("README.md").Contains($"({page})", StringComparison.Ordinal)), Is.Empty);
+        Repository.Files("*.md", "docs").Where(page => !Repository.Read("README.md").Contains($"({page})", StringComparison.Ordinal)),
+        Is.Empty);
 
     private static IEnumerable<string> Pages() => Repository.Files("*.md");
 

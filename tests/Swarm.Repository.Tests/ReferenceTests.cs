@@ -52,5 +52,6 @@ internal sealed class ReferenceTests
 
     // A family of packages is allowed by its prefix; one of Swarm's own projects, only by its whole name.
     private static bool IsAllowed(string project, string reference) => Allowed[project].Append("Microsoft.Extensions").Any(allowed =>
-        reference == allowed || (!allowed.StartsWith("Swarm.", StringComparison.Ordinal) && reference.StartsWith($"{allowed}.", StringComparison.Ordinal)));
+        reference == allowed
+        || (!allowed.StartsWith("Swarm.", StringComparison.Ordinal) && reference.StartsWith($"{allowed}.", StringComparison.Ordinal)));
 }

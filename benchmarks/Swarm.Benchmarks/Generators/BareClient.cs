@@ -23,7 +23,9 @@ internal static class BareClient
     }
 
     public static PingService.PingServiceClient OpenGrpc(Uri url) =>
-        new(GrpcChannel.ForAddress($"http://{url.Authority}", new GrpcChannelOptions { HttpHandler = new SocketsHttpHandler { UseProxy = false } }));
+        new(GrpcChannel.ForAddress(
+            $"http://{url.Authority}",
+            new GrpcChannelOptions { HttpHandler = new SocketsHttpHandler { UseProxy = false } }));
 
     private static async Task Get(Uri url)
     {

@@ -3,7 +3,9 @@ using Swarm.Bots.Scheduling;
 
 namespace Swarm.Benchmarks.Micro;
 
-/// <summary>Workers that each make ten calls which only add to a counter: bare tasks against the scheduler, and against whole iterations.</summary>
+/// <summary>
+/// Workers that each make ten calls which only add to a counter: bare tasks against the scheduler, and against whole iterations.
+/// </summary>
 public class CounterBenchmarks
 {
     private const int Calls = 10;
@@ -40,7 +42,9 @@ public class CounterBenchmarks
     [Benchmark(Baseline = true)]
     public Task BareTasks() => Task.WhenAll(Array.ConvertAll(_bare, static work => Task.Run(work)));
 
-    /// <summary>Each worker is queued on its own scheduler, and each call checks that it is there, as a proxy does. Nothing is timed.</summary>
+    /// <summary>
+    /// Each worker is queued on its own scheduler, and each call checks that it is there, as a proxy does. Nothing is timed.
+    /// </summary>
     [Benchmark]
     public Task SchedulingAlone() => Task.WhenAll(Array.ConvertAll(_scheduled, static worker => worker.Scheduler.RunScenario(worker.Work)));
 

@@ -15,7 +15,10 @@ internal sealed class Instances
 
     public Instances(int count, Func<ScenarioBase> create, Uri? target = null)
     {
-        var services = new ServiceCollection().AddSwarmBots().AddSwarmTransport(transport => transport.Target = target).BuildServiceProvider();
+        var services = new ServiceCollection()
+            .AddSwarmBots()
+            .AddSwarmTransport(transport => transport.Target = target)
+            .BuildServiceProvider();
         _agent = new AgentRun(services, new RunPlan { Seed = 1, Scenarios = [new("Benchmark", new LoadPlan())] }, new LoadHostOptions());
         var scenario = new ScenarioRun(_agent, 0, new ScenarioFactory(create().GetType(), create));
         _instances = [.. Enumerable.Range(0, count).Select(number => new ScenarioInstance(scenario, number))
@@ -24,7 +27,8 @@ internal sealed class Instances
     }
 
     /// <summary>One iteration on every instance.</summary>
-    public Task Iterate() => Task.WhenAll(Array.ConvertAll(_instances, static each => each.Instance.Host.Scheduler.RunScenario(each.Iterate)));
+    public Task Iterate() =>
+        Task.WhenAll(Array.ConvertAll(_instances, static each => each.Instance.Host.Scheduler.RunScenario(each.Iterate)));
 
     /// <summary>Tears down, and throws if an iteration failed, since the figures would then mean nothing.</summary>
     public void Close()

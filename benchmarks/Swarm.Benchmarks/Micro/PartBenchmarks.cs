@@ -82,7 +82,8 @@ public class PartBenchmarks
                     _handled.SetResult();
                 }
             });
-            return subscription.Start(new AsyncServerStreamingCall<string>(this, Task.FromResult(Metadata.Empty), () => default, () => [], () => { }));
+            return subscription.Start(
+                new AsyncServerStreamingCall<string>(this, Task.FromResult(Metadata.Empty), () => default, () => [], () => { }));
         }
 
         public override Task Run(ISwarmAgent swarm)

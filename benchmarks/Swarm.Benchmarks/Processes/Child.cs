@@ -121,7 +121,8 @@ internal sealed class Child : IDisposable
     {
         lock (_output)
         {
-            return new($"{_process.StartInfo.FileName} {string.Join(' ', _process.StartInfo.ArgumentList)} {what}:\n{string.Join('\n', _output)}");
+            return new(
+                $"{_process.StartInfo.FileName} {string.Join(' ', _process.StartInfo.ArgumentList)} {what}:\n{string.Join('\n', _output)}");
         }
     }
 

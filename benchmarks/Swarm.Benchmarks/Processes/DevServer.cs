@@ -20,7 +20,8 @@ internal sealed class DevServer(Child process, int port) : IDisposable
         return new DevServer(process, port);
     }
 
-    public static async Task<ServerStats> ReadStats(int port) => (await Http.GetFromJsonAsync<ServerStats>($"http://127.0.0.1:{port}/stats"))!;
+    public static async Task<ServerStats> ReadStats(int port) =>
+        (await Http.GetFromJsonAsync<ServerStats>($"http://127.0.0.1:{port}/stats"))!;
 
     public static async Task<long> CountPings(int port) => (await ReadStats(port)).Calls.GetValueOrDefault("game.PingService/Ping");
 

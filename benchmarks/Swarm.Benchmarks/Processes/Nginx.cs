@@ -33,7 +33,9 @@ internal sealed class Nginx(Child process, int port) : IDisposable
 
     // The third line is "accepted handled requests".
     public async Task<long> CountRequests() =>
-        long.Parse((await Http.GetStringAsync(new Uri(Address, "status"))).Split('\n')[2].Trim().Split(' ')[2], CultureInfo.InvariantCulture);
+        long.Parse(
+            (await Http.GetStringAsync(new Uri(Address, "status"))).Split('\n')[2].Trim().Split(' ')[2],
+            CultureInfo.InvariantCulture);
 
     public void Dispose() => process.Dispose();
 }

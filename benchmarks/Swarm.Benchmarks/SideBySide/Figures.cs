@@ -13,7 +13,9 @@ internal static class Figures
         Console.WriteLine($"\n| {title} | Median | Range | Against {rows.First().Key} |\n|---|--:|--:|--:|");
         foreach (var row in rows)
         {
-            Console.WriteLine($"| {row.Key} | {Text(Median(row))} | {Text(row.Min())} to {Text(row.Max())} | {Median(row) / Median(rows.First()):0.00} |");
+            Console.WriteLine(
+                $"| {row.Key} | {Text(Median(row))} | {Text(row.Min())} to {Text(row.Max())} | "
+                + $"{Median(row) / Median(rows.First()):0.00} |");
         }
     }
 

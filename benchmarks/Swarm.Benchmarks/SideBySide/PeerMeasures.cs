@@ -42,7 +42,8 @@ internal sealed class PeerMeasures(Bench bench)
         Figures.Print("KiB per idle WebSocket user", each);
     }
 
-    private IEnumerable<Tool> Turns(string job) => Enumerable.Range(0, bench.Rounds).SelectMany(_ => bench.Tools.Where(tool => tool.Jobs.Contains(job)));
+    private IEnumerable<Tool> Turns(string job) =>
+        Enumerable.Range(0, bench.Rounds).SelectMany(_ => bench.Tools.Where(tool => tool.Jobs.Contains(job)));
 
     private async Task Compare(string job, string unit, Uri url, Func<Task<long>> count)
     {
@@ -60,7 +61,9 @@ internal sealed class PeerMeasures(Bench bench)
     private async Task<long> Resident(Tool tool, DevServer server, int users)
     {
         // Swarm's bots log in and subscribe. The peers' users make one Ping, to show that they are connected.
-        async Task<long> Arrived() => (await server.ReadStats()).Calls.Where(call => call.Key is "game.PingService/Ping" or "game.GroupService/Subscribe").Sum(call => call.Value);
+        async Task<long> Arrived() => (await server.ReadStats()).Calls
+            .Where(call => call.Key is "game.PingService/Ping" or "game.GroupService/Subscribe")
+            .Sum(call => call.Value);
 
         var before = await Arrived();
         using var generator = new Child(Bench.GeneratorCore, tool.Command("idle", server.WebSocket, users, bench.Folder));

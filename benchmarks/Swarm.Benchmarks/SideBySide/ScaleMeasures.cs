@@ -37,7 +37,9 @@ internal sealed class ScaleMeasures(Bench bench)
         {
             var port = Child.FreePort();
             using var agent = InMemory(cores, port, "Ping", 100);
-            turns.Add((cores == Bench.BothCores ? "two cores" : "one core", (await bench.Measure(agent, () => DevServer.CountPings(port))).PerSecond));
+            turns.Add((
+                cores == Bench.BothCores ? "two cores" : "one core",
+                (await bench.Measure(agent, () => DevServer.CountPings(port))).PerSecond));
         }
 
         Figures.Print("In memory: calls a second", turns);
@@ -49,7 +51,9 @@ internal sealed class ScaleMeasures(Bench bench)
         List<(string, double)> turns = [];
         foreach (var requests in Turns(200_000, 2_000_000))
         {
-            turns.Add(($"{requests:N0} calls", (await RunToEnd(server, "Ping", "--instances", "100", "--iterations", $"{requests}")).Peak / 1048576.0));
+            turns.Add((
+                $"{requests:N0} calls",
+                (await RunToEnd(server, "Ping", "--instances", "100", "--iterations", $"{requests}")).Peak / 1048576.0));
         }
 
         Figures.Print("Peak MiB", turns);
@@ -81,8 +85,11 @@ internal sealed class ScaleMeasures(Bench bench)
     private async Task<(RunResult Result, long Peak)> RunToEnd(DevServer server, params string[] arguments)
     {
         var folder = bench.NewFolder();
-        using var agent = new Child(Bench.BothCores, [.. Child.Dotnet("Game.Scenarios"), "run", .. arguments, "--target", $"{server.WebSocket}", "--out", folder]);
+        using var agent = new Child(
+            Bench.BothCores,
+            [.. Child.Dotnet("Game.Scenarios"), "run", .. arguments, "--target", $"{server.WebSocket}", "--out", folder]);
         var peak = await agent.Finish();
-        return (JsonSerializer.Deserialize<RunResult>(await File.ReadAllBytesAsync(Path.Combine(folder, "result.json")), ResultJson.Indented)!, peak);
+        var json = await File.ReadAllBytesAsync(Path.Combine(folder, "result.json"));
+        return (JsonSerializer.Deserialize<RunResult>(json, ResultJson.Indented)!, peak);
     }
 }

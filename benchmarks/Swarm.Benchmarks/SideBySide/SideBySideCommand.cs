@@ -24,11 +24,13 @@ internal static class SideBySideCommand
     public static Task<int> Run(string[] args)
     {
         CultureInfo.DefaultThreadCurrentCulture = CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
-        var measures = new Argument<string[]>("measures") { DefaultValueFactory = _ => [.. Measures.Keys] }.AcceptOnlyFromAmong([.. Measures.Keys]);
+        var measures = new Argument<string[]>("measures") { DefaultValueFactory = _ => [.. Measures.Keys] }
+            .AcceptOnlyFromAmong([.. Measures.Keys]);
         var tools = new Option<string[]>("--tool") { Description = "Repeatable. The default is all of them." }
             .AcceptOnlyFromAmong([.. Tool.All.Select(tool => tool.Name)]);
         var (rounds, warmup, window) = (Count("--rounds", 3), Count("--warmup-seconds", 6), Count("--seconds", 4));
-        var command = new RootCommand("Measures Swarm beside k6, Locust, wrk and a bare .NET client. It needs Linux, two cores and those programs.")
+        var command = new RootCommand(
+            "Measures Swarm beside k6, Locust, wrk and a bare .NET client. It needs Linux, two cores and those programs.")
         {
             measures, tools, rounds, warmup, window,
         };
@@ -50,7 +52,8 @@ internal static class SideBySideCommand
         {
             given =>
             {
-                if (given.Tokens is [var token] && !(int.TryParse(token.Value, CultureInfo.InvariantCulture, out var value) && value is >= 1 and <= 60))
+                if (given.Tokens is [var token]
+                    && !(int.TryParse(token.Value, CultureInfo.InvariantCulture, out var value) && value is >= 1 and <= 60))
                 {
                     given.AddError($"{name} must be from 1 to 60.");
                 }
@@ -60,7 +63,8 @@ internal static class SideBySideCommand
 
     private static async Task<int> Run(string[] measures, Bench bench)
     {
-        Console.WriteLine($"{RuntimeInformation.OSDescription}, {RuntimeInformation.FrameworkDescription}, {Environment.ProcessorCount} cores");
+        Console.WriteLine(
+            $"{RuntimeInformation.OSDescription}, {RuntimeInformation.FrameworkDescription}, {Environment.ProcessorCount} cores");
         var exitCode = 0;
         foreach (var measure in measures)
         {

@@ -34,7 +34,8 @@ internal sealed class StreamSubscriptionTests : BotFixture
     [TestCase(null, null, "No push came.")]
     [TestCase(null, "kick", "1 push came and did not match: kick")]
     [TestCase("invite", "kick", "A push that matches came before the wait began; create the wait before the call that causes it: invite")]
-    public Task A_timeout_says_who_waited_for_what_how_long_and_what_came(string? before, string? after, string expected) => Play(async bot =>
+    public Task A_timeout_says_who_waited_for_what_how_long_and_what_came(
+        string? before, string? after, string expected) => Play(async bot =>
     {
         await (before is null ? Task.CompletedTask : bot.Feed.Echo(before));
         var waiting = bot.Feed.Subscription.ListenOnceUntil(push => push == "invite").ThrowIfTimeout();
@@ -67,7 +68,9 @@ internal sealed class StreamSubscriptionTests : BotFixture
         Assert.That(bot.Feed.Seen, Has.Count.EqualTo(2));
         Time.Advance(TimeSpan.FromSeconds(2));
         var error = await Assert.ThrowsAsync<WaitTimeoutException>(() => nine);
-        Assert.That(error.Message, Is.EqualTo("guest waited 2 s for Until(bot.Feed.Seen.Count == 9). It was still false after 3 pushes, the last being c"));
+        Assert.That(
+            error.Message,
+            Is.EqualTo("guest waited 2 s for Until(bot.Feed.Seen.Count == 9). It was still false after 3 pushes, the last being c"));
     });
 
     [Test]

@@ -17,7 +17,8 @@ internal abstract class BotFixture
 
     protected Recorder Heard { get; } = new();
 
-    protected BotHost NewHost(SchedulerLayout layout = SchedulerLayout.Exclusive) => new(BotEnvironment.Of(Services), "test", Heard, layout);
+    protected BotHost NewHost(SchedulerLayout layout = SchedulerLayout.Exclusive) =>
+        new(BotEnvironment.Of(Services), "test", Heard, layout);
 
     /// <summary>Runs a test's body as scenario code, with a subscribed bot.</summary>
     protected Task Play(Func<FeedBot, Task> body, SchedulerLayout layout = SchedulerLayout.Exclusive)

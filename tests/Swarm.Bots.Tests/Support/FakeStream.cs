@@ -21,7 +21,8 @@ internal sealed class FakeStream(BotContext bot) : IAsyncStreamReader<string>, I
 
     public bool IsDisposed { get; private set; }
 
-    public AsyncServerStreamingCall<string> Call => new(this, _accepted.Task, () => Status.DefaultSuccess, () => [], () => IsDisposed = true);
+    public AsyncServerStreamingCall<string> Call =>
+        new(this, _accepted.Task, () => Status.DefaultSuccess, () => [], () => IsDisposed = true);
 
     public Task<bool> MoveNext(CancellationToken cancellationToken) => (_next = new()).Task;
 

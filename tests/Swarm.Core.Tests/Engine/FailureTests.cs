@@ -20,11 +20,20 @@ internal sealed class FailureTests : EngineFixture
     {
         Func<Script, Task> In(string name) => async _ => ArgumentOutOfRangeException.ThrowIfEqual(name, step);
         var result = Run(
-            new Script { OnBeforeRun = In("BeforeRun"), OnSetUp = In("SetUp"), OnRun = In("Run"), OnTearDown = In("TearDown"), OnAfterRun = In("AfterRun") },
+            new Script
+            {
+                OnBeforeRun = In("BeforeRun"),
+                OnSetUp = In("SetUp"),
+                OnRun = In("Run"),
+                OnTearDown = In("TearDown"),
+                OnAfterRun = In("AfterRun"),
+            },
             Once);
 
         var failure = result.Failures.Single();
-        Assert.That((result.Verdict, failure.Step.ToString(), result.Iterations.Failed), Is.EqualTo((Verdict.Failed, step, (long)failedIterations)));
+        Assert.That(
+            (result.Verdict, failure.Step.ToString(), result.Iterations.Failed),
+            Is.EqualTo((Verdict.Failed, step, (long)failedIterations)));
         Assert.That(failure.Location, Does.Match(@"^Script\.cs:\d+$"));
         Assert.That(result.Reasons[0], Does.Contain("ArgumentOutOfRangeException"));
     }
@@ -33,7 +42,12 @@ internal sealed class FailureTests : EngineFixture
     public void Failures_group_by_cause_and_stop_nobody_else()
     {
         var result = Run(
-            new Script { OnRun = play => play.Swarm.Iteration % 10 == 0 ? throw new InvalidOperationException($"player p{play.Swarm.Iteration} is gone") : play.Pause(50) },
+            new Script
+            {
+                OnRun = play => play.Swarm.Iteration % 10 == 0
+                    ? throw new InvalidOperationException($"player p{play.Swarm.Iteration} is gone")
+                    : play.Pause(50),
+            },
             new LoadPlan { Instances = 4, Iterations = 100 });
 
         Assert.That(result.Iterations, Is.EqualTo(new IterationCounts(100, 90, 10, 0, 0)));
@@ -139,7 +153,9 @@ internal sealed class FailureTests : EngineFixture
         };
         var result = Run(script, new LoadPlan { Iterations = 2 }, "Shop/Buy errors <= 100%");
 
-        Assert.That(result.Failures.Select(failure => (failure.Step, failure.Allowed)), Is.EqualTo(new[] { (FailureStep.Call, true), (FailureStep.Run, false) }));
+        Assert.That(
+            result.Failures.Select(failure => (failure.Step, failure.Allowed)),
+            Is.EqualTo(new[] { (FailureStep.Call, true), (FailureStep.Run, false) }));
         Assert.That(result.Verdict, Is.EqualTo(Verdict.Failed));
     }
 
@@ -191,14 +207,18 @@ internal sealed class FailureTests : EngineFixture
         };
         var result = Run(script, Once);
 
-        Assert.That((result.Verdict, Row(result, "Shop/Buy").Errors, Row(result, "Shop/Buy").Expected), Is.EqualTo((Verdict.Passed, 0L, 1L)));
+        Assert.That(
+            (result.Verdict, Row(result, "Shop/Buy").Errors, Row(result, "Shop/Buy").Expected),
+            Is.EqualTo((Verdict.Passed, 0L, 1L)));
     }
 
     [TestCase(SocketError.AddressNotAvailable, "Swarm ran out of local ports")]
     [TestCase(SocketError.TooManyOpenSockets, "Swarm ran out of file descriptors")]
     public void Running_out_of_ports_or_descriptors_is_not_blamed_on_the_backend(SocketError error, string reason)
     {
-        var result = Run(new Script { OnRun = play => throw play.NewBot().FailCall(StatusCode.Unavailable, new SocketException((int)error)) }, Once);
+        var result = Run(
+            new Script { OnRun = play => throw play.NewBot().FailCall(StatusCode.Unavailable, new SocketException((int)error)) },
+            Once);
 
         Assert.That(result.Verdict, Is.EqualTo(Verdict.Invalid));
         Assert.That(result.Reasons[0], Does.StartWith(reason));

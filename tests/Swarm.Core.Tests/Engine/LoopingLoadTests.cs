@@ -18,7 +18,9 @@ internal sealed class LoopingLoadTests : EngineFixture
             new LoadPlan { Instances = 3, Iterations = 10 });
 
         Assert.That(result.Iterations, Is.EqualTo(new IterationCounts(10, 10, 0, 0, 0)));
-        Assert.That((Row(result, "Play.SetUp").Count, Row(result, "Play.SetUp").MinMs, Row(result, "Play").MaxMs), Is.EqualTo((3L, 5000.0, 100.0)));
+        Assert.That(
+            (Row(result, "Play.SetUp").Count, Row(result, "Play.SetUp").MinMs, Row(result, "Play").MaxMs),
+            Is.EqualTo((3L, 5000.0, 100.0)));
         Assert.That(_log, Has.Count.EqualTo(3));
         Assert.That(result.MeasuredSeconds, Is.EqualTo(0.4).Within(0.11));
     }
@@ -27,7 +29,9 @@ internal sealed class LoopingLoadTests : EngineFixture
     [TestCase(50, 0)]
     public void A_stall_that_the_percentiles_hide_is_a_warning(int slowestMs, int warnings)
     {
-        var result = Run(new Script { OnRun = play => play.Pause(play.Swarm.Iteration == 70 ? slowestMs : 50) }, new LoadPlan { Iterations = 161 });
+        var result = Run(
+            new Script { OnRun = play => play.Pause(play.Swarm.Iteration == 70 ? slowestMs : 50) },
+            new LoadPlan { Iterations = 161 });
 
         Assert.That(Row(result, "Play").P99Ms, Is.LessThan(200));
         Assert.That(result.Warnings, Has.Exactly(warnings).Match(@"^Play spent \d+% of its time in stalls of up to 2,0\d\d ms"));
@@ -59,7 +63,9 @@ internal sealed class LoopingLoadTests : EngineFixture
         Dictionary<long, long> Draws(LoadPlan load, long seed)
         {
             var draws = new ConcurrentDictionary<long, long>();
-            Run(Plan(new Script { OnRun = async play => draws[play.Swarm.Iteration] = play.Swarm.Random.NextInt64() }, load) with { Seed = seed });
+            Run(Plan(
+                new Script { OnRun = async play => draws[play.Swarm.Iteration] = play.Swarm.Random.NextInt64() },
+                load) with { Seed = seed });
             return new(draws);
         }
 
@@ -77,7 +83,9 @@ internal sealed class LoopingLoadTests : EngineFixture
         foreach (var index in Enumerable.Range(0, 4))
         {
             Shard = new Shard(index, 4);
-            Run(new Script { OnRun = async play => ran.Add(play.Swarm.Iteration), OnBeforeRun = Log("seed") }, new LoadPlan { Instances = 3, Iterations = 11 });
+            Run(
+                new Script { OnRun = async play => ran.Add(play.Swarm.Iteration), OnBeforeRun = Log("seed") },
+                new LoadPlan { Instances = 3, Iterations = 11 });
         }
 
         Assert.That(ran, Is.EquivalentTo(Enumerable.Range(0, 11)));
@@ -99,7 +107,14 @@ internal sealed class LoopingLoadTests : EngineFixture
     [Test]
     public void A_supporting_scenario_is_ready_first_and_stops_last_and_hooks_go_around_both()
     {
-        var main = new Script { OnBeforeRun = Log("before"), OnSetUp = Log("players up"), OnRun = play => play.Pause(1000), OnTearDown = Log("players down"), OnAfterRun = Log("after") };
+        var main = new Script
+        {
+            OnBeforeRun = Log("before"),
+            OnSetUp = Log("players up"),
+            OnRun = play => play.Pause(1000),
+            OnTearDown = Log("players down"),
+            OnAfterRun = Log("after"),
+        };
         var servers = new Script
         {
             OnSetUp = async play =>
@@ -113,11 +128,17 @@ internal sealed class LoopingLoadTests : EngineFixture
         var result = Run(new RunPlan
         {
             Seed = 1,
-            Scenarios = [Scenario(main, new LoadPlan { Iterations = 2 }), Scenario(servers, new LoadPlan(), "Servers") with { IsSupporting = true }],
+            Scenarios =
+            [
+                Scenario(main, new LoadPlan { Iterations = 2 }),
+                Scenario(servers, new LoadPlan(), "Servers") with { IsSupporting = true },
+            ],
         });
 
         Assert.That(_log, Is.EqualTo(new[] { "before", "servers up", "players up", "players down", "servers down", "after" }));
-        Assert.That(result.Scenarios.Select(part => (part.Name, part.Iterations.Passed)), Is.EqualTo(new[] { ("Play", 2L), ("Servers", 1L) }));
+        Assert.That(
+            result.Scenarios.Select(part => (part.Name, part.Iterations.Passed)),
+            Is.EqualTo(new[] { ("Play", 2L), ("Servers", 1L) }));
         Assert.That((result.Verdict, result.Iterations.Started), Is.EqualTo((Verdict.Passed, 2L)));
     }
 
@@ -125,8 +146,14 @@ internal sealed class LoopingLoadTests : EngineFixture
     public void A_mix_by_weight_is_reported_apart_and_together()
     {
         var script = new Script { OnRun = async play => play.Swarm.Metrics.Count("Shared") };
-        ScenarioPlan Part(string name, int index) => Scenario(script, new LoadPlan { Instances = 4, Iterations = 101, Share = new([3, 1], index) }, name);
-        var result = Run(new RunPlan { Seed = 1, Scenarios = [Part("Browse", 0), Part("Buy", 1)], Thresholds = ["Shared count == 25 in Buy"] });
+        ScenarioPlan Part(string name, int index) =>
+            Scenario(script, new LoadPlan { Instances = 4, Iterations = 101, Share = new([3, 1], index) }, name);
+        var result = Run(new RunPlan
+        {
+            Seed = 1,
+            Scenarios = [Part("Browse", 0), Part("Buy", 1)],
+            Thresholds = ["Shared count == 25 in Buy"],
+        });
 
         Assert.That(result.Scenarios.Select(part => part.Iterations.Passed), Is.EqualTo(new[] { 76, 25 }));
         Assert.That((result.Verdict, Row(result, "Shared").Count), Is.EqualTo((Verdict.Passed, 101L)));

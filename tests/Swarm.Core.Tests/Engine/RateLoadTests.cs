@@ -12,7 +12,9 @@ internal sealed class RateLoadTests : EngineFixture
     public void Eight_a_second_for_ten_seconds_is_exactly_eighty()
     {
         var ran = new ConcurrentBag<long>();
-        var result = Run(new Script { OnRun = async play => ran.Add(play.Swarm.Iteration) }, new LoadPlan { Rate = 8, Duration = Seconds(10), Instances = 1000 });
+        var result = Run(
+            new Script { OnRun = async play => ran.Add(play.Swarm.Iteration) },
+            new LoadPlan { Rate = 8, Duration = Seconds(10), Instances = 1000 });
 
         Assert.That(ran, Is.EquivalentTo(Enumerable.Range(0, 80)));
         Assert.That(result.Iterations, Is.EqualTo(new IterationCounts(80, 80, 0, 0, 0)));
@@ -27,7 +29,12 @@ internal sealed class RateLoadTests : EngineFixture
         Step = Seconds(1.0 / rate);
         var thaw = Clock.GetUtcNow() + Seconds(6);
         var result = Run(
-            new Script { OnRun = play => thaw - Clock.GetUtcNow() is { TotalSeconds: > 0 and <= 2 } left ? play.Swarm.Think(left) : Task.CompletedTask },
+            new Script
+            {
+                OnRun = play => thaw - Clock.GetUtcNow() is { TotalSeconds: > 0 and <= 2 } left
+                    ? play.Swarm.Think(left)
+                    : Task.CompletedTask,
+            },
             new LoadPlan { Rate = rate, Duration = Seconds(10), Instances = instances },
             "Play p99 < 100ms");
 
@@ -65,7 +72,8 @@ internal sealed class RateLoadTests : EngineFixture
     public void A_failed_SetUp_takes_the_place_of_a_start()
     {
         var result = Run(
-            new Script { OnSetUp = _ => throw new InvalidOperationException("refused") }, new LoadPlan { Rate = 5, Duration = Seconds(2), Instances = 1000 });
+            new Script { OnSetUp = _ => throw new InvalidOperationException("refused") },
+            new LoadPlan { Rate = 5, Duration = Seconds(2), Instances = 1000 });
 
         Assert.That(result.Iterations.Started, Is.EqualTo(10).Within(1));
         Assert.That((result.Iterations.Passed, result.Iterations.Dropped, result.Verdict), Is.EqualTo((0L, 0L, Verdict.Failed)));

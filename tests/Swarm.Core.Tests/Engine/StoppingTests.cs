@@ -33,7 +33,9 @@ internal sealed class StoppingTests : EngineFixture
 
         Assert.That((result.Iterations, _runs, _tearDowns), Is.EqualTo((new IterationCounts(20, 0, 0, 20, 0), 20, 20)));
         Assert.That(result.Reasons, Is.EqualTo(new[] { "No iteration of Play passed; the end of the run cancelled 20." }));
-        Assert.That(result.Warnings.Count(warning => warning.StartsWith("Play.Run ignored cancellation", StringComparison.Ordinal)), Is.EqualTo(ignoresCancellation ? 1 : 0));
+        Assert.That(
+            result.Warnings.Count(warning => warning.StartsWith("Play.Run ignored cancellation", StringComparison.Ordinal)),
+            Is.EqualTo(ignoresCancellation ? 1 : 0));
     }
 
     [TestCase(1)]
@@ -53,13 +55,18 @@ internal sealed class StoppingTests : EngineFixture
         release.Set();
 
         Assert.That((result.Verdict, result.Iterations), Is.EqualTo((Verdict.Failed, new IterationCounts(1, 0, 0, 1, 0))));
-        Assert.That(result.Reasons, Has.One.StartsWith("Play blocked its thread and could not be torn down: 1 left, such as Play#0 in Run."));
+        Assert.That(
+            result.Reasons,
+            Has.One.StartsWith("Play blocked its thread and could not be torn down: 1 left, such as Play#0 in Run."));
     }
 
     [Test]
     public void The_end_of_the_grace_does_not_hide_a_failure_in_another_branch()
     {
-        var script = new Script { OnRun = play => Task.WhenAll(Task.FromException(new InvalidOperationException("bad")), play.Pause(60_000)) };
+        var script = new Script
+        {
+            OnRun = play => Task.WhenAll(Task.FromException(new InvalidOperationException("bad")), play.Pause(60_000)),
+        };
         var result = Run(Plan(script, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) });
 
         Assert.That((result.Iterations.Failed, result.Failures.Single().Cause), Is.EqualTo((1L, "InvalidOperationException: bad")));
@@ -127,7 +134,8 @@ internal sealed class StoppingTests : EngineFixture
     [Test]
     public void A_TearDown_that_never_ends_fails_the_run()
     {
-        var result = Run(Plan(new Script { OnTearDown = play => play.Pause(3_600_000) }, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) });
+        var result = Run(
+            Plan(new Script { OnTearDown = play => play.Pause(3_600_000) }, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) });
 
         Assert.That(result.Reasons, Is.EqualTo(new[] { "Play.TearDown failed: TimeoutException: TearDown did not end in time." }));
     }
@@ -155,7 +163,8 @@ internal sealed class StoppingTests : EngineFixture
     [Test]
     public void Max_errors_stops_at_that_many()
     {
-        var result = Run(Plan(new Script { OnRun = _ => throw new InvalidOperationException() }, AnHour with { Instances = 1 }) with { MaxErrors = 7 });
+        var result = Run(
+            Plan(new Script { OnRun = _ => throw new InvalidOperationException() }, AnHour with { Instances = 1 }) with { MaxErrors = 7 });
 
         Assert.That(result.Iterations.Failed, Is.EqualTo(7));
         Assert.That(result.Reasons[0], Is.EqualTo("The run reached --max-errors 7."));
@@ -164,7 +173,10 @@ internal sealed class StoppingTests : EngineFixture
     [Test]
     public void A_breach_can_abort_the_run()
     {
-        var result = Run(new Script { OnRun = play => play.Pause(play.Swarm.Iteration < 50 ? 100 : 400) }, AnHour, "Play p99 < 200ms per 2s abort");
+        var result = Run(
+            new Script { OnRun = play => play.Pause(play.Swarm.Iteration < 50 ? 100 : 400) },
+            AnHour,
+            "Play p99 < 200ms per 2s abort");
 
         Assert.That(result.Reasons[0], Is.EqualTo("The run was stopped early, because \"Play p99 < 200ms per 2s abort\" broke."));
         Assert.That(result.Thresholds.Single().Breaches[0], Has.Property("FromSeconds").EqualTo(2).And.Property("Instances").EqualTo(2));
@@ -175,7 +187,9 @@ internal sealed class StoppingTests : EngineFixture
     [TestCase(true, "Failed")]
     public void A_scenario_can_end_the_run(bool fail, string verdict)
     {
-        var result = Run(new Script { OnRun = async play => (fail ? play.Swarm.FailRun : (Action<string>)play.Swarm.StopRun)("enough") }, AnHour);
+        var result = Run(
+            new Script { OnRun = async play => (fail ? play.Swarm.FailRun : (Action<string>)play.Swarm.StopRun)("enough") },
+            AnHour);
 
         Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
         Assert.That(result.Reasons.Concat(result.Warnings), Has.One.EndsWith(": enough"));

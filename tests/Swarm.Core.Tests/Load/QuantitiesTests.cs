@@ -10,7 +10,8 @@ internal sealed class QuantitiesTests
     [TestCase(" 1h 2min ", 3720)]
     [TestCase("250MS", 0.25)]
     [TestCase("10µs", 0.00001)]
-    public void A_duration_is_read(string text, double seconds) => Assert.That(Quantities.ParseDuration(text).TotalSeconds, Is.EqualTo(seconds).Within(1e-9));
+    public void A_duration_is_read(string text, double seconds) =>
+        Assert.That(Quantities.ParseDuration(text).TotalSeconds, Is.EqualTo(seconds).Within(1e-9));
 
     [TestCase("30", "\"30\" has no unit. Write 30s or 30m.")]
     [TestCase("1m30", "\"1m30\" ends in a number with no unit. Write 1m30s.")]

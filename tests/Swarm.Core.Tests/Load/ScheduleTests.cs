@@ -18,7 +18,11 @@ internal sealed class ScheduleTests
     public void A_ramp_gives_the_area_under_it()
     {
         var second = TimeSpan.FromSeconds(1);
-        var starts = Starts(new LoadPlan { Rate = 0, Stages = [new(10 * second, 100), new(TimeSpan.Zero, 0), new(2 * second, 0), new(TimeSpan.Zero, 50), new(4 * second, 0)] });
+        var starts = Starts(new LoadPlan
+        {
+            Rate = 0,
+            Stages = [new(10 * second, 100), new(TimeSpan.Zero, 0), new(2 * second, 0), new(TimeSpan.Zero, 50), new(4 * second, 0)],
+        });
 
         Assert.That(starts.Count(start => start.Due < 5 * second), Is.EqualTo(125));
         Assert.That(starts.Count(start => start.Due < 12 * second), Is.EqualTo(500));
@@ -44,7 +48,8 @@ internal sealed class ScheduleTests
             {
                 var plan = new LoadPlan { Rate = 11, Iterations = total, Poisson = poisson };
                 var portions = weights.SelectMany((_, index) =>
-                    Enumerable.Range(0, shards).Select(shard => new Portion(new MixShare(weights, index), new Shard(shard, shards)))).ToList();
+                    Enumerable.Range(0, shards)
+                        .Select(shard => new Portion(new MixShare(weights, index), new Shard(shard, shards)))).ToList();
                 var taken = portions.Select(portion => Starts(plan, portion)).ToList();
 
                 return taken.SelectMany(starts => starts).Order().SequenceEqual(Starts(plan))

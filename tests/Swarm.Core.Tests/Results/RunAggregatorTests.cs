@@ -21,7 +21,9 @@ internal sealed class RunAggregatorTests
     [TestCase("Ping rate > 1/s per 1m", "NoData")]
     public void A_threshold_is_judged_over_the_run_or_over_each_window(string threshold, string status)
     {
-        var result = Replay(Plan(threshold), Enumerable.Range(0, 10).Select(second => Snapshot("a", second, 10, slow: second == 5 ? 5 : 0)));
+        var result = Replay(
+            Plan(threshold),
+            Enumerable.Range(0, 10).Select(second => Snapshot("a", second, 10, slow: second == 5 ? 5 : 0)));
 
         Assert.That(result.Thresholds.Single().Status.ToString(), Is.EqualTo(status));
         Assert.That(result.Verdict, Is.EqualTo(status == "Held" ? Verdict.Passed : Verdict.Failed));
@@ -30,15 +32,23 @@ internal sealed class RunAggregatorTests
     [Test]
     public void A_second_without_samples_breaks_a_limit_on_throughput()
     {
-        var result = Replay(Plan("Ping rate > 1/s per 1s"), Enumerable.Range(0, 5).Select(second => Snapshot("a", second, 5) is var taken && second == 2 ? taken with { Operations = [] } : taken));
+        var result = Replay(
+            Plan("Ping rate > 1/s per 1s"),
+            Enumerable.Range(0, 5).Select(second =>
+                Snapshot("a", second, 5) is var taken && second == 2 ? taken with { Operations = [] } : taken));
 
-        Assert.That(result.Thresholds.Single().Breaches.Select(breach => (breach.FromSeconds, breach.ToSeconds)), Is.EqualTo(new[] { (2.0, 3.0) }));
+        Assert.That(
+            result.Thresholds.Single().Breaches.Select(breach => (breach.FromSeconds, breach.ToSeconds)),
+            Is.EqualTo(new[] { (2.0, 3.0) }));
     }
 
     [Test]
     public void A_threshold_without_samples_fails_and_suggests_the_nearest_name() => Assert.That(
         Replay(Plan("Pnig p99 < 100ms"), [Snapshot("a", 0, 1)]).Reasons,
-        Is.EqualTo(new[] { "The threshold \"Pnig p99 < 100ms\" had no data: nothing named \"Pnig\" was measured; the nearest name is \"Ping\"." }));
+            Is.EqualTo(new[]
+            {
+                "The threshold \"Pnig p99 < 100ms\" had no data: nothing named \"Pnig\" was measured; the nearest name is \"Ping\".",
+            }));
 
     [Test]
     public void Agents_merge_by_histogram_and_a_repeat_counts_once()
@@ -66,13 +76,20 @@ internal sealed class RunAggregatorTests
     [TestCase(false, null, 0, "Passed")]
     [TestCase(false, "Ping p99 < 100ms", 1, "Failed")]
     [TestCase(false, "Ping p99 < 100ms", 450, "Invalid")]
-    public void A_busy_CPU_is_invalid_only_at_a_set_rate_or_when_it_explains_a_breach(bool atRate, string? threshold, int queuedMs, string verdict)
+    public void A_busy_CPU_is_invalid_only_at_a_set_rate_or_when_it_explains_a_breach(
+        bool atRate, string? threshold, int queuedMs, string verdict)
     {
         var queued = new Histogram();
         queued.Record(queuedMs * 1_000_000L);
-        var plan = Plan(threshold is null ? [] : [threshold]) with { Scenarios = [new("Ping", new LoadPlan { Rate = atRate ? 100 : null })] };
+        var plan = Plan(threshold is null ? [] : [threshold]) with
+        {
+            Scenarios = [new("Ping", new LoadPlan { Rate = atRate ? 100 : null })],
+        };
         var result = Replay(plan, Enumerable.Range(0, 10).Select(second =>
-            Snapshot("a", second, 10, slow: 5) with { Health = new HealthSample { Seconds = 1, Cpu = 0.99, Cores = 2, ThreadDelay = queued } }));
+            Snapshot("a", second, 10, slow: 5) with
+            {
+                Health = new HealthSample { Seconds = 1, Cpu = 0.99, Cores = 2, ThreadDelay = queued },
+            }));
 
         Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
         Assert.That(result.Reasons.Concat(result.Warnings), Has.One.StartsWith("Swarm was overloaded for 10 s"));
@@ -81,7 +98,9 @@ internal sealed class RunAggregatorTests
     [Test]
     public void A_long_run_keeps_a_bounded_series_that_loses_no_count_and_no_spike()
     {
-        var result = Replay(Plan(), Enumerable.Range(0, 3000).Select(second => Snapshot("a", second, 3000, slow: second == 1234 ? 100 : 0)));
+        var result = Replay(
+            Plan(),
+            Enumerable.Range(0, 3000).Select(second => Snapshot("a", second, 3000, slow: second == 1234 ? 100 : 0)));
 
         Assert.That(result.Series, Has.Count.InRange(180, TimeSeries.MaxPoints));
         Assert.That(result.Series.Sum(point => point.Operations[0].Count), Is.EqualTo(300_000));
@@ -91,15 +110,22 @@ internal sealed class RunAggregatorTests
     [Test]
     public void Snapshots_and_results_survive_JSON()
     {
-        var stored = JsonSerializer.Deserialize<IntervalSnapshot>(JsonSerializer.Serialize(Snapshot("a", 0, 1, slow: 3), ResultJson.Compact), ResultJson.Compact);
+        var stored = JsonSerializer.Deserialize<IntervalSnapshot>(
+            JsonSerializer.Serialize(Snapshot("a", 0, 1, slow: 3), ResultJson.Compact),
+            ResultJson.Compact);
         var json = JsonSerializer.Serialize(Replay(Plan("Ping p99 < 1s"), [stored]), ResultJson.Indented);
 
-        Assert.That(json, Is.EqualTo(JsonSerializer.Serialize(Replay(Plan("Ping p99 < 1s"), [Snapshot("a", 0, 1, slow: 3)]), ResultJson.Indented)));
-        Assert.That(JsonSerializer.Serialize(JsonSerializer.Deserialize<RunResult>(json, ResultJson.Indented), ResultJson.Indented), Is.EqualTo(json));
+        Assert.That(
+            json,
+            Is.EqualTo(JsonSerializer.Serialize(Replay(Plan("Ping p99 < 1s"), [Snapshot("a", 0, 1, slow: 3)]), ResultJson.Indented)));
+        Assert.That(
+            JsonSerializer.Serialize(JsonSerializer.Deserialize<RunResult>(json, ResultJson.Indented), ResultJson.Indented),
+            Is.EqualTo(json));
         Assert.That(json, Does.Contain("\"verdict\": \"passed\"").And.Contain("\"kind\": \"iteration\""));
     }
 
-    private static RunPlan Plan(params string[] thresholds) => new() { Seed = 1, Scenarios = [new("Ping", new LoadPlan())], Thresholds = thresholds };
+    private static RunPlan Plan(params string[] thresholds) =>
+        new() { Seed = 1, Scenarios = [new("Ping", new LoadPlan())], Thresholds = thresholds };
 
     private static RunResult Replay(RunPlan plan, IEnumerable<IntervalSnapshot> snapshots, params string[] agents)
     {

@@ -33,7 +33,9 @@ internal sealed class HistogramTests
         var histogram = new Histogram();
         Enumerable.Repeat(575_000_000L, count).ToList().ForEach(histogram.Record);
 
-        Assert.That(new[] { histogram.MinMs, histogram.PercentileMs(50), histogram.PercentileMs(99), histogram.MaxMs }, Is.All.EqualTo(575));
+        Assert.That(
+            new[] { histogram.MinMs, histogram.PercentileMs(50), histogram.PercentileMs(99), histogram.MaxMs },
+            Is.All.EqualTo(575));
     }
 
     [Test]

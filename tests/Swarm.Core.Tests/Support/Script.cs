@@ -56,7 +56,8 @@ internal sealed class PlainBot(BotRuntime runtime) : BotClientBase(runtime)
         var now = Context.Time.GetTimestamp();
         var outcome = Context.Expects(status.ToString()) ? Outcome.Expected : Outcome.Error;
         Context.Observer.OnFinished(
-            Context, new Sample(new Operation(OperationKind.Call, "Shop/Buy"), now, now, outcome) { Error = error, ErrorCode = status.ToString() });
+            Context,
+            new Sample(new Operation(OperationKind.Call, "Shop/Buy"), now, now, outcome) { Error = error, ErrorCode = status.ToString() });
         return error;
     }
 }

@@ -49,7 +49,9 @@ internal sealed class SteppedClock : FakeTimeProvider
 
     // The engine has two threads of its own: one runs the phase, and one takes snapshots.
     private bool IsIdle(int busyAnyway) => ThreadPool.PendingWorkItemCount == 0 && BusyThreads() <= busyAnyway && _sleepers.Count(
-        sleeper => sleeper.Key.ThreadState.HasFlag(ThreadState.WaitSleepJoin) && !sleeper.Value.IsOff && sleeper.Value.At > GetUtcNow()) == 2;
+        sleeper => sleeper.Key.ThreadState.HasFlag(ThreadState.WaitSleepJoin)
+            && !sleeper.Value.IsOff
+            && sleeper.Value.At > GetUtcNow()) == 2;
 
     private sealed class Alarm(ITimer timer, DateTimeOffset at) : ITimer
     {

@@ -25,7 +25,9 @@ internal sealed class ThresholdParserTests
     {
         var threshold = ThresholdParser.Parse("Login p50 < 1s per 1m in Buy abort");
 
-        Assert.That((threshold.Limit, threshold.WindowSeconds, threshold.Scenario, threshold.Aborts), Is.EqualTo((1000.0, (int?)60, "Buy", true)));
+        Assert.That(
+            (threshold.Limit, threshold.WindowSeconds, threshold.Scenario, threshold.Aborts),
+            Is.EqualTo((1000.0, (int?)60, "Buy", true)));
     }
 
     [TestCase("p99 < 100ms", "is not a threshold")]
@@ -36,5 +38,7 @@ internal sealed class ThresholdParserTests
     [TestCase("Ping p99 < 1s per 500ms", "whole number of seconds")]
     [TestCase("Ping p99 < 1s extra", "is not a duration")]
     public void A_bad_one_is_refused_with_the_cause(string text, string cause) =>
-        Assert.That(() => ThresholdParser.Parse(text), Throws.TypeOf<FormatException>().With.Message.Contains(cause).And.Message.Contains(text));
+        Assert.That(
+            () => ThresholdParser.Parse(text),
+            Throws.TypeOf<FormatException>().With.Message.Contains(cause).And.Message.Contains(text));
 }

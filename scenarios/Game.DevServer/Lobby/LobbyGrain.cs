@@ -13,8 +13,7 @@ internal interface ILobbyGrain : IGrainWithIntegerKey
     Task ReportGame(long player, bool won);
 }
 
-// Orleans loads every grain class of the process, and a test that hosts this backend has Swarm.Cluster's "lobby" too.
-[KeepAlive, GrainType("game-lobby")]
+[KeepAlive]
 internal sealed class LobbyGrain(Feed<LobbyUpdate> feed, DevServerOptions options) : Grain, ILobbyGrain
 {
     private const int StartingRating = 1500;

@@ -29,4 +29,5 @@ jobs:
       - uses: actions/setup-dotnet@v5
         with:
           dotnet-version: 10.0.x
-      - run: bash .ci/run
+      # As root, because the cluster's tests make network namespaces.
+      - run: sudo --preserve-env env "PATH=$PATH" bash .ci/run

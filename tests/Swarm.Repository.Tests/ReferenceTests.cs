@@ -14,7 +14,7 @@ internal sealed class ReferenceTests
         ["Swarm.Core"] = ["Swarm.Bots", "Sep"],
         ["Swarm.Agent"] = ["Swarm.Core", "Swarm.Transport", "OpenTelemetry", "Spectre.Console", "System.CommandLine"],
         ["Swarm.NUnit"] = ["Swarm.Agent", "NUnit"],
-        ["Swarm.Cluster"] = ["Swarm.Agent", "Microsoft.Orleans"],
+        ["Swarm.Cluster"] = ["Swarm.Agent", "Microsoft.Orleans", "StackExchange.Redis"],
         ["Swarm.Templates"] = [],
         ["Swarm.Generators"] = ["Microsoft.CodeAnalysis"],
         ["Game.Bots"] = ["Swarm.Bots", "Swarm.Transport", "Swarm.Generators", "Grpc.Tools"],

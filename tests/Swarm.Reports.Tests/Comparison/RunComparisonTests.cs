@@ -49,10 +49,28 @@ public sealed class RunComparisonTests
     }
 
     [Test]
-    public void A_fraction_of_a_millisecond_is_no_regression() => Assert.That(
-        Compare(Baseline with { Latency = SyntheticRun.Around(0.1) }, Baseline with { Latency = SyntheticRun.Around(0.2), PerSecond = 100 })
-            .Verdict,
-        Is.EqualTo(Verdict.Passed));
+    public void A_fraction_of_a_millisecond_is_no_regression_but_the_throughput_that_it_costs_is()
+    {
+        var quick = Baseline with { Latency = SyntheticRun.Around(0.2), PerSecond = 300 };
+        var slower = quick with { Latency = SyntheticRun.Around(0.4) };
+
+        Assert.That(Compare(quick, slower).Verdict, Is.EqualTo(Verdict.Passed));
+        Assert.That(Compare(quick, slower with { PerSecond = 100 }).Reasons, Has.One.StartsWith("Play throughput"));
+    }
+
+    [TestCase(0, "Play throughput")]
+    [TestCase(25, "Play p90")]
+    public void A_backend_that_froze_for_25_of_60_seconds_has_regressed(int secondsOfBacklog, string reason)
+    {
+        var minute = Baseline with { Seconds = 60, PerSecond = 100 };
+        var frozen = minute with
+        {
+            Pace = second => second switch { >= 10 and < 35 => 0, 35 => 1 + secondsOfBacklog, _ => 1 },
+            Latency = (second, random) => second == 35 ? 25_000 * random.NextDouble() : minute.Latency(second, random),
+        };
+
+        Assert.That(Compare(minute, frozen).Reasons, Has.One.StartsWith(reason));
+    }
 
     [Test]
     public void Quick_errors_are_a_regression_though_the_percentiles_are_not() =>

@@ -18,6 +18,9 @@ internal sealed record SyntheticRun
 
     public int PerSecond { get; init; } = 200;
 
+    /// <summary>How many times <see cref="PerSecond"/> end in a given second.</summary>
+    public Func<int, int> Pace { get; init; } = _ => 1;
+
     public int Seed { get; init; } = 1;
 
     public string CallName { get; init; } = Call;
@@ -41,7 +44,7 @@ internal sealed record SyntheticRun
         for (var second = 0; second < Seconds; second++)
         {
             var totals = new OperationTotals { BytesSent = 64L * PerSecond, BytesReceived = 100L * PerSecond };
-            for (var call = 0; call < PerSecond; call++)
+            for (var call = 0; call < PerSecond * Pace(second); call++)
             {
                 totals.Record(random.NextDouble() < ErrorShare ? Outcome.Error : Outcome.Ok, (long)(Latency(second, random) * 1e6));
             }

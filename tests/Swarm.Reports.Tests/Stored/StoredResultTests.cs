@@ -16,7 +16,10 @@ public sealed class StoredResultTests
         using (var checkpoint = new Checkpoint(folder.Root, TimeProvider.System))
         {
             checkpoint.SaveIfDue(new SyntheticRun().Result() with { IsComplete = false });
-            Assert.That(() => StoredResult.Read(folder.Root), Throws.TypeOf<UsageException>().With.Message.Contains("still going on"));
+            foreach (var path in (string[])[folder.Root, folder[Checkpoint.FileName]])
+            {
+                Assert.That(() => StoredResult.Read(path), Throws.TypeOf<UsageException>().With.Message.Contains("still going on"));
+            }
         }
 
         var result = StoredResult.Read(folder.Root);

@@ -7,12 +7,27 @@ internal sealed record MeasuredOperation(RunResult Run, OperationResult Totals)
 {
     public long Successes => Math.Max(0, Totals.Count - Totals.Errors - Totals.Cancelled);
 
-    /// <summary>A figure at each point of the series, given the point's length. The sliver in which a run ends is left out.</summary>
-    public IReadOnlyList<double?> Course(Func<SeriesOperation, double, double?> figure) =>
-    [
-        .. Run.Series.Where(point => point.Second >= Run.Plan.Warmup.TotalSeconds && point.Seconds >= 0.5).Select(point =>
-            point.Operations.FirstOrDefault(each => each.Kind == Totals.Kind && each.Name == Totals.Name) is { } found
-                ? figure(found, point.Seconds)
-                : null),
-    ];
+    /// <summary>Successes per second at each point. Half a success is added, so that a point with none still has a logarithm.</summary>
+    public IReadOnlyList<double?> SuccessRates() =>
+        [.. Points().Select(point => (double?)((Math.Max(0, point.Cell?.Count - point.Cell?.Errors ?? 0) + 0.5) / point.Seconds))];
+
+    /// <summary>
+    /// A time at each point. A point in which nothing ended takes the next one's: what a frozen backend holds up is timed only when it
+    /// thaws, and the seconds of the freeze must count as slow.
+    /// </summary>
+    public IReadOnlyList<double?> Times(Func<SeriesOperation, double?> time)
+    {
+        double?[] times = [.. Points().Select(point => point.Cell is null ? null : time(point.Cell))];
+        for (var at = times.Length - 2; at >= 0; at--)
+        {
+            times[at] ??= times[at + 1];
+        }
+
+        return times;
+    }
+
+    // The sliver in which a run ends is left out.
+    private IEnumerable<(SeriesOperation? Cell, double Seconds)> Points() => Run.Series
+        .Where(point => point.Second >= Run.Plan.Warmup.TotalSeconds && point.Seconds >= 0.5)
+        .Select(point => (point.Operations.FirstOrDefault(each => each.Kind == Totals.Kind && each.Name == Totals.Name), point.Seconds));
 }

@@ -41,7 +41,7 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
             IsBeyondTolerance(before, after) && Math.Abs(after - before) > tolerance.FloorMs,
             Math.Min(baseline.Totals.Times.Count, candidate.Totals.Times.Count) * (100 - percentile) >= FewestInTail * 100,
             () => Significance.PercentilesDiffer(faster.Totals.Times!, slower.Totals.Times!, percentile)
-                && Significance.HoldsOverTime(faster.Course((point, _) => ofPoint(point)), slower.Course((point, _) => ofPoint(point))),
+                && Significance.HoldsOverTime(faster.Times(ofPoint), slower.Times(ofPoint)),
             isWorse: after > before);
         return new Change(Invariant($"p{percentile}"), before, after, Quantities.FormatMilliseconds, finding);
     }
@@ -67,18 +67,13 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
     {
         var (before, after) = (baseline.Totals.PerSecond, candidate.Totals.PerSecond);
         var (lower, higher) = after < before ? (candidate, baseline) : (baseline, candidate);
-
-        // Looping instances go as fast as their iterations, so a change of time that is under the floor must not return as throughput.
-        var isUnderFloor = Math.Abs((candidate.Totals.MeanMs - baseline.Totals.MeanMs) ?? double.MaxValue) <= tolerance.FloorMs;
         var finding = Judge(
-            IsBeyondTolerance(before, after) && !isUnderFloor,
+            IsBeyondTolerance(before, after),
             higher.Successes >= FewestSamples,
             () => Significance.RatesDiffer(before, baseline.Successes, after, candidate.Successes)
-                && Significance.HoldsOverTime(lower.Course(SuccessRate), higher.Course(SuccessRate)),
+                && Significance.HoldsOverTime(lower.SuccessRates(), higher.SuccessRates()),
             isWorse: after < before);
         return new Change("throughput", before, after, rate => Invariant($"{rate:#,0.##}/s"), finding);
-
-        static double? SuccessRate(SeriesOperation point, double seconds) => (point.Count - point.Errors) / seconds;
     }
 
     private bool IsBeyondTolerance(double before, double after) => Math.Abs(after - before) > before * tolerance.Share;

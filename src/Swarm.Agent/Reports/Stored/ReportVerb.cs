@@ -46,7 +46,7 @@ internal sealed class ReportVerb : Verb
         }
 
         var result = StoredResult.Read(only);
-        var folder = Path.GetFullPath(File.Exists(only) ? Path.Combine(only, "..") : only);
+        var folder = Path.GetFullPath(StoredResult.FolderOf(only));
         return (result with { Failures = [.. result.Failures.Select(failure => WithRepro(folder, failure))] }, folder);
 
         FailureGroup WithRepro(string source, FailureGroup failure) =>

@@ -31,18 +31,21 @@ internal static class StoredResult
     /// <param name="path">A result folder, or a result file.</param>
     public static RunResult Read(string path)
     {
+        RequireEndedRun(FolderOf(path));
         if (File.Exists(path))
         {
             return ReadFile(path);
         }
 
-        RequireEndedRun(path);
         string[] files = [Path.Combine(path, ResultFolder.ResultFile), Path.Combine(path, Checkpoint.FileName)];
         return Array.Find(files, File.Exists) is { } file
             ? ReadFile(file)
             : throw new UsageException(
                 $"\"{path}\" holds neither {ResultFolder.ResultFile} nor {Checkpoint.FileName}. Name the folder that a run wrote.");
     }
+
+    /// <summary>The folder that the path names, or that holds the file it names.</summary>
+    public static string FolderOf(string path) => File.Exists(path) ? Path.GetDirectoryName(Path.GetFullPath(path))! : path;
 
     public static void RequireEndedRun(string folder)
     {

@@ -48,3 +48,6 @@ const sum = (values) => values.reduce((total, value) => total + (value ?? 0), 0)
 
 /** Names are unique only within a kind. */
 const keyOf = (operation) => `${operation.kind}:${operation.name}`;
+
+/** For narrow places: `SendGroupInvite` for `game.GroupService/SendGroupInvite`. A REST route stays whole. */
+const shortName = (name) => name.replace(/^[\w.]+[./](?=\w+$)/, "");

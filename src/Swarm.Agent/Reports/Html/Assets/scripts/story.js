@@ -1,14 +1,14 @@
 // A failure's story as a sequence diagram: a lane for each bot, and one for the backend.
 
-/** For each kind of step: its tone, and either the way its arrow points or the words in its box. */
+/** For each kind of step: its tone, and the way its arrow points if it has one, and the words before or instead of its name. */
 const stepLooks = {
   connect: { tone: "plain", arrow: "out" },
   request: { tone: "info", arrow: "out" },
   reply: { tone: "good", arrow: "back" },
   push: { tone: "pushed", arrow: "back", prefix: "push " },
   disconnect: { tone: "plain", prefix: "closed: " },
-  waitBegan: { tone: "warn", prefix: "waits for " },
-  waitEnded: { tone: "good", prefix: "wait ended: " },
+  waitBegan: { tone: "warn", words: "waits" },
+  waitEnded: { tone: "good", words: "wait ended" },
   blackboard: { tone: "plain" },
   fault: { tone: "warn", prefix: "fault: " },
   failure: { tone: "bad" },
@@ -22,15 +22,17 @@ function storyDiagram(story) {
   const overLane = (lane) => across(2 * lane + 1, 2 * lane + 3);
 
   const row = (step) => {
-    const { tone, arrow, prefix = "" } = stepLooks[step.kind];
+    const { tone, arrow, words, prefix = "" } = stepLooks[step.kind];
     const shownTone = step.error == null ? tone : "bad";
     const mark = arrow
-      ? h(`div.arrow.${arrow}.${shownTone}`, across(2 * laneOf(step) + 2, 2 * actors.length), h("span", prefix, step.name))
-      : h(`div.box.${shownTone}`, step.kind === "failure" ? across(1, -1) : overLane(laneOf(step)), prefix, step.name);
+      ? h(`div.arrow.${arrow}.${shownTone}`, across(2 * laneOf(step) + 2, 2 * actors.length),
+        h("span", { title: step.name }, prefix, shortName(step.name)))
+      : h(`div.box.${shownTone}`, step.kind === "failure" ? across(1, -1) : overLane(laneOf(step)), words ?? [prefix, step.name]);
     return h(`div.step.${shownTone === "bad" ? "bad" : ""}`,
       h("time", format.ms(step.atMs)),
       h("div.lanes", mark),
       h("div.said",
+        words != null && h("span", step.name),
         step.tookMs != null
           && h("span", `took ${format.ms(step.tookMs)}`, step.injectedMs > 0 && `, ${format.ms(step.injectedMs)} of it injected`),
         step.error != null && h("span.toned.bad", step.error),

@@ -42,7 +42,7 @@ function showFigures({ result, totals }) {
     tile("calls", "Calls", format.count(calls), `${format.rate(callsPerSecond)} succeeded`),
     tile("errors", "Call errors", format.count(callErrors),
       `${format.percent(callErrors / Math.max(1, calls))} of calls`, callErrors > 0 ? "bad" : ""),
-    tile("p99", "Slowest call, p99", format.ms(slowestCall?.p99Ms), slowestCall?.name.replace(/^[\w.]+\//, "") ?? "no call was timed"),
+    tile("p99", "Slowest call, p99", format.ms(slowestCall?.p99Ms), slowestCall ? shortName(slowestCall.name) : "no call was timed"),
     tile("bots", "Bots at peak", format.count(peak("bots")), `in ${format.count(peak("instances"))} instances`),
     tile("received", "Received", format.bytes(bytesReceived), `${format.bytes(bytesSent)} sent`));
 }

@@ -11,7 +11,8 @@ public sealed class AsyncVoidAnalyzer()
 {
     private protected override void Check(OperationAnalysisContext context)
     {
-        if ((context.Operation.DeclaredFunction() ?? context.ContainingSymbol) is IMethodSymbol { IsAsync: true, ReturnsVoid: true } function)
+        if ((context.Operation.DeclaredFunction() ?? context.ContainingSymbol)
+            is IMethodSymbol { IsAsync: true, ReturnsVoid: true } function)
         {
             Report(
                 context,

@@ -36,14 +36,40 @@ public sealed class BlockingAnalyzer() : BotCodeAnalyzer(Rules.Blocks, Operation
     };
 
     // Reading results after `await Task.WhenAll(first, second)`, after a check, or in a continuation is common and safe.
-    private static bool HasCompleted(IOperation task) => task.NamedSymbol() is { } symbol && task.Root().Descendants().Any(other => other switch
+    private static bool HasCompleted(IOperation task) =>
+        Sources(task).Any(source => task.Root().Descendants().Any(other => Completes(other, source, task)));
+
+    // The variables that a task comes from: its own, and the collection that it is an element of.
+    private static IEnumerable<ISymbol> Sources(IOperation task)
     {
-        IAwaitOperation wait => wait.Syntax.Span.End <= task.Syntax.SpanStart && WaitsFor(wait.Operation, symbol),
-        IPropertyReferenceOperation { Property.Name: "IsCompleted" or "IsCompletedSuccessfully" } check => check.Instance.Names(symbol),
+        var symbol = task.NamedSymbol();
+        var collection = task switch
+        {
+            IArrayElementReferenceOperation element => element.ArrayReference,
+            IPropertyReferenceOperation { Property.IsIndexer: true } element => element.Instance,
+            _ => task.Ancestors().Select(outer => CollectionOf(symbol, outer)).FirstOrDefault(static found => found is not null),
+        };
+        return (collection?.DescendantsAndSelf().Select(static part => part.NamedSymbol()) ?? [symbol]).OfType<ISymbol>();
+    }
+
+    private static IOperation? CollectionOf(ISymbol? item, IOperation outer) => outer switch
+    {
+        IForEachLoopOperation loop when loop.Locals.Contains(item, SymbolEqualityComparer.Default) => loop.Collection,
+        IAnonymousFunctionOperation { Parent.Parent.Parent: IInvocationOperation query } lambda
+            when lambda.Symbol.Parameters.Contains(item, SymbolEqualityComparer.Default) && query.TargetMethod.Name != "ContinueWith" =>
+            query.Instance ?? query.Arguments[0].Value,
+        _ => null,
+    };
+
+    private static bool Completes(IOperation other, ISymbol source, IOperation task) => other switch
+    {
+        IAwaitOperation wait => wait.Syntax.Span.End <= task.Syntax.SpanStart && WaitsFor(wait.Operation, source),
+        IPropertyReferenceOperation { Property.Name: "IsCompleted" or "IsCompletedSuccessfully" } check =>
+            check.Instance is { } tested && Sources(tested).Contains(source, SymbolEqualityComparer.Default),
         IAnonymousFunctionOperation { Parent.Parent.Parent: IInvocationOperation { TargetMethod.Name: "ContinueWith" } } continuation =>
-            SymbolEqualityComparer.Default.Equals(continuation.Symbol.Parameters.FirstOrDefault(), symbol),
+            SymbolEqualityComparer.Default.Equals(continuation.Symbol.Parameters.FirstOrDefault(), source),
         _ => false,
-    });
+    };
 
     private static bool WaitsFor(IOperation awaited, ISymbol task) =>
         awaited is not IInvocationOperation { TargetMethod.Name: "WhenAny" } && awaited.DescendantsAndSelf().Any(part => part.Names(task));

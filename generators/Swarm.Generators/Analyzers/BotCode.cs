@@ -20,7 +20,8 @@ internal static class BotCode
             when (method.Name == "Run" && method.ContainingType.IsTask())
                 || method.ContainingType.Is("System.Threading.Tasks", "Parallel")
                 || method.ContainingType.Is("System.Threading", "ThreadPool") => $"{method.ContainingType.Name}.{method.Name}",
-        IObjectCreationOperation { Type: { Name: "Thread" or "Timer" } type } when type.Is("System.Threading", type.Name) => $"a {type.Name}",
+        IObjectCreationOperation { Type: { Name: "Thread" or "Timer" } type } when type.Is("System.Threading", type.Name) =>
+            $"a {type.Name}",
         _ => null,
     };
 
@@ -53,7 +54,8 @@ internal static class BotCode
         _ => null,
     };
 
-    public static bool Names(this IOperation? operation, ISymbol symbol) => SymbolEqualityComparer.Default.Equals(operation.NamedSymbol(), symbol);
+    public static bool Names(this IOperation? operation, ISymbol symbol) =>
+        SymbolEqualityComparer.Default.Equals(operation.NamedSymbol(), symbol);
 
     public static bool DerivesFrom(this ITypeSymbol? type, string swarmClass) =>
         type is not null && (type.Is("Swarm", swarmClass) || type.BaseType.DerivesFrom(swarmClass));

@@ -10,7 +10,8 @@ internal static class ModuleReader
     private static readonly string[] Suffixes = ["BotModule", "Module"];
 
     private static readonly SymbolDisplayFormat TypeFormat =
-        SymbolDisplayFormat.FullyQualifiedFormat.AddMiscellaneousOptions(SymbolDisplayMiscellaneousOptions.IncludeNullableReferenceTypeModifier);
+        SymbolDisplayFormat.FullyQualifiedFormat.AddMiscellaneousOptions(
+            SymbolDisplayMiscellaneousOptions.IncludeNullableReferenceTypeModifier);
 
     public static bool MayBeModule(SyntaxNode node) => node is InterfaceDeclarationSyntax { BaseList: not null };
 

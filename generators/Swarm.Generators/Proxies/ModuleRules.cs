@@ -27,7 +27,8 @@ internal static class ModuleRules
             "callers could change it from any thread. Keep only the getter, and change it in a method that returns Task",
         IMethodSymbol { ContainingType.SpecialType: SpecialType.System_IDisposable } =>
             "it cannot be awaited. Derive from IAsyncDisposable, or implement IDisposable on the module's class alone",
-        IMethodSymbol method => FindResultProblem(method) ?? method.Parameters.Select(FindParameterProblem).OfType<string>().FirstOrDefault(),
+        IMethodSymbol method =>
+            FindResultProblem(method) ?? method.Parameters.Select(FindParameterProblem).OfType<string>().FirstOrDefault(),
         _ => null,
     };
 

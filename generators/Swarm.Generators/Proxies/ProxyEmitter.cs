@@ -35,7 +35,8 @@ internal static class ProxyEmitter
 
                 [global::System.Runtime.CompilerServices.ModuleInitializer]
                 internal static void Register() =>
-                    {{Runtime}}.ModuleProxy.Register<{{module.Interface}}>(static (module, proxy) => new {{module.Name}}Proxy(module, proxy));
+                    {{Runtime}}.ModuleProxy.Register<{{module.Interface}}>(
+                        static (module, proxy) => new {{module.Name}}Proxy(module, proxy));
 
             {{string.Join("\n\n", members)}}
             }

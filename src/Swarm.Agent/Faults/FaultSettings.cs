@@ -25,7 +25,8 @@ internal static class FaultSettings
         new("faulty-bots", "PERCENT", "The share of bots that get the faults, such as 10%. The default is all.", text => ParseShare(text));
 
     public static readonly Setting<MessageDelay> Delays = new(
-        "delay", "BOT:KIND:NAME=TIME", "Fault: delay one request, reply or push of every bot of that name, as hunt prints it.", MessageDelay.Parse)
+        "delay", "BOT:KIND:NAME=TIME", "Fault: delay one request, reply or push of every bot of that name, as hunt prints it.",
+        MessageDelay.Parse)
     {
         Shape = SettingShape.List,
         Key = "delays",

@@ -14,7 +14,8 @@ internal sealed class FaultsPlugin : RunPlugin
     {
         if (request.Settings.Has(FaultSettings.Share) && !HasSharedFaults(request))
         {
-            problems.Add($"{FaultSettings.Share.Flag} has no fault to give. Add {string.Join(", ", FaultSettings.Shared.Select(fault => fault.Flag))}.");
+            var flags = string.Join(", ", FaultSettings.Shared.Select(fault => fault.Flag));
+            problems.Add($"{FaultSettings.Share.Flag} has no fault to give. Add one of {flags}.");
         }
     }
 

@@ -18,7 +18,8 @@ internal sealed partial record MessageDelay(string Bot, NetworkMessage Message, 
         }
 
         var ordinal = parts.Groups["number"] is { Success: true } number ? int.Parse(number.Value, CultureInfo.InvariantCulture) - 1 : 0;
-        var message = new NetworkMessage(Enum.Parse<MessageKind>(parts.Groups["kind"].Value, ignoreCase: true), parts.Groups["name"].Value, ordinal);
+        var message =
+            new NetworkMessage(Enum.Parse<MessageKind>(parts.Groups["kind"].Value, ignoreCase: true), parts.Groups["name"].Value, ordinal);
         return new MessageDelay(parts.Groups["bot"].Value, message, FaultSettings.ParseDelay(parts.Groups["time"].Value));
     }
 
@@ -26,7 +27,8 @@ internal sealed partial record MessageDelay(string Bot, NetworkMessage Message, 
     {
         var number = Message.Ordinal == 0 ? "" : string.Create(CultureInfo.InvariantCulture, $"#{Message.Ordinal + 1}");
         return string.Create(
-            CultureInfo.InvariantCulture, $"{Bot}:{Message.Kind.ToString().ToLowerInvariant()}:{Message.Name}{number}={Time.TotalMilliseconds:0.###}ms");
+            CultureInfo.InvariantCulture,
+            $"{Bot}:{Message.Kind.ToString().ToLowerInvariant()}:{Message.Name}{number}={Time.TotalMilliseconds:0.###}ms");
     }
 
     [GeneratedRegex("^(?<bot>.+?):(?<kind>request|reply|push):(?<name>.+?)(#(?<number>[1-9][0-9]{0,8}))?=(?<time>[^=]+)$")]

@@ -15,7 +15,9 @@ internal sealed class HuntVerb : Verb
         Setting.Duration("time-limit", "How long to search. Shrinking what was found may take half as long again (30s).");
 
     private static readonly Setting<TimeSpan?> MaxDelay = new("max-delay", "TIME", "The longest delay of one message (50ms).", text =>
-        FaultSettings.ParseDelay(text) is { TotalMilliseconds: >= 1 } delay ? delay : throw new FormatException($"\"{text}\" is less than 1ms."));
+        FaultSettings.ParseDelay(text) is { TotalMilliseconds: >= 1 } delay
+            ? delay
+            : throw new FormatException($"\"{text}\" is less than 1ms."));
 
     public override string Name => "hunt";
 
@@ -33,7 +35,8 @@ internal sealed class HuntVerb : Verb
     public override int Run(Invocation invocation)
     {
         var instances = 1 + (invocation.Settings.Get(SingleRun.Partners) ?? 0);
-        var request = SingleRun.Of(RunPlanner.Plan(invocation, new LoadPlan { Instances = instances, Iterations = instances }), invocation.App);
+        var request =
+            SingleRun.Of(RunPlanner.Plan(invocation, new LoadPlan { Instances = instances, Iterations = instances }), invocation.App);
         if (request.Settings.Has(FaultSettings.Delays))
         {
             throw new UsageException($"hunt picks its own delays. Remove {FaultSettings.Delays.Flag}, or give it to run.");

@@ -32,8 +32,8 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
 
     public Verdict Run()
     {
-        _terminal.WriteWrapped(Invariant(
-            $"Hunting {Scenario} for up to {TimeLimit.TotalSeconds:0.###} s, from seed {FirstSeed}, with delays of up to {MaxDelay.TotalMilliseconds:0} ms."));
+        _terminal.WriteWrapped(Invariant($"Hunting {Scenario} for up to {TimeLimit.TotalSeconds:0.###} s, from seed {FirstSeed}, ")
+            + Invariant($"with delays of up to {MaxDelay.TotalMilliseconds:0} ms."));
         var began = time.GetTimestamp();
         List<(Suspect Suspect, int Again)> finds = [];
         var tries = 0;
@@ -46,7 +46,8 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
             if (result.Failures is [var failure, ..])
             {
                 var suspect = new Suspect(seed, delays?.Struck ?? [], result, failure);
-                _terminal.WriteLine(Invariant($"Try {tries} failed after {time.GetElapsedTime(began).TotalSeconds:0.0} s: {failure.Cause}"));
+                _terminal.WriteLine(
+                    Invariant($"Try {tries} failed after {time.GetElapsedTime(began).TotalSeconds:0.0} s: {failure.Cause}"));
                 trials.ShortenWaits(result);
                 finds.Add((suspect, trials.Repeat(suspect, SteadyTries).Take(SteadyFailures).Count()));
             }
@@ -94,7 +95,8 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
     private void Present(Suspect suspect)
     {
         _terminal.WriteLine();
-        _terminal.WriteLine(Invariant($"Smallest case: --seed {suspect.Seed}, with {Count(suspect.Delays.Count, "delay", "delays")}"), Tone.Heading);
+        _terminal.WriteLine(
+            Invariant($"Smallest case: --seed {suspect.Seed}, with {Count(suspect.Delays.Count, "delay", "delays")}"), Tone.Heading);
         _terminal.Write(suspect.Delays.Select(delay => new Line($"  {FaultSettings.Delays.Flag} {AgentCommand.Quote($"{delay}")}")));
 
         var failed = trials.Repeat(suspect, FinalTries).ToList();

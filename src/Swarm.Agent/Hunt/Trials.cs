@@ -39,7 +39,8 @@ internal sealed class Trials(Invocation invocation, RunSession session, RunReque
     public string Keep(Suspect suspect)
     {
         var name = $"hunt-{suspect.Failure.Scenario}";
-        var folder = ResultFolder.Create(ResultFolder.NewPath(_request.Settings.Get(RunSettings.Out) ?? ResultFolder.DefaultParent, name), name);
+        var folder =
+            ResultFolder.Create(ResultFolder.NewPath(_request.Settings.Get(RunSettings.Out) ?? ResultFolder.DefaultParent, name), name);
         StoredRun.Write(folder, HiddenValues.Hide(RequestFor(suspect.Seed, suspect.Delays), invocation.App));
         ResultFolder.Refusing(folder, () => ResultFolder.WriteJson(Path.Combine(folder, ResultFolder.ResultFile), suspect.Result));
         return folder;
@@ -51,7 +52,8 @@ internal sealed class Trials(Invocation invocation, RunSession session, RunReque
     /// </summary>
     public void ShortenWaits(RunResult failed)
     {
-        var timedOut = failed.Operations.Where(operation => operation is { Kind: OperationKind.Wait, Errors: > 0 }).Max(operation => operation.MaxMs);
+        var timedOut = failed.Operations.Where(operation => operation is { Kind: OperationKind.Wait, Errors: > 0 })
+            .Max(operation => operation.MaxMs);
         var patience = Math.Ceiling(Math.Max(ShortestPatience.TotalMilliseconds, 3 * _slowestMs));
         if (ShortenedWait is null && patience < timedOut)
         {
@@ -63,7 +65,8 @@ internal sealed class Trials(Invocation invocation, RunSession session, RunReque
 
     private RunRequest RequestFor(long seed, IEnumerable<MessageDelay> delays) => new(
         _request.Plan with { Seed = seed },
-        new SettingValues([.. _request.Settings.Values, .. delays.Select(delay => new SettingValue(FaultSettings.Delays.Name, $"{delay}"))]));
+        new SettingValues(
+            [.. _request.Settings.Values, .. delays.Select(delay => new SettingValue(FaultSettings.Delays.Name, $"{delay}"))]));
 
     private RunResult Run(RunRequest one, IReadOnlyList<RunPlugin> plugins)
     {

@@ -41,9 +41,11 @@ internal sealed class ReproVerb : Verb
 
         var request = RunPlanner.Replan(invocation, SingleRun.Of(stored with { Plan = rerun.Plan }, invocation.App));
         request = SingleRun.Of(request, invocation.App);
-        request = request with { Settings = SettingValues.Empty.With(RunSettings.Log, "debug").With(TimelinePlugin.Trace, "true").Under(request.Settings) };
+        var watched = SettingValues.Empty.With(RunSettings.Log, "debug").With(TimelinePlugin.Trace, "true");
+        request = request with { Settings = watched.Under(request.Settings) };
 
-        invocation.Terminal.WriteWrapped($"Running {StoredStory.Subject(failed.Story, failed.Iteration)} again. It failed with: {failure.Cause}");
+        invocation.Terminal.WriteWrapped(
+            $"Running {StoredStory.Subject(failed.Story, failed.Iteration)} again. It failed with: {failure.Cause}");
         using var session = RunSession.Open(invocation, request);
         var outcome = session.Execute(request, new RunOptions { Plugins = [new ServicesPlugin(services => AddReplay(services, failed))] });
         return outcome.Result.Verdict == Verdict.Interrupted ? outcome.ExitCode : Conclude(invocation.Terminal, outcome, failure);
@@ -52,7 +54,8 @@ internal sealed class ReproVerb : Verb
     private static (FailureGroup, FailureCase) Choose(RunResult result, string folder, string? name)
     {
         var cases = result.Failures.OrderBy(failure => failure.Allowed)
-            .SelectMany(failure => failure.Cases.Select((one, index) => (Name: StoriesPlugin.NameOf(failure, index), Failure: failure, Case: one)))
+            .SelectMany(
+                failure => failure.Cases.Select((one, index) => (Name: StoriesPlugin.NameOf(failure, index), Failure: failure, Case: one)))
             .ToList();
         if (cases.Count == 0)
         {
@@ -85,13 +88,15 @@ internal sealed class ReproVerb : Verb
         if (result.Operations.Any(operation => IsWaitForPartner(operation) && operation.Errors + result.Iterations.Cancelled > 0))
         {
             terminal.WriteWrapped(
-                "Not reproduced: the iteration needs partners, and some instance was left without. Set their number with --partners.", Tone.Warning);
+                "Not reproduced: the iteration needs partners, and some instance was left without. Set their number with --partners.",
+                Tone.Warning);
             return Math.Max(outcome.ExitCode, (int)Verdict.Failed);
         }
 
         terminal.WriteWrapped(
             result.Failures.Count > 0 ? "Not reproduced: it failed in another way."
-                : $"Not reproduced: it did not fail. The backend's state, its load and timing are not replayed; for a race, try hunt {expected.Scenario}.",
+                : "Not reproduced: it did not fail. The backend's state, its load and timing are not replayed; "
+                    + $"for a race, try hunt {expected.Scenario}.",
             Tone.Warning);
         return outcome.ExitCode;
     }

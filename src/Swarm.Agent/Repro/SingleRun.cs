@@ -9,10 +9,12 @@ internal static class SingleRun
     public const int MostPartners = 10_000;
 
     public static readonly Setting<int?> Partners = Setting.Count(
-        "partners", "How many more instances run beside the one, for a scenario that meets others on the blackboard.", min: 0, max: MostPartners);
+        "partners", "How many more instances run beside the one, for a scenario that meets others on the blackboard.", min: 0,
+        max: MostPartners);
 
     /// <summary>The request without limits, warm-up or shard, and in this process whatever a file or variable says.</summary>
     public static RunRequest Of(RunRequest request, SwarmApp app) => new(
         request.Plan with { Thresholds = [], AbortOnBreach = false, MaxErrors = null, Warmup = TimeSpan.Zero },
-        request.Settings.Without([RunSettings.Shard, .. app.Plugins.Where(plugin => plugin.Hosts(request)).SelectMany(plugin => plugin.Settings)]));
+        request.Settings.Without(
+            [RunSettings.Shard, .. app.Plugins.Where(plugin => plugin.Hosts(request)).SelectMany(plugin => plugin.Settings)]));
 }

@@ -18,5 +18,6 @@ internal sealed record StoredStory(string Failure, string Scenario, long? Iterat
     public static string Subject(Story story, long? iteration) =>
         iteration is null ? story.Instance : string.Create(CultureInfo.InvariantCulture, $"iteration {iteration} on {story.Instance}");
 
-    public string ToText() => string.Join('\n', [$"Story of {Subject(Story, Iteration)}:", .. StoryText.Full(Story), $"Repro: {Repro}", ""]);
+    public string ToText() =>
+        string.Join('\n', [$"Story of {Subject(Story, Iteration)}:", .. StoryText.Full(Story), $"Repro: {Repro}", ""]);
 }

@@ -19,7 +19,7 @@ internal sealed class StoriesPlugin : RunPlugin
 
     public override IReadOnlyList<Setting> Settings => [Strict];
 
-    /// <summary>What a case is called in file names and after <c>repro DIR</c>: its failure's id, and from the second on its number.</summary>
+    /// <summary>A case's name in files and after <c>repro DIR</c>: its failure's id, and from the second on its number.</summary>
     public static string NameOf(FailureGroup failure, int index) =>
         index == 0 ? failure.Id : string.Create(CultureInfo.InvariantCulture, $"{failure.Id}-{index + 1}");
 
@@ -48,7 +48,8 @@ internal sealed class StoriesPlugin : RunPlugin
             {
                 foreach (var (index, one) in failure.Cases.Index())
                 {
-                    var path = Path.Combine(Directory.CreateDirectory(Path.Combine(run.Folder!, FolderName)).FullName, NameOf(failure, index));
+                    var path =
+                        Path.Combine(Directory.CreateDirectory(Path.Combine(run.Folder!, FolderName)).FullName, NameOf(failure, index));
                     var stored = new StoredStory(failure.Id, failure.Scenario, one.Iteration, CommandFor(failure, index), one.Story);
                     ResultFolder.WriteJson($"{path}.json", stored);
                     ResultFolder.Write($"{path}.txt", file => file.Write(Encoding.UTF8.GetBytes(stored.ToText())));
@@ -61,7 +62,8 @@ internal sealed class StoriesPlugin : RunPlugin
             // A story that is nothing but its failure would only repeat the message above it.
             if (failure.Cases is [{ Story.Steps.Count: > 1 } first, ..])
             {
-                var file = run.Folder is null ? "" : $", in full in {ResultFolder.Show(Path.Combine(run.Folder, FolderName, failure.Id))}.txt";
+                var file =
+                    run.Folder is null ? "" : $", in full in {ResultFolder.Show(Path.Combine(run.Folder, FolderName, failure.Id))}.txt";
                 yield return $"Story of {StoredStory.Subject(first.Story, first.Iteration)}{file}:";
                 foreach (var line in StoryText.Brief(first.Story))
                 {

@@ -49,7 +49,8 @@ internal sealed class StrictWatch : TaskScheduler
     protected override IEnumerable<Task> GetScheduledTasks() => [];
 
     // An async method's task is generic over its state machine. A task that a module only passes on, such as a delay's, may end anywhere.
-    private static bool IsModuleCode(Task call) => call.GetType().GenericTypeArguments is [_, { DeclaringType: { } owner }] && IsModule(owner);
+    private static bool IsModuleCode(Task call) =>
+        call.GetType().GenericTypeArguments is [_, { DeclaringType: { } owner }] && IsModule(owner);
 
     private static bool IsModule(Type? type) => type is not null
         && (type.IsAssignableTo(typeof(IBotModule))

@@ -18,7 +18,7 @@ public sealed class BotScript
     public Random Random { get; }
 
     /// <summary>Runs <paramref name="body"/>, disposes its bots, and prints their story if it failed.</summary>
-    /// <param name="args">The program's arguments: <c>--target URL</c>, and optionally <c>--seed N</c>, <c>--tries N</c>, <c>--story</c>.</param>
+    /// <param name="args"><c>--target URL</c>, and optionally <c>--seed N</c>, <c>--tries N</c> and <c>--story</c>.</param>
     /// <param name="configure">Registers the transport for the given target, and any services that the bots need.</param>
     /// <param name="body">Fails by throwing. A stream that breaks or a handler that throws fails it too.</param>
     /// <param name="tries">How often to run the body, each time with new bots, for a race that holds alone cannot force.</param>

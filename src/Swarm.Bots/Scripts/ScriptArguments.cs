@@ -56,7 +56,8 @@ internal sealed record ScriptArguments(Uri Target, long Seed, int Tries, bool Al
 
             if (!long.TryParse(text, CultureInfo.InvariantCulture, out var number) || number < least || number > most)
             {
-                problems.Add(string.Create(CultureInfo.InvariantCulture, $"{flag} \"{text}\" is not a whole number from {least} to {most}."));
+                problems.Add(
+                    string.Create(CultureInfo.InvariantCulture, $"{flag} \"{text}\" is not a whole number from {least} to {most}."));
             }
 
             return number;

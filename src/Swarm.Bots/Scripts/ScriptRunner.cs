@@ -10,7 +10,8 @@ namespace Swarm.Bots.Scripts;
 internal static class ScriptRunner
 {
     public static async Task<int> Run(
-        string[] args, Action<IServiceCollection, Uri> configure, Func<BotScript, Task> body, int tries, TextWriter output, TextWriter errors)
+        string[] args, Action<IServiceCollection, Uri> configure, Func<BotScript, Task> body, int tries, TextWriter output,
+        TextWriter errors)
     {
         if (args is ["--help" or "-h"])
         {
@@ -36,7 +37,8 @@ internal static class ScriptRunner
 
         for (var number = 1; ; number++)
         {
-            var (story, failed) = await new ScriptTry(BotEnvironment.Of(provider)).Run(body, SeededRandom.Derive((ulong)arguments.Seed, number));
+            var (story, failed) = await new ScriptTry(BotEnvironment.Of(provider))
+                .Run(body, SeededRandom.Derive((ulong)arguments.Seed, number));
             if (!failed && number < arguments.Tries)
             {
                 continue;

@@ -37,7 +37,8 @@ internal sealed class ScriptTry : BotObserver
     public override void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected) =>
         _recorder.OnDisconnected(bot, connectionId, unexpected);
 
-    public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null) => _recorder.OnNote(bot, kind, text, data);
+    public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null) =>
+        _recorder.OnNote(bot, kind, text, data);
 
     public override void OnFailed(BotContext? bot, Exception cause)
     {
@@ -48,7 +49,8 @@ internal sealed class ScriptTry : BotObserver
     // The outermost frame that has a file and is not Swarm's is the script's own line.
     private static string Locate(Exception error) => new StackTrace(error, fNeedFileInfo: true).GetFrames()
         .Where(static frame => frame.GetFileName() is not null && frame.GetMethod()?.Module != typeof(ScriptTry).Module)
-        .Select(static frame => string.Create(CultureInfo.InvariantCulture, $" ({Path.GetFileName(frame.GetFileName())}:{frame.GetFileLineNumber()})"))
+        .Select(static frame => string.Create(
+            CultureInfo.InvariantCulture, $" ({Path.GetFileName(frame.GetFileName())}:{frame.GetFileLineNumber()})"))
         .LastOrDefault("");
 
     private async Task Guard(Func<Task> step)

@@ -88,7 +88,8 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
     {
         if (operation.Kind is OperationKind.Call or OperationKind.Wait)
         {
-            Add(bot, operation.Kind == OperationKind.Call ? StepKind.Request : StepKind.WaitBegan, operation.Name, timestamp, message, bytes);
+            var kind = operation.Kind == OperationKind.Call ? StepKind.Request : StepKind.WaitBegan;
+            Add(bot, kind, operation.Name, timestamp, message, bytes);
             Exit();
         }
     }
@@ -133,7 +134,8 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
         Exit();
     }
 
-    private static bool IsCleanUp(RecordedStep step) => step is { Outcome: Outcome.Cancelled } or { Kind: StepKind.Disconnect, Error: null };
+    private static bool IsCleanUp(RecordedStep step) =>
+        step is { Outcome: Outcome.Cancelled } or { Kind: StepKind.Disconnect, Error: null };
 
     // Returns with the gate held, so that the caller can fill in the rest of the step in place.
     private ref RecordedStep Add(BotContext? bot, StepKind kind, string name, long at, object? message, long bytes)

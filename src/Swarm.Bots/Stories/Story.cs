@@ -1,6 +1,6 @@
 namespace Swarm.Bots.Stories;
 
-/// <summary>The last steps of one instance or script before a failure. All its text comes from servers and scenarios, and is bounded.</summary>
+/// <summary>The last steps of one instance or script before a failure. Its text comes from servers, and is bounded.</summary>
 internal sealed record Story
 {
     /// <summary>Such as <c>GroupInvite#3</c>.</summary>

@@ -73,5 +73,5 @@ internal static class StoryText
 
     // Text from a server must not move the cursor, colour the terminal or reverse the line.
     private static string OneLine(string text) => string.Concat(text.Select(static letter =>
-        char.IsControl(letter) || letter is '\u2028' or '\u2029' or (>= '\u202A' and <= '\u202E') or (>= '\u2066' and <= '\u2069') ? ' ' : letter));
+        char.IsControl(letter) || letter is (>= '\u2028' and <= '\u202E') or (>= '\u2066' and <= '\u2069') ? ' ' : letter));
 }

@@ -48,7 +48,8 @@ internal sealed class FaultFlagTests : ReproFixture
     [Test]
     public void A_delay_reads_back_as_it_was_written()
     {
-        var delay = new MessageDelay("a:b c", new NetworkMessage(MessageKind.Reply, "GET /users/{id}?x=1", 4), TimeSpan.FromMilliseconds(12));
+        var delay =
+            new MessageDelay("a:b c", new NetworkMessage(MessageKind.Reply, "GET /users/{id}?x=1", 4), TimeSpan.FromMilliseconds(12));
 
         Assert.That(MessageDelay.Parse($"{delay}"), Is.EqualTo(delay));
     }
@@ -75,7 +76,8 @@ internal sealed class FaultFlagTests : ReproFixture
         {
             if (Spawn<Sender>().Runtime.Context.Network is { } net)
             {
-                seen.Enqueue($"{swarm.Iteration} {net.Latency.Milliseconds} {net.Jitter.Milliseconds} {net.BytesPerSecond} {net.ReadBytesPerSecond}");
+                seen.Enqueue(
+                    $"{swarm.Iteration} {net.Latency.Milliseconds} {net.Jitter.Milliseconds} {net.BytesPerSecond} {net.ReadBytesPerSecond}");
             }
 
             return Task.CompletedTask;

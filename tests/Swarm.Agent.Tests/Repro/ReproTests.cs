@@ -36,7 +36,8 @@ internal sealed class ReproTests : ReproFixture
     public void The_first_three_stories_of_a_cause_are_kept_and_each_can_be_run_again()
     {
         var run = Command("run Always -i 10");
-        var stories = Directory.GetFiles(Path.Combine(run.Folder, "stories"), "*.json").OrderBy(path => path.Length).ThenBy(path => path).ToList();
+        var stories = Directory.GetFiles(Path.Combine(run.Folder, "stories"), "*.json").OrderBy(path => path.Length).ThenBy(path => path)
+            .ToList();
         using var third = JsonDocument.Parse(File.ReadAllText(stories[^1]));
         Seen.Clear();
 
@@ -154,7 +155,8 @@ internal sealed class ReproTests : ReproFixture
         public override async Task Run(ISwarmAgent swarm)
         {
             var board = swarm.Blackboard;
-            var drawn = $"{swarm.Instance} {_level} {swarm.Random.Next()} {_bot.Runtime.Random.Next()} {Spawn<Plain>().Runtime.Random.Next()} "
+            var drawn =
+                $"{swarm.Instance} {_level} {swarm.Random.Next()} {_bot.Runtime.Random.Next()} {Spawn<Plain>().Runtime.Random.Next()} "
                 + $"{await board.RoundRobinRole("a", "b", "c", "d", "e")} {await board.Increment("n")} "
                 + (await board.NextRow(new Feed<Account>(Accounts, FeedMode.Unique))).Name;
             if (swarm.Iteration == FailAt)
@@ -185,7 +187,8 @@ internal sealed class ReproTests : ReproFixture
 
     public sealed class Giver : ScenarioBase
     {
-        public override async Task Run(ISwarmAgent swarm) => await (await swarm.Blackboard.Tickets.PlaceTicket(new Offer(7))).WaitUntilTaken();
+        public override async Task Run(ISwarmAgent swarm) =>
+            await (await swarm.Blackboard.Tickets.PlaceTicket(new Offer(7))).WaitUntilTaken();
     }
 
     public sealed class Taker : ScenarioBase
@@ -199,7 +202,8 @@ internal sealed class ReproTests : ReproFixture
 
     public sealed class BadStart : ScenarioBase
     {
-        public override Task SetUp(ISwarmAgent swarm) => swarm.Instance == 2 ? throw new InvalidOperationException("no") : Task.CompletedTask;
+        public override Task SetUp(ISwarmAgent swarm) =>
+            swarm.Instance == 2 ? throw new InvalidOperationException("no") : Task.CompletedTask;
 
         public override Task Run(ISwarmAgent swarm) => Task.CompletedTask;
     }

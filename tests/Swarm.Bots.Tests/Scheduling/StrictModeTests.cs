@@ -22,7 +22,8 @@ public sealed class StrictModeTests
     }
 
     [Test]
-    public Task Nothing_is_checked_unless_asked() => Assert.DoesNotThrowAsync(() => Call(strict: false, (walker, signal) => walker.Leave(signal)));
+    public Task Nothing_is_checked_unless_asked() =>
+        Assert.DoesNotThrowAsync(() => Call(strict: false, (walker, signal) => walker.Leave(signal)));
 
     [Test]
     public Task A_method_may_await_library_code_that_leaves_the_scheduler() =>

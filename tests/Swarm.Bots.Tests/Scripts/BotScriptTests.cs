@@ -45,7 +45,8 @@ public sealed class BotScriptTests
         List<int> drawn = [];
         foreach (var seed in new[] { 1, 2, 1 })
         {
-            await Run($"--target ws://game --seed {seed}", script => script.Spawn<Listener>().Runtime.Do(() => drawn.Add(script.Random.Next())));
+            await Run(
+                $"--target ws://game --seed {seed}", script => script.Spawn<Listener>().Runtime.Do(() => drawn.Add(script.Random.Next())));
         }
 
         Assert.That(drawn[2], Is.EqualTo(drawn[0]).And.Not.EqualTo(drawn[1]));

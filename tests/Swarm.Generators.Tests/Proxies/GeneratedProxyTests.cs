@@ -40,7 +40,8 @@ public sealed class GeneratedProxyTests
 
     [Test]
     public async Task A_call_from_outside_runs_on_the_scheduler_of_the_bot() =>
-        Assert.That(await _bot.Probe.Scheduler(), Is.SameAs(await _bot.Runtime.Do(() => TaskScheduler.Current)).And.Not.SameAs(TaskScheduler.Default));
+        Assert.That(await _bot.Probe.Scheduler(), Is.SameAs(await _bot.Runtime.Do(() => TaskScheduler.Current))
+            .And.Not.SameAs(TaskScheduler.Default));
 
     [Test]
     public async Task Default_params_and_caller_arguments_reach_the_module()

@@ -14,7 +14,8 @@ public sealed class ProxyGeneratorTests
     [TestCase("Task<T?> A<T, TOther>(T? x, TOther? y) where T : Exception where TOther : T; Task B<T>(T? x) where T : unmanaged, Enum;")]
     [TestCase("Task A(int x = 1, string y = \"\\n\", DayOfWeek day = DayOfWeek.Friday, params int[] rest); Task B(params List<int> all);")]
     [TestCase("Task A(int a, int b, int c, int d, int e, int f, int g, int h, int i);")]
-    [TestCase("Task @event(int @class, int state, int _module, int module); int @int { get; } Task Register(); Task<dynamic> D(dynamic x);")]
+    [TestCase(
+        "Task @event(int @class, int state, int _module, int module); int @int { get; } Task Register(); Task<dynamic> D(dynamic x);")]
     [TestCase("Task A() => Task.CompletedTask; sealed int B() => C(); private int C() => 1; static int D() => 2;")]
     [TestCase("[Obsolete(\"Use B.\")] Task A(); [System.Diagnostics.CodeAnalysis.MaybeNull] string B { get; }")]
     public void A_proxy_compiles_cleanly_for_these_members(string members) =>
@@ -27,7 +28,8 @@ public sealed class ProxyGeneratorTests
     [TestCase("interface IOne : IBotModule { Task A(); } interface ITwo : IOne { new Task<int> A(); Task IOne.A() => A(); }", 2)]
     [TestCase("interface IOther : IDisposable { void Go(); }", 0)]
     [TestCase("interface IBroken : IBotModule { void Go(); }", 0)]
-    public void Each_module_interface_gets_one_proxy(string source, int proxies) => Assert.That(Generate(source), Has.Length.EqualTo(proxies));
+    public void Each_module_interface_gets_one_proxy(string source, int proxies) =>
+        Assert.That(Generate(source), Has.Length.EqualTo(proxies));
 
     [TestCase("IGroupBotModule", "Group.Go")]
     [TestCase("IGroupModule", "Group.Go")]
@@ -46,14 +48,17 @@ public sealed class ProxyGeneratorTests
 
         var result = driver.RunGenerators(compilation.AddSyntaxTrees(CSharpSyntaxTree.ParseText(edit))).GetRunResult().Results.Single();
 
-        var reasons = result.TrackedOutputSteps.SelectMany(steps => steps.Value).SelectMany(step => step.Outputs).Select(output => output.Reason);
+        var reasons = result.TrackedOutputSteps.SelectMany(steps => steps.Value).SelectMany(step => step.Outputs)
+            .Select(output => output.Reason);
         Assert.That(reasons, Is.EqualTo(new[] { expected }));
     }
 
     private static string[] Generate(string source)
     {
-        var driver = TestCompiler.Generator().RunGeneratorsAndUpdateCompilation(TestCompiler.Compile(source), out var output, out var failures);
-        Assert.That(failures.Concat(output.GetDiagnostics()).Where(diagnostic => diagnostic.Severity >= DiagnosticSeverity.Warning), Is.Empty);
+        var driver = TestCompiler.Generator()
+            .RunGeneratorsAndUpdateCompilation(TestCompiler.Compile(source), out var output, out var failures);
+        Assert.That(
+            failures.Concat(output.GetDiagnostics()).Where(diagnostic => diagnostic.Severity >= DiagnosticSeverity.Warning), Is.Empty);
         return [.. driver.GetRunResult().GeneratedTrees.Select(tree => tree.ToString())];
     }
 }

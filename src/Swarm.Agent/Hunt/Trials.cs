@@ -7,6 +7,7 @@ using Swarm.Agent.Planning;
 using Swarm.Agent.Repro;
 using Swarm.Agent.Running;
 using Swarm.Bots.Hosting;
+using Swarm.Core.Failures;
 using Swarm.Core.Results;
 
 namespace Swarm.Agent.Hunt;
@@ -31,8 +32,7 @@ internal sealed class Trials(Invocation invocation, RunSession session, RunReque
     public IEnumerable<Suspect> Repeat(Suspect suspect, int tries) =>
         from _ in Enumerable.Range(0, tries)
         let result = Run(RequestFor(suspect.Seed, suspect.Delays), [])
-        from failure in result.Failures
-        where failure.Id == suspect.Failure.Id
+        from failure in result.Failures.Where(failure => FailureReader.AreAlike(failure, suspect.Failure)).Take(1)
         select suspect with { Result = result, Failure = failure };
 
     /// <summary>Writes what <c>repro</c> needs into a new folder under <c>--out</c>, and gives its path.</summary>

@@ -79,7 +79,7 @@ internal sealed class ReproVerb : Verb
     private static int Conclude(Terminal terminal, RunOutcome outcome, FailureGroup expected)
     {
         var result = outcome.Result;
-        if (result.Failures.Any(failure => failure.Id == expected.Id))
+        if (result.Failures.Any(failure => FailureReader.AreAlike(failure, expected)))
         {
             terminal.WriteWrapped($"Reproduced: it failed the same way ({expected.Id}).", Tone.Heading);
             return outcome.ExitCode;

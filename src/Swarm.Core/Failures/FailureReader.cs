@@ -47,6 +47,14 @@ internal static partial class FailureReader
         };
     }
 
+    /// <summary>
+    /// Whether two runs failed in the same way. Their ids may still differ: once the runtime has optimized a scenario, a stack trace
+    /// can lose the line of a throw that was inlined.
+    /// </summary>
+    public static bool AreAlike(FailureGroup one, FailureGroup other) =>
+        (one.Scenario, one.Step, Varying().Replace(one.Cause, "#")) == (other.Scenario, other.Step, Varying().Replace(other.Cause, "#"))
+        && (one.Location is null || other.Location is null || one.Location == other.Location);
+
     public static string IdOf(string scenario, FailureStep step, string cause) =>
         ((uint)SeededRandom.Derive(0, $"{scenario}|{step}|{cause}")).ToString("x8", CultureInfo.InvariantCulture);
 

@@ -1,5 +1,6 @@
 using System.Collections.Concurrent;
 using System.Text.Json;
+using Swarm.Core.Failures;
 
 namespace Swarm.Agent.Tests.Repro;
 
@@ -73,6 +74,19 @@ internal sealed class ReproTests : ReproFixture
 
         Assert.That(rerun.Exit, Is.EqualTo(1));
         Assert.That(rerun.Output, Does.Contain("Not reproduced: the iteration needs partners"));
+    }
+
+    [TestCase("bot-9 waited 0.5 s", "Invite.cs:12", true)]
+    [TestCase("bot-1 waited 10 s", null, true)]
+    [TestCase("bot-1 waited 10 s", "Invite.cs:30", false)]
+    [TestCase("bot-1 was refused", "Invite.cs:12", false)]
+    public void A_failure_is_the_same_whatever_its_numbers_and_even_if_its_line_was_lost(string cause, string? location, bool alike)
+    {
+        var first = new FailureGroup { Id = "1", Scenario = "Invite", Step = FailureStep.Run, Cause = "bot-1 waited 10 s", Message = "" };
+
+        var second = first with { Id = "2", Cause = cause, Location = location };
+
+        Assert.That(FailureReader.AreAlike(first with { Location = "Invite.cs:12" }, second), Is.EqualTo(alike));
     }
 
     [Test]

@@ -3,9 +3,12 @@ namespace Swarm.Abstractions;
 /// <summary>What a bot's modules and transports share: its identity, clock, inbox and observer. A scoped service of each bot.</summary>
 internal sealed class BotContext(string name, string id, ulong seed, TimeProvider time, Inbox inbox, BotObserver observer)
 {
+    private const int MaxTokens = 8;
+
     private readonly Lock _gate = new();
     private IInterruptible[] _interruptibles = [];
     private string[][] _expectedErrors = [];
+    private string[] _tokens = [];
     private int _connections;
 
     /// <summary>Unique in its iteration, such as <c>host</c> or <c>GameClient-2</c>.</summary>
@@ -29,6 +32,9 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>Set by the transport, for <see cref="BotNetwork.Drop"/>.</summary>
     public Action? DropConnections { get; set; }
 
+    /// <summary>Whether the command line has dropped its connections, which its scenario may know nothing of.</summary>
+    public bool WasDroppedUnasked { get; set; }
+
     /// <summary>Whether the bot has been disposed.</summary>
     public bool HasEnded { get; private set; }
 
@@ -42,6 +48,22 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
 
     /// <summary>For the observer: changes the number of open connections, and returns it.</summary>
     public int CountConnections(int change) => Interlocked.Add(ref _connections, change);
+
+    /// <summary>Keeps a token for <see cref="Redact"/>. The last few stay, since a server may refuse one that has been replaced.</summary>
+    public void RememberToken(string? token)
+    {
+        lock (_gate)
+        {
+            if (token?.Length >= SecretText.ShortestGuess && Array.IndexOf(_tokens, token) < 0)
+            {
+                _tokens = [token, .. _tokens.Take(MaxTokens - 1)];
+            }
+        }
+    }
+
+    /// <summary>Hides the bot's tokens in text from a server.</summary>
+    public string Redact(string text) =>
+        _tokens.Length == 0 ? text : _tokens.OrderByDescending(token => token.Length).Aggregate(text, SecretText.Hide);
 
     public void Register(IInterruptible interruptible)
     {

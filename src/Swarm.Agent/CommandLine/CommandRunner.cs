@@ -1,6 +1,7 @@
 using System.Reflection;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
+using Swarm.Agent.Running;
 using Swarm.Core.Results;
 
 namespace Swarm.Agent.CommandLine;
@@ -9,6 +10,8 @@ namespace Swarm.Agent.CommandLine;
 internal sealed class CommandRunner(SwarmApp app, Terminal terminal, IReadOnlyDictionary<string, string> variables)
 {
     private static readonly string[] HelpFlags = ["--help", "-h", "-?", "/?"];
+
+    private Secrets _secrets = Secrets.None;
 
     public int Run(IReadOnlyList<string> args, CancellationToken interrupted)
     {
@@ -28,7 +31,7 @@ internal sealed class CommandRunner(SwarmApp app, Terminal terminal, IReadOnlyDi
         }
         catch (Exception error)
         {
-            terminal.Error($"Swarm itself failed, so there is no verdict on the backend.\n{error}");
+            terminal.Error($"Swarm itself failed, so there is no verdict on the backend.\n{_secrets.Redact(error.ToString())}");
             return (int)Verdict.Invalid;
         }
     }
@@ -54,6 +57,7 @@ internal sealed class CommandRunner(SwarmApp app, Terminal terminal, IReadOnlyDi
             Variables = VariableReader.Read(variables, settings, problems),
             Problems = problems,
             Interrupted = interrupted,
+            SecretsFound = secrets => _secrets = secrets,
         };
     }
 

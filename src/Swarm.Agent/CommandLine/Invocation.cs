@@ -1,5 +1,6 @@
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
+using Swarm.Agent.Running;
 
 namespace Swarm.Agent.CommandLine;
 
@@ -26,4 +27,7 @@ internal sealed record Invocation
 
     /// <summary>Fires on the first Ctrl-C or SIGTERM, on the signal's own thread. A second one ends the process.</summary>
     public CancellationToken Interrupted { get; init; }
+
+    /// <summary>Hears of a run's secrets, to keep them out of the trace if Swarm itself fails.</summary>
+    public Action<Secrets>? SecretsFound { get; init; }
 }

@@ -29,7 +29,13 @@ internal sealed class SharedFaults(SettingValues settings) : ISpawnHook
         IfSet(_bandwidth, speed => network.BytesPerSecond = speed);
         IfSet(_readSpeed, speed => network.ReadBytesPerSecond = speed);
         IfSet(_blackHoleAfter, delay => bot.Register(new TimedFault(bot, delay, network.BlackHole)));
-        IfSet(_dropAfter, delay => bot.Register(new TimedFault(bot, delay, network.Drop)));
+        IfSet(_dropAfter, delay => bot.Register(new TimedFault(bot, delay, Drop)));
+
+        void Drop()
+        {
+            bot.WasDroppedUnasked = true;
+            network.Drop();
+        }
     }
 
     private static void IfSet<T>(T? value, Action<T> apply)

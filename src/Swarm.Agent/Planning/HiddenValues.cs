@@ -1,3 +1,4 @@
+using Swarm.Abstractions;
 using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Hosting;
@@ -9,13 +10,8 @@ namespace Swarm.Agent.Planning;
 /// <summary>Knows which values of a request are secret: takes them out before it is stored, and puts them back to run it again.</summary>
 internal static class HiddenValues
 {
-    // Hiding every "1" or "eu" that happens to be a header's or query's value would garble messages, and no key is that short.
-    private const int ShortestGuess = 6;
-
     private static readonly string[] PlainHeaders =
         ["Accept", "Accept-Encoding", "Accept-Language", "Content-Type", "Host", "Origin", "User-Agent"];
-
-    private static readonly string[] SecretWords = ["password", "secret", "token", "key"];
 
     public static Secrets SecretsOf(RunRequest request, SwarmApp app)
     {
@@ -28,7 +24,7 @@ internal static class HiddenValues
             .. request.Settings.Values.Where(value => IsSecret(value, app)).Select(value => value.Text.Trim()),
             .. transport.Headers.Where(header => !IsPlainHeader(header.Key)).SelectMany(header => PartsOf(header.Value)),
         ];
-        return new Secrets(options.Concat(guesses.Where(guess => guess.Length >= ShortestGuess)));
+        return new Secrets(options.Concat(guesses.Where(guess => guess.Length >= SecretText.ShortestGuess)));
     }
 
     public static RunRequest Hide(RunRequest request, SwarmApp app)
@@ -49,7 +45,7 @@ internal static class HiddenValues
     }
 
     /// <summary>The stored values, with hidden and transient ones taken from <paramref name="current"/>.</summary>
-    public static SettingValues Restore(SettingValues stored, SettingValues current, SwarmApp app, Problems problems)
+    public static SettingValues Restore(SettingValues stored, SettingValues current, SettingValues flags, SwarmApp app, Problems problems)
     {
         var settings = SettingGroup.AllOfRun(app).ToDictionary(setting => setting.Name);
         var values = new ValueCollector(problems);
@@ -61,7 +57,7 @@ internal static class HiddenValues
             }
 
             var isHidden = value.Text.Contains(Secrets.Mask, StringComparison.Ordinal);
-            if ((isHidden ? current.Values.FirstOrDefault(value.HasSamePlace) : value) is { } known)
+            if ((isHidden ? current.Values.FirstOrDefault(given => MayStandFor(value, given, flags)) : value) is { } known)
             {
                 values.AddEntry(setting, known.Key, known.Text, $"The stored {setting.Flag}");
             }
@@ -101,9 +97,20 @@ internal static class HiddenValues
 
     // Nothing declares the local backend's options, so their names have to tell.
     private static bool IsSecret(SettingValue value, SwarmApp app) =>
-        OptionValues.IsForServer(value) ? SecretWords.Any(word => value.Key.Contains(word, StringComparison.OrdinalIgnoreCase))
+        OptionValues.IsForServer(value) ? IsSecretForServer(value.Key)
         : value.Setting == TransportSettings.Headers.Name ? !IsPlainHeader(value.Key)
         : SettingGroup.AllOfRun(app).Any(setting => setting.IsSecret && setting.Name == value.Setting);
+
+    // In a message a key is mostly what something is looked up by, but a server's options are its signing and encryption keys.
+    private static bool IsSecretForServer(string name) =>
+        SecretText.IsSecretName(name) || name.Contains("key", StringComparison.OrdinalIgnoreCase);
+
+    // The file's or a variable's target may be another backend altogether, which only a flag may aim a repro at.
+    private static bool MayStandFor(SettingValue stored, SettingValue current, SettingValues flags) =>
+        stored.HasSamePlace(current)
+        && (stored.Setting != TransportSettings.Targets.Name
+            || UrlSecrets.Hide(current.Text) == stored.Text
+            || flags.Values.Any(stored.HasSamePlace));
 
     private static bool IsPlainHeader(string name) => PlainHeaders.Contains(name, StringComparer.OrdinalIgnoreCase);
 

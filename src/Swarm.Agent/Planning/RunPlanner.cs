@@ -83,7 +83,7 @@ internal static class RunPlanner
             Thresholds = ThresholdList.Merge(stored.Plan.Thresholds, flags.List(PlanSettings.Thresholds)),
             MaxErrors = flags.Get(PlanSettings.MaxErrors) ?? stored.Plan.MaxErrors,
         };
-        var settings = HiddenValues.Restore(stored.Settings, Layer.Merge(sources.OfRun), invocation.App, problems);
+        var settings = HiddenValues.Restore(stored.Settings, Layer.Merge(sources.OfRun), flags, invocation.App, problems);
         return Checked(invocation, new RunRequest(plan, BesidePlan(settings.Under(flags), invocation.App)));
     }
 

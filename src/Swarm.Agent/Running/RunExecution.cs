@@ -44,6 +44,7 @@ internal sealed class RunExecution
             Folder = options.KeepsFiles ? Claim(hidden, options.Folder ?? asked.Settings.Get(RunSettings.Out)) : null,
             Report = notice => _report(notice),
         };
+        invocation.SecretsFound?.Invoke(_run.Secrets);
     }
 
     public RunOutcome Run()

@@ -1,11 +1,12 @@
 using System.Text.Json;
+using Swarm.Abstractions;
 
 namespace Swarm.Agent.Running;
 
 /// <summary>The values of one run that must reach neither the console nor any result.</summary>
 internal sealed class Secrets
 {
-    public const string Mask = "***";
+    public const string Mask = SecretText.Mask;
 
     public static readonly Secrets None = new([]);
 
@@ -19,12 +20,12 @@ internal sealed class Secrets
         _forms = [.. forms.OrderByDescending(form => form.Length)];
     }
 
-    /// <summary>Hides every secret in the text, as typed and as a URL or JSON would carry it.</summary>
+    /// <summary>Hides every secret in the text, as typed and as a URL or JSON would carry it, whole or cut short.</summary>
     public string Redact(string text)
     {
         foreach (var form in _forms)
         {
-            text = text.Replace(form, Mask, StringComparison.Ordinal);
+            text = SecretText.Hide(text, form);
         }
 
         return text;

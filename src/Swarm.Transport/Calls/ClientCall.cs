@@ -139,10 +139,18 @@ internal abstract class ClientCall(Session session, IMethod method) : PendingCal
 
     public void Cancel() => Abandon(Ending.CancelledByCaller);
 
-    public override void Expire() => Abandon(new Ending(
-        StatusCode.DeadlineExceeded,
-        Outcome.Timeout,
-        _hasOwnDeadline ? "The deadline has passed" : $"No reply within {Durations.Text(_timeout.GetValueOrDefault())}"));
+    public override void Expire()
+    {
+        if (!_hasOwnDeadline && session.Connecting?.QueuedUntil is { } turn && turn > _start)
+        {
+            Restart(turn);
+            session.Calls.WakeFor(this);
+            return;
+        }
+
+        var detail = _hasOwnDeadline ? "The deadline has passed" : $"No reply within {Durations.Text(_timeout.GetValueOrDefault())}";
+        Abandon(new Ending(StatusCode.DeadlineExceeded, Outcome.Timeout, detail));
+    }
 
     public override void Abandon(Ending ending)
     {
@@ -196,7 +204,12 @@ internal abstract class ClientCall(Session session, IMethod method) : PendingCal
 
         EndedAt = Bot.Time.GetTimestamp();
         _trailers = trailers;
-        Error = ending.Code == StatusCode.OK ? null : ending.ToException(Operation.Name, trailers);
+        if (ending.Code != StatusCode.OK)
+        {
+            ending = ending.Redacted(Bot);
+            Error = ending.ToException(Operation.Name, trailers);
+        }
+
         Volatile.Write(ref _ending, ending);
         Window?.Open();
         Bot.Inbox.Post(this, EndedAt);
@@ -246,9 +259,13 @@ internal abstract class ClientCall(Session session, IMethod method) : PendingCal
 
     private void Apply(in Arrival arrival, long injected)
     {
-        if (arrival.Frame is { Credit: > 0, Message: null, Status: null })
+        if (arrival.Frame.Credit > 0)
         {
             Window?.Grant(arrival.Frame.Credit);
+        }
+
+        if (arrival.Frame is { Credit: > 0, Headers: null, Message: null, Status: null })
+        {
             Bot.Observer.OnBytes(Bot, Operation, 0, arrival.WireBytes);
         }
         else if (!HasEnded)

@@ -1,5 +1,6 @@
 using Grpc.Core;
 using Swarm.Abstractions;
+using Swarm.Transport.Sockets;
 
 namespace Swarm.Transport.Calls;
 
@@ -42,6 +43,13 @@ internal sealed record Ending(StatusCode Code, Outcome Outcome, string Detail, E
     public static Ending Dropped(string endpoint, string cause, bool expected, Exception? error) =>
         new(StatusCode.Unavailable, expected ? Outcome.Expected : Outcome.Error, $"Lost the connection to {endpoint}: {cause}", error);
 
+    /// <summary>A drop that the bot's own network has made.</summary>
+    public static Ending Cut(string endpoint) => Dropped(endpoint, "dropped by the bot's network", expected: true, null);
+
+    /// <summary>The same with none of the bot's tokens, which a server may repeat when it refuses one.</summary>
+    public Ending Redacted(BotContext bot) =>
+        string.IsNullOrEmpty(Detail) ? this : this with { Detail = bot.Redact(Detail), Cause = Redact(Cause, bot) };
+
     /// <param name="callName">Null for a connection's own exception.</param>
     /// <param name="trailers">What the server sent beside its status.</param>
     public RpcException ToException(string? callName = null, Metadata? trailers = null)
@@ -49,6 +57,17 @@ internal sealed record Ending(StatusCode Code, Outcome Outcome, string Detail, E
         var detail = string.IsNullOrEmpty(Detail) ? "" : $": {BoundedText.Cut(Detail, 1000)}";
         var message = callName is null ? Detail : $"{callName} failed with {Code}{detail}";
         return new RpcException(new Status(Code, Detail, Cause), trailers ?? Metadata.Empty, message);
+    }
+
+    private static Exception? Redact(Exception? error, BotContext bot)
+    {
+        if (error is null)
+        {
+            return null;
+        }
+
+        var (message, inner) = (bot.Redact(error.Message), Redact(error.InnerException, bot));
+        return message == error.Message && inner == error.InnerException ? error : new ConnectionException(message, inner);
     }
 
     private static Ending Cancelled(string detail) => new(StatusCode.Cancelled, Outcome.Cancelled, detail);

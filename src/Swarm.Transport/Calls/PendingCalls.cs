@@ -27,6 +27,15 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
         }
     }
 
+    /// <summary>Watches the deadline of a call that was told to expire, and has moved it instead.</summary>
+    public void WakeFor(PendingCall call)
+    {
+        lock (_calls)
+        {
+            WakeBy(call.Deadline);
+        }
+    }
+
     /// <summary>True for exactly one caller, who then has the right to end the call.</summary>
     public bool Remove(PendingCall call)
     {

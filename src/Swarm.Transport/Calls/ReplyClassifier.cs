@@ -12,7 +12,7 @@ internal sealed class ReplyClassifier(TransportOptions options)
     public bool ReadsHttp { get; } = options.Classifiers.Exists(classifier => classifier.Reply == typeof(HttpReply));
 
     /// <summary>The reply's error, or null. A classifier that throws has found an error too, since the reply cannot be trusted.</summary>
-    public (string Code, Exception Error)? ErrorIn(object reply, Operation call)
+    public (string Code, Exception Error)? ErrorIn(object reply, Operation call, BotContext bot)
     {
         foreach (var (type, classify) in _classifiers)
         {
@@ -20,7 +20,7 @@ internal sealed class ReplyClassifier(TransportOptions options)
             {
                 if (type.IsInstanceOfType(reply) && classify(reply) is { Length: > 0 } found)
                 {
-                    var code = BoundedText.Cut(found, MaxCodeLength);
+                    var code = BoundedText.Cut(bot.Redact(found), MaxCodeLength);
                     return (code, new ReplyErrorException($"{call.Name} answered with the error {code}"));
                 }
             }

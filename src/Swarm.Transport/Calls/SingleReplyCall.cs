@@ -54,7 +54,7 @@ internal sealed class SingleReplyCall<TResponse>(Session session, IMethod method
             return;
         }
 
-        var inside = Session.Runtime.Classifier.ErrorIn(_reply!, Operation);
+        var inside = Session.Runtime.Classifier.ErrorIn(_reply!, Operation, Bot);
         Report(EndedAt, inside is null ? Outcome.Ok : Bot.Judge(Outcome.Error, inside.Value.Code), inside?.Error, inside?.Code, _reply);
         DeliverHeaders();
         _completion.SetResult(_reply!);

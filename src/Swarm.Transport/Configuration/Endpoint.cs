@@ -46,6 +46,9 @@ internal sealed class Endpoint
     public Uri AddressOf(IMethod method) => LazyInitializer.EnsureInitialized(ref _methodAddresses)
         .GetOrAdd(method, static (method, root) => new Uri(root, method.FullName), HttpRoot);
 
+    public static bool IsSameServer(Uri address, Uri? server) =>
+        address.Port == server?.Port && address.Host == server.Host && address.Scheme == server.Scheme;
+
     public static string? ProblemWith(Uri address, TransportOptions options)
     {
         if (!address.IsAbsoluteUri || address.Host.Length == 0)

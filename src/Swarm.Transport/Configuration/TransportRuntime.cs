@@ -16,6 +16,8 @@ internal sealed class TransportRuntime : IDisposable
     private static long _lastConnection;
 
     private readonly ConcurrentDictionary<Uri, Lazy<NativeChannel>> _sharedChannels = new();
+    private readonly KeyValuePair<string, string>[] _headers;
+    private readonly Uri[] _httpServers;
 
     public TransportRuntime(IOptions<TransportOptions> options)
     {
@@ -28,6 +30,12 @@ internal sealed class TransportRuntime : IDisposable
         Default = Options.Target is { } target ? new Endpoint(target, null) : null;
         Named = Options.Targets.ToDictionary(
             named => named.Key, named => new Endpoint(named.Value, named.Key), StringComparer.OrdinalIgnoreCase);
+        _headers = [.. Options.Headers];
+        _httpServers =
+        [
+            .. Named.Values.Append(Default).OfType<Endpoint>()
+                .Where(one => one.IsRest || one.IsWebSocket || one.IsNativeGrpc).Select(one => one.HttpRoot),
+        ];
         Dialer = new Dialer(Options);
         Classifier = new ReplyClassifier(Options);
         Routes = new RouteNames(Options.Routes);
@@ -49,6 +57,20 @@ internal sealed class TransportRuntime : IDisposable
 
     public static string NextConnectionId() =>
         string.Create(CultureInfo.InvariantCulture, $"{ProcessPrefix}-{Interlocked.Increment(ref _lastConnection)}");
+
+    /// <summary>The configured headers if a REST request goes to a target's server. They may be keys, so no other gets them.</summary>
+    public KeyValuePair<string, string>[] HeadersFor(Uri address)
+    {
+        foreach (var server in _headers.Length == 0 ? [] : _httpServers)
+        {
+            if (Endpoint.IsSameServer(address, server))
+            {
+                return _headers;
+            }
+        }
+
+        return [];
+    }
 
     public NativeChannel SharedChannel(Endpoint endpoint) =>
         _sharedChannels.GetOrAdd(endpoint.HttpRoot, _ => new(() => NativeChannel.CreateShared(endpoint, this))).Value;

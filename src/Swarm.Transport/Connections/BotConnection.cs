@@ -27,6 +27,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     private BotHttpHandler? _httpHandler;
     private HttpClient? _http;
     private bool _hasOpenedBefore;
+    private bool _hasLeft;
     private bool _disposed;
 
     internal BotConnection(BotContext bot, TransportRuntime runtime)
@@ -54,9 +55,13 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     public string? Token
     {
         get => field ?? _main?.Token;
-        set => field = value is null || OptionProblems.IsHeaderValue(value)
-            ? value
-            : throw new ArgumentException("A token must be printable ASCII on one line.", nameof(value));
+        set
+        {
+            field = value is null || OptionProblems.IsHeaderValue(value)
+                ? value
+                : throw new ArgumentException("A token must be printable ASCII on one line.", nameof(value));
+            Bot.RememberToken(value);
+        }
     }
 
     /// <summary>Headers for this bot's next WebSocket handshake, on top of <see cref="TransportOptions.Headers"/>.</summary>
@@ -78,8 +83,8 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
 
     internal TransportRuntime Runtime { get; }
 
-    /// <summary>Whether it was connected once and is no longer.</summary>
-    internal bool IsSpent => _session is { HasEnded: true };
+    /// <summary>Whether it has dropped or been disconnected, and is not in use again.</summary>
+    internal bool IsSpent => (_session?.HasEnded ?? _hasLeft) && _httpHandler is not { IsInUse: true };
 
     /// <summary>Connects, or connects again after a drop or a disconnect. It does nothing while connected.</summary>
     /// <exception cref="RpcException">With <see cref="StatusCode.Unavailable"/>, and a message that names the cause.</exception>
@@ -143,6 +148,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
 
     private Task Leave(Ending ending)
     {
+        _hasLeft = true;
         _httpHandler?.Cut(ending);
         return _session?.Leave(ending) ?? Task.CompletedTask;
     }
@@ -150,7 +156,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     private void Cut()
     {
         _session?.Cut();
-        _httpHandler?.Cut(Ending.Dropped(Target, "dropped by the bot's network", expected: true, null));
+        _httpHandler?.Cut(Ending.Cut(Target));
         Array.ForEach(Others(), other => other.Cut());
     }
 
@@ -212,13 +218,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
             {
                 // The handler keeps the timeouts, with one timer for all calls.
                 _httpHandler = new BotHttpHandler(this, home);
-                var client = new HttpClient(_httpHandler) { BaseAddress = home, Timeout = Timeout.InfiniteTimeSpan };
-                foreach (var (name, value) in Runtime.Options.Headers)
-                {
-                    client.DefaultRequestHeaders.TryAddWithoutValidation(name, value);
-                }
-
-                _http = client;
+                _http = new HttpClient(_httpHandler) { BaseAddress = home, Timeout = Timeout.InfiniteTimeSpan };
             }
 
             return _http;

@@ -32,6 +32,9 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
 
     public Task Opened => _opened.Task;
 
+    /// <summary>The connect that calls wait for, until it is over.</summary>
+    public ConnectAttempt? Connecting { get; private set; }
+
     public bool HasOpened { get; private set; }
 
     public bool HasEnded => _ending is not null;
@@ -39,12 +42,14 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
     /// <summary>How much of one stream may wait for its reader.</summary>
     public virtual int MaxUnreadBytes => SendWindow.InitialBytes;
 
+    protected bool ExpectsDrop => Array.Exists(Calls.Snapshot(), call => call is DropWait);
+
     /// <summary>Connects on the thread pool, where the read loop inherits neither the caller's span nor its scheduler.</summary>
     public void Begin()
     {
         // With shared sockets nothing is opened here, and a connect of no time would flatter the figures.
-        var attempt = new ConnectAttempt(endpoint, endpoint.IsNativeGrpc && runtime.Options.ShareGrpcConnections ? null : bot, Id);
-        ThreadPool.UnsafeQueueUserWorkItem(start => _ = Connect(start), attempt, preferLocal: false);
+        Connecting = new ConnectAttempt(endpoint, endpoint.IsNativeGrpc && runtime.Options.ShareGrpcConnections ? null : bot, Id);
+        ThreadPool.UnsafeQueueUserWorkItem(start => _ = Connect(start), Connecting, preferLocal: false);
     }
 
     public void Send(ClientCall call, in OutgoingFrame frame)
@@ -102,7 +107,7 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
     }
 
     /// <summary>Cuts the connection, as a fault of the bot's own network.</summary>
-    public void Cut() => End(Ending.Dropped(endpoint.Text, "dropped by the bot's network", expected: true, null));
+    public void Cut() => End(Ending.Cut(endpoint.Text));
 
     /// <summary>Opens the transport. If it throws, it has left nothing open.</summary>
     protected abstract Task Open(CancellationToken cancellation);
@@ -144,8 +149,7 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
     private static OutgoingFrame Detach(in OutgoingFrame frame) =>
         frame with { Payload = frame.Payload.ToArray(), Headers = frame.Headers is { } headers ? [.. headers] : null };
 
-    private void EndAsDropped(Exception error) =>
-        End(Ending.Dropped(endpoint.Text, Causes.Of(error), Array.Exists(Calls.Snapshot(), call => call is DropWait), error));
+    private void EndAsDropped(Exception error) => End(Ending.Dropped(endpoint.Text, Causes.Of(error), ExpectsDrop, error).Redacted(bot));
 
     private async Task Connect(ConnectAttempt attempt)
     {
@@ -156,7 +160,7 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
         }
         catch (Exception error)
         {
-            failure = attempt.Failure(error);
+            failure = attempt.Failure(error).Redacted(bot);
         }
 
         var now = bot.Time.GetTimestamp();
@@ -178,6 +182,8 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
             TryEnd(failure);
             Abort();
         }
+
+        Connecting = null;
     }
 
     private void DeliverConnect(ConnectAttempt attempt, long end, Ending? failure)
@@ -236,7 +242,7 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
     {
         if (_ending is { } ending)
         {
-            call.Abandon(HasOpened && !bot.HasEnded ? TooLate(ending) : ending);
+            call.Abandon(frame.Step == CallStep.Start && HasOpened && !bot.HasEnded ? TooLate(ending) : ending);
         }
         else if (bot.Network is { } network)
         {
@@ -248,11 +254,18 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
         }
     }
 
-    private static Ending TooLate(Ending ending) => new(
-        StatusCode.Unavailable,
-        ending.Outcome == Outcome.Expected ? Outcome.Expected : Outcome.Error,
-        $"{ending.Detail}. Call Connect() to connect again",
-        ending.Cause);
+    // However expected the drop was, a call after it is not.
+    private Ending TooLate(Ending ending)
+    {
+        var late = new Ending(StatusCode.Unavailable, Outcome.Error, $"{ending.Detail}. Call Connect() to connect again", ending.Cause);
+        if (bot.WasDroppedUnasked && ending.Outcome == Outcome.Expected && !bot.Expects(late.ErrorCode!))
+        {
+            // The scenario has not noticed, and would spin on a dead bot unless its instance were replaced.
+            bot.Inbox.Post(() => bot.Observer.OnFailed(bot, late.ToException()));
+        }
+
+        return late;
+    }
 
     private void DispatchThrough(BotNetwork network, ClientCall call, OutgoingFrame frame)
     {

@@ -11,14 +11,6 @@ namespace Swarm.Transport.Formatting;
 /// <summary>Writes messages as JSON, with the values of secret-looking names and of <c>debug_redact</c> fields hidden.</summary>
 internal sealed class MessageFormatter : IMessageFormatter
 {
-    private const string Hidden = "***";
-
-    private static readonly string[] SecretWords =
-    [
-        "token", "password", "passwd", "passphrase", "secret", "credential", "authorization", "cookie", "jwt", "apikey", "accesskey",
-        "privatekey", "sessionkey", "sessionid", "sessionticket", "authticket", "authcode",
-    ];
-
     // Whoever shows the text escapes it for its own medium.
     private static readonly JsonSerializerOptions Readable = new(JsonSerializerDefaults.Web)
     {
@@ -68,7 +60,7 @@ internal sealed class MessageFormatter : IMessageFormatter
             var value = field.Accessor.GetValue(message);
             if (field.HasPresence ? field.Accessor.HasValue(message) : !IsDefault(value))
             {
-                json[field.JsonName] = IsRedacted(field) ? Hidden : ValueToJson(value);
+                json[field.JsonName] = IsRedacted(field) ? SecretText.Mask : ValueToJson(value);
             }
         }
 
@@ -108,10 +100,9 @@ internal sealed class MessageFormatter : IMessageFormatter
 
         foreach (var (name, value) in (node as JsonObject)?.ToArray() ?? [])
         {
-            var letters = string.Concat(name.Where(char.IsLetter));
-            if (Array.Exists(SecretWords, word => letters.Contains(word, StringComparison.OrdinalIgnoreCase)))
+            if (SecretText.IsSecretName(name))
             {
-                node![name] = Hidden;
+                node![name] = SecretText.Mask;
             }
             else
             {

@@ -39,6 +39,10 @@ internal sealed class BotHttpHandler : DelegatingHandler
 
     public PendingCalls Calls { get; }
 
+    public bool HasSocket => !_sockets.IsEmpty;
+
+    public bool IsInUse => HasSocket || Calls.Snapshot().Length > 0;
+
     /// <summary>Ends all calls and closes all sockets. A later request opens a new one, as it does in any HTTP client.</summary>
     public void Cut(Ending ending)
     {
@@ -119,8 +123,7 @@ internal sealed class BotHttpHandler : DelegatingHandler
     private void AddHeaders(HttpCall call)
     {
         var (address, headers) = (call.Request.RequestUri!, call.Request.Headers);
-        if (_connection.Token is { } token && !headers.Contains("Authorization")
-            && address.Port == _home?.Port && address.Host == _home.Host && address.Scheme == _home.Scheme)
+        if (_connection.Token is { } token && !headers.Contains("Authorization") && Endpoint.IsSameServer(address, _home))
         {
             headers.TryAddWithoutValidation("Authorization", $"Bearer {token}");
         }
@@ -129,6 +132,16 @@ internal sealed class BotHttpHandler : DelegatingHandler
         {
             headers.TryAddWithoutValidation(Reporting.TraceParentHeader, traceParent);
         }
+
+        foreach (var (name, value) in Runtime.HeadersFor(address))
+        {
+            // A request refuses the headers that belong to its body, such as Content-Type.
+            if (!headers.NonValidated.Contains(name) && !headers.TryAddWithoutValidation(name, value)
+                && call.Request.Content is { } body && !body.Headers.NonValidated.Contains(name))
+            {
+                body.Headers.TryAddWithoutValidation(name, value);
+            }
+        }
     }
 
     private async ValueTask<Stream> Connect(SocketsHttpConnectionContext context, CancellationToken cancellation)
@@ -136,14 +149,11 @@ internal sealed class BotHttpHandler : DelegatingHandler
         var request = context.InitialRequestMessage;
         var endpoint = new Endpoint(new UriBuilder(request.RequestUri!.Scheme, request.RequestUri.Host, request.RequestUri.Port).Uri, null);
         var id = TransportRuntime.NextConnectionId();
-        var (socket, stream) = await Runtime.Dialer.DialAndReport(endpoint, Bot, id, cancellation).ConfigureAwait(false);
-
-        // With another socket open, the request may have been sent on that one meanwhile, and its clock must run on.
-        if (_sockets.IsEmpty)
-        {
-            Calls.Snapshot().Cast<HttpCall>().FirstOrDefault(call => call.Request == request)?.Restart();
-        }
-
+        var attempt = new ConnectAttempt(endpoint, Bot, id);
+        var waiting = Calls.Snapshot().Cast<HttpCall>().FirstOrDefault(call => call.Request == request);
+        waiting?.WaitFor(attempt);
+        var (socket, stream) = await Runtime.Dialer.DialAndReport(attempt, cancellation).ConfigureAwait(false);
+        waiting?.Connected();
         Bot.Observer.OnConnected(Bot, id);
         _sockets.Add(socket, () => Bot.Observer.OnDisconnected(Bot, id, null));
         return stream;

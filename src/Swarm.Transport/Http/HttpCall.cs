@@ -4,6 +4,7 @@ using Grpc.Core;
 using Swarm.Abstractions;
 using Swarm.Transport.Calls;
 using Swarm.Transport.Configuration;
+using Swarm.Transport.Sockets;
 
 namespace Swarm.Transport.Http;
 
@@ -12,15 +13,17 @@ internal sealed class HttpCall : PendingCall
 {
     private readonly BotHttpHandler _owner;
     private readonly CancellationTokenSource _cancellation;
+    private Uri? _firstAddress;
+    private ConnectAttempt? _connecting;
     private long _start;
     private bool _ended;
 
     public HttpCall(BotHttpHandler owner, HttpRequestMessage request, CancellationTokenSource cancellation)
     {
-        (_owner, _cancellation, Request) = (owner, cancellation, request);
+        (_owner, _cancellation, Request, _firstAddress) = (owner, cancellation, request, request.RequestUri);
         Operation = owner.Runtime.Routes.Of(request);
         Span = Reporting.StartSpan(Operation, Bot, null)?.SetTag("http.request.method", request.Method.Method);
-        Restart();
+        Restart(Bot.Time.GetTimestamp());
         Bot.Observer.OnStarted(Bot, Operation, _start, null, 0);
     }
 
@@ -39,11 +42,20 @@ internal sealed class HttpCall : PendingCall
 
     private BotContext Bot => _owner.Bot;
 
-    /// <summary>Starts the clock, or starts it anew after a connect, which is timed apart. Delay that a fault added stays in.</summary>
-    public void Restart()
+    // A redirect gives the request another address, and with a socket open the request may have been sent on that one.
+    private bool IsUnsent => ReferenceEquals(Request.RequestUri, _firstAddress) && !_owner.HasSocket;
+
+    public void WaitFor(ConnectAttempt attempt) => _connecting = attempt;
+
+    /// <summary>Starts the clock anew, at most once, if all that the call has done is wait for a connect, which is timed apart.</summary>
+    public void Connected()
     {
-        _start = Bot.Time.GetTimestamp() - InjectedDelay;
-        Deadline = Bot.Time.After(_start, _owner.Runtime.Options.CallTimeout);
+        if (IsUnsent)
+        {
+            Restart(Bot.Time.GetTimestamp());
+        }
+
+        _firstAddress = null;
     }
 
     /// <summary>False if the call had been abandoned, and <see cref="Error"/> says why.</summary>
@@ -56,17 +68,28 @@ internal sealed class HttpCall : PendingCall
         }
 
         var status = (int)response.StatusCode;
-        var found = status >= 400 ? Refusal(response) : reply is null ? null : _owner.Runtime.Classifier.ErrorIn(reply, Operation);
+        var found = status >= 400 ? Refusal(response) : reply is null ? null : _owner.Runtime.Classifier.ErrorIn(reply, Operation, Bot);
         Span?.SetTag("http.response.status_code", status);
         Report(end, found is null ? Outcome.Ok : Outcome.Error, found?.Error, found?.Code, bodyBytes);
         return true;
     }
 
-    public override void Expire() => Abandon(
-        new Ending(StatusCode.DeadlineExceeded, Outcome.Timeout, $"No reply within {Durations.Text(_owner.Runtime.Options.CallTimeout)}"));
+    public override void Expire()
+    {
+        if (IsUnsent && _connecting?.QueuedUntil is { } turn && turn - InjectedDelay > _start)
+        {
+            Restart(turn);
+            _owner.Calls.WakeFor(this);
+            return;
+        }
+
+        var detail = $"No reply within {Durations.Text(_owner.Runtime.Options.CallTimeout)}";
+        Abandon(new Ending(StatusCode.DeadlineExceeded, Outcome.Timeout, detail));
+    }
 
     public override void Abandon(Ending ending)
     {
+        ending = ending.Redacted(Bot);
         var message = $"{Operation.Name} failed: {ending.Detail}";
         Exception error = ending.Outcome switch
         {
@@ -88,6 +111,13 @@ internal sealed class HttpCall : PendingCall
         _ = _cancellation.CancelAsync();
     }
 
+    // Delay that a fault added stays in.
+    private void Restart(long now)
+    {
+        _start = now - InjectedDelay;
+        Deadline = Bot.Time.After(_start, _owner.Runtime.Options.CallTimeout);
+    }
+
     private bool TryEnd(Exception? error)
     {
         lock (this)
@@ -106,7 +136,7 @@ internal sealed class HttpCall : PendingCall
     private (string Code, Exception Error)? Refusal(HttpResponseMessage response)
     {
         var code = ((int)response.StatusCode).ToString(CultureInfo.InvariantCulture);
-        var message = $"{Operation.Name} answered {code} {BoundedText.Cut(response.ReasonPhrase ?? "", 100)}".TrimEnd();
+        var message = $"{Operation.Name} answered {code} {BoundedText.Cut(Bot.Redact(response.ReasonPhrase ?? ""), 100)}".TrimEnd();
         return (code, new HttpRequestException(message, null, response.StatusCode));
     }
 

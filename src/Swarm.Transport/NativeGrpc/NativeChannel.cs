@@ -50,7 +50,7 @@ internal sealed class NativeChannel : IDisposable
     public static NativeChannel CreateShared(Endpoint endpoint, TransportRuntime runtime) => new(
         endpoint,
         runtime.Options,
-        async cancellation => (await runtime.Dialer.DialAndReport(endpoint, null, "", cancellation).ConfigureAwait(false)).Stream);
+        async cancellation => (await runtime.Dialer.DialAndReport(new(endpoint, null, ""), cancellation).ConfigureAwait(false)).Stream);
 
     public Uri AddressOf(IMethod method) => _endpoint.AddressOf(method);
 

@@ -12,7 +12,7 @@ namespace Swarm.Transport.NativeGrpc;
 
 /// <summary>
 /// Calls over HTTP/2. The session opens the first socket itself, which makes the connect an operation of
-/// its own, and ends when the last socket closes, where the handler would reconnect.
+/// its own, and ends when a call fails with the last socket. A close that fails no call, as after a GOAWAY, leaves the next call to dial.
 /// </summary>
 [SuppressMessage("Design", "CA1001", Justification = "Abort disposes the channel.")]
 internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, Endpoint endpoint) : Session(bot, runtime, endpoint)
@@ -22,8 +22,9 @@ internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, En
     private static readonly Marshaller<byte[]> Bytes = new(static bytes => bytes, static bytes => bytes);
     private static readonly ConditionalWeakTable<IMethod, Method<byte[], byte[]>> RawMethods = [];
 
+    private readonly Lock _tracking = new();
     private readonly OpenSockets _sockets = new();
-    private readonly TaskCompletionSource _socketsGone = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private volatile TaskCompletionSource _socketsGone = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private NativeChannel? _ownChannel;
     private NativeChannel? _channel;
     private Stream? _firstStream;
@@ -40,8 +41,9 @@ internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, En
         var status = (error as RpcException)?.Status ?? new Status(StatusCode.Internal, error.Message, error);
         if (status.DebugException is { } cause && !call.HasEnded)
         {
-            await Quietly.Within(_ownChannel is null ? TimeSpan.Zero : Patience, _socketsGone.Task).ConfigureAwait(false);
-            if (_socketsGone.Task.IsCompleted)
+            var gone = _socketsGone.Task;
+            await Quietly.Within(_ownChannel is null || Causes.IsStreamReset(cause) ? TimeSpan.Zero : Patience, gone).ConfigureAwait(false);
+            if (gone.IsCompleted)
             {
                 Lose(cause);
                 return;
@@ -131,24 +133,35 @@ internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, En
             return first;
         }
 
-        if (HasEnded || _socketsGone.Task.IsCompleted)
+        if (HasEnded)
         {
             throw new ConnectionException(Causes.PeerClosed);
         }
 
         // The open sockets have no stream to spare, or the server has asked for new calls to go elsewhere.
-        return Track(await Runtime.Dialer.DialAndReport(Endpoint, Bot, Id, cancellation).ConfigureAwait(false));
+        return Track(await Runtime.Dialer.DialAndReport(new(Endpoint, Bot, Id), cancellation).ConfigureAwait(false));
     }
 
     private Stream Track((BotStream Socket, Stream Stream) dialled)
     {
-        _sockets.Add(dialled.Socket, () => _ = OnSocketClosed());
+        lock (_tracking)
+        {
+            _socketsGone = _socketsGone.Task.IsCompleted ? new(TaskCreationOptions.RunContinuationsAsynchronously) : _socketsGone;
+            _sockets.Add(dialled.Socket, () => _ = OnSocketClosed());
+        }
+
         return dialled.Stream;
     }
 
     private async Task OnSocketClosed()
     {
-        if (_sockets.IsEmpty && _socketsGone.TrySetResult() && !HasEnded)
+        bool wasLast;
+        lock (_tracking)
+        {
+            wasLast = _sockets.IsEmpty && _socketsGone.TrySetResult();
+        }
+
+        if (wasLast && !HasEnded && ExpectsDrop)
         {
             await Task.Delay(Array.Exists(Calls.Snapshot(), call => call is ClientCall) ? Patience : TimeSpan.Zero).ConfigureAwait(false);
             Lose(new ConnectionException(Causes.PeerClosed));

@@ -25,6 +25,10 @@ internal static class Causes
         _ => Sentence(error),
     };
 
+    /// <summary>Whether the server has ended one HTTP/2 stream, and not its connection. Only the message tells the two apart.</summary>
+    public static bool IsStreamReset(Exception error) =>
+        error.GetBaseException() is HttpProtocolException reset && reset.Message.Contains("reset the stream", StringComparison.Ordinal);
+
     private static string Of(SocketException error) => error.SocketErrorCode switch
     {
         SocketError.ConnectionRefused => "connection refused",

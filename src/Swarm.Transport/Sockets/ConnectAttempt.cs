@@ -16,22 +16,29 @@ internal sealed class ConnectAttempt(Endpoint endpoint, BotContext? bot, string 
     private Activity? _span;
     private long? _start;
     private long _injected;
+    private long _turnCameAt = long.MaxValue;
 
     public Endpoint Endpoint => endpoint;
+
+    public BotContext? Bot => bot;
 
     public TimeProvider Time => bot?.Time ?? TimeProvider.System;
 
     public bool TimedOut { get; set; }
 
+    /// <summary>When its turn came, or now if it still waits. That wait is Swarm's, so no call times out on it.</summary>
+    public long QueuedUntil => Math.Min(Volatile.Read(ref _turnCameAt), Time.GetTimestamp());
+
     /// <summary>Starts the clock, once the connect's turn has come.</summary>
     public async Task Begin(CancellationToken cancellation)
     {
+        var start = Time.GetTimestamp();
+        Volatile.Write(ref _turnCameAt, start);
         if (bot is null)
         {
             return;
         }
 
-        var start = Time.GetTimestamp();
         _start = start;
         _span = Reporting.StartSpan(endpoint.Connect, bot, connectionId, _parent);
         bot.Observer.OnStarted(bot, endpoint.Connect, start, null, 0);

@@ -42,10 +42,9 @@ internal sealed class Dialer(TransportOptions options)
     }
 
     /// <summary>A whole connect, for an HTTP handler that asks for a socket.</summary>
-    public async Task<(BotStream Socket, Stream Stream)> DialAndReport(
-        Endpoint endpoint, BotContext? bot, string connectionId, CancellationToken cancellation)
+    public async Task<(BotStream Socket, Stream Stream)> DialAndReport(ConnectAttempt attempt, CancellationToken cancellation)
     {
-        var attempt = new ConnectAttempt(endpoint, bot, connectionId);
+        var (endpoint, bot) = (attempt.Endpoint, attempt.Bot);
         (BotStream, Stream) dialled = default;
         try
         {

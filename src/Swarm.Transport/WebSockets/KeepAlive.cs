@@ -30,19 +30,33 @@ internal sealed class KeepAlive : IDisposable
     private void Check()
     {
         var (now, silentSince) = (Environment.TickCount64, Volatile.Read(ref _silentSince));
-        if (silentSince < _pingedAt)
+        if (_pingedAt is { } pingedAt && silentSince < pingedAt)
         {
-            _carrier.GiveUp();
+            AwaitAnswer(_options.KeepAliveTimeout - TimeSpan.FromMilliseconds(now - pingedAt));
             return;
         }
 
         var untilPing = _options.KeepAliveInterval - TimeSpan.FromMilliseconds(Math.Max(0, now - silentSince));
         _pingedAt = untilPing > TimeSpan.Zero ? null : now;
-        if (_pingedAt is not null)
+        if (_pingedAt is null)
         {
-            _carrier.Ping();
+            _timer.Change(untilPing, Timeout.InfiniteTimeSpan);
+            return;
         }
 
-        _timer.Change(_pingedAt is null ? untilPing : _options.KeepAliveTimeout, Timeout.InfiniteTimeSpan);
+        _carrier.Ping();
+        AwaitAnswer(_options.KeepAliveTimeout);
+    }
+
+    private void AwaitAnswer(TimeSpan left)
+    {
+        if (left <= TimeSpan.Zero)
+        {
+            _carrier.GiveUp();
+            return;
+        }
+
+        // If the answer comes, the next ping is due an interval later, which may be well before the timeout.
+        _timer.Change(left < _options.KeepAliveInterval ? left : _options.KeepAliveInterval, Timeout.InfiniteTimeSpan);
     }
 }

@@ -97,11 +97,12 @@ internal sealed class FaultFlagTests : ReproFixture
 
     public sealed class UntilDropped : ScenarioBase
     {
-        public override Task Run(ISwarmAgent swarm)
+        public override async Task Run(ISwarmAgent swarm)
         {
-            var dropped = new TaskCompletionSource();
-            Spawn<Sender>().Runtime.Context.DropConnections += dropped.SetResult;
-            return dropped.Task.WaitAsync(swarm.Cancellation);
+            var (bot, dropped) = (Spawn<Sender>().Runtime.Context, new TaskCompletionSource());
+            bot.DropConnections += dropped.SetResult;
+            await dropped.Task.WaitAsync(swarm.Cancellation);
+            BotScript.Check(bot.WasDroppedUnasked);
         }
     }
 }

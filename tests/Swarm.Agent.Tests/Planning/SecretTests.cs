@@ -63,6 +63,25 @@ internal sealed class SecretTests : AgentFixture
         Assert.That(request.Settings.Has(RunSettings.Out), Is.False);
     }
 
+    [TestCase("ws://localhost:1/ws?key=hush-again", true)]
+    [TestCase("ws://localhost:2/ws?key=hush-again", false)]
+    public void A_hidden_target_is_taken_from_a_variable_only_if_it_is_the_same_server(string target, bool isTaken)
+    {
+        Agent.App.AddScenario<Blabs>();
+        Agent.Run("run Blabs --target 'ws://localhost:1/ws?key=hush-query'");
+        var stored = StoredRun.Read(Agent.Out);
+        Agent.Variables.Remove("SWARM_OUT");
+        Agent.Variables["SWARM_TARGET"] = target;
+
+        Assert.That(() => RunPlanner.Replan(Agent.Read(""), stored), isTaken ? Throws.Nothing : Throws.TypeOf<UsageException>());
+    }
+
+    [TestCase("a hush-he… b hush-h…", "a ***… b ***…")]
+    [TestCase("hush-header…", "***…")]
+    [TestCase("hush-… hush-head", "hush-… hush-head")]
+    public void A_secret_that_was_cut_short_is_hidden(string text, string shown) =>
+        Assert.That(new Secrets(["hush-header"]).Redact(text), Is.EqualTo(shown));
+
     private sealed class Blabs : ScenarioBase
     {
         [ScenarioOption("", Secret = true)]

@@ -75,4 +75,43 @@ public sealed class WebSocketTests
             Assert.That((await call.Failure()).StatusCode, Is.EqualTo(StatusCode.Unavailable));
         }
     }
+
+    [Test]
+    public async Task Pings_follow_the_interval_and_not_the_timeout()
+    {
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(peer.Address(), options =>
+            (options.KeepAliveInterval, options.KeepAliveTimeout) = (TimeSpan.FromMilliseconds(20), TimeSpan.FromHours(1)));
+        _ = bot.Connection.Connect();
+        using var socket = await peer.Upgrade();
+
+        var ping = new byte[6];
+        for (var round = 0; round < 3; round++)
+        {
+            await peer.Stream.ReadExactlyAsync(ping).AsTask().Soon();
+            Assert.That(ping[0], Is.EqualTo(0x89));
+            await peer.Write("\x8A\x00");
+        }
+
+        socket.Abort();
+    }
+
+    [Test]
+    public async Task Credit_beside_a_payload_is_granted()
+    {
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(peer.Address());
+        using var call = bot.Client.Converse();
+        using var socket = await peer.Upgrade();
+        var id = (await socket.Next()).CallId;
+        var blocked = call.RequestStream.WriteAsync(new() { Text = new string('x', 300_000) });
+        await socket.Next();
+        Assert.That(blocked.IsCompleted, Is.False);
+
+        await socket.Send(new Wire.Envelope { CallId = id, Payload = ByteString.Empty, Credit = 300_000 });
+
+        await blocked.Soon();
+        Assert.That(await call.ResponseStream.MoveNext().Soon(), Is.True);
+        socket.Abort();
+    }
 }

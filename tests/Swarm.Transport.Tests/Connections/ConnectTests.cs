@@ -139,4 +139,90 @@ public sealed class ConnectTests
 
         Assert.That((await stream.MoveNext().Failure()).Message, Does.EndWith("the peer did not answer a keep-alive ping"));
     }
+
+    [Test]
+    public async Task A_call_does_not_time_out_while_its_connect_waits_for_a_turn([Values("ws", "grpc", "http")] string scheme)
+    {
+        var time = new FakeTimeProvider();
+        using var peer = new ScriptedPeer();
+        await using var stuck = new TestBot(
+            peer.Address(), options => (options.MaxConcurrentConnects, options.CallTimeout) = (1, TimeSpan.FromSeconds(1)), time);
+        await using var queued = stuck.Sibling();
+        var first = stuck.Connection.Connect();
+        await peer.Accept();
+        var other = queued.Connection.To(Backend.Address(scheme));
+        Task call = scheme == "http" ? other.Http.GetAsync("/") : new Probe.ProbeClient(other).UnaryAsync(new()).ResponseAsync;
+
+        // The HTTP handler asks for its socket on another thread, and gives no sign of it.
+        await Task.Delay(scheme == "http" ? 500 : 0);
+        time.Advance(TimeSpan.FromSeconds(10));
+        await stuck.Connection.Disconnect();
+        await first.Failure();
+        await call.Soon();
+
+        Assert.That((queued.Calls.Single().Outcome, queued.Calls.Single().Start), Is.EqualTo((Outcome.Ok, time.GetTimestamp())));
+    }
+
+    [Test]
+    public async Task A_token_that_a_refusal_or_a_close_repeats_is_hidden([Values("upgrade", "close", "rest")] string place)
+    {
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(peer.Address());
+        var token = bot.Connection.Token = "hush" + new string('x', 110);
+        Task call = place == "rest" ? bot.Http.GetAsync("/") : bot.Call();
+        if (place == "close")
+        {
+            await peer.Upgrade(after: $"\u0088{(char)(token.Length + 2)}\u0003\u00F0{token}");
+        }
+        else
+        {
+            await peer.Accept();
+            await peer.ReadRequest();
+            await peer.Write($"HTTP/1.1 401 Bad {token}\r\nContent-Length: 0\r\n\r\n");
+        }
+
+        await call.Soon().ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+
+        var errors = bot.Samples.Select(sample => sample.Error).Concat(bot.Disconnects).OfType<Exception>().Select(error => $"{error}");
+        Assert.That(errors, Is.Not.Empty.And.All.Contains("***").And.None.Contains("hush"));
+    }
+
+    [Test]
+    public async Task A_native_server_that_says_GOAWAY_is_dialled_again_and_nothing_fails()
+    {
+        await using var bot = new TestBot("grpc");
+        var first = await bot.Call(new() { Act = Act.TellPeer, Text = ProbeService.GoAway });
+        using var limit = new CancellationTokenSource(TimeSpan.FromSeconds(30));
+        do
+        {
+            await Task.Delay(50, limit.Token);
+        }
+        while (first.Equals(await bot.Call(new() { Act = Act.TellPeer })));
+
+        Assert.That((bot.Of(OperationKind.Connect).Length, bot.Disconnects.Count), Is.EqualTo((2, 0)));
+    }
+
+    [Test]
+    public async Task A_native_stream_that_is_reset_is_told_from_a_drop()
+    {
+        await using var bot = new TestBot("grpc");
+
+        var error = await bot.Call(new() { Text = ProbeService.Reset }).Failure();
+        await bot.Call();
+
+        Assert.That(Sockets.Causes.IsStreamReset(error), Is.True);
+    }
+
+    [Test]
+    public async Task Learnt_REST_endpoints_make_room_once_they_are_disconnected()
+    {
+        await using var bot = new TestBot("http");
+        var others = Enumerable.Range(0, 256).Select(match => bot.Connection.To(new Uri(Backend.Address("http"), $"/{match}"))).ToArray();
+        await others[0].Http.GetStringAsync("/");
+        Assert.That(() => bot.Connection.To(Backend.Address("http")), Throws.InvalidOperationException);
+
+        await others[0].Disconnect();
+
+        Assert.That(await bot.Connection.To(Backend.Address("http")).Http.GetStringAsync("/"), Is.EqualTo("ok"));
+    }
 }

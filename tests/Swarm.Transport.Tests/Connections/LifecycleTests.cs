@@ -134,4 +134,29 @@ public sealed class LifecycleTests(string scheme)
 
         Assert.That(peers.Select(peer => peer.Text.Split(':')[1]), Is.EquivalentTo(sources));
     }
+
+    [Test]
+    public async Task A_call_after_an_expected_drop_is_an_error_and_fails_the_bot_if_its_scenario_did_not_ask([Values] bool unasked)
+    {
+        await using var bot = new TestBot(scheme);
+        await bot.Call();
+        bot.Context.WasDroppedUnasked = unasked;
+        bot.Network.Drop();
+
+        await bot.Call().Failure();
+
+        Assert.That((bot.Calls[^1].Outcome, bot.Failures.Count), Is.EqualTo((Outcome.Error, unasked ? 1 : 0)));
+    }
+
+    [Test]
+    public async Task A_token_that_a_status_repeats_is_hidden_even_once_it_has_been_replaced()
+    {
+        await using var bot = new TestBot(scheme);
+        bot.Connection.Token = "hush-old";
+        bot.Connection.Token = "hush-new";
+
+        var error = await bot.Call(new() { FailWith = (int)StatusCode.Unauthenticated, Text = "hush-old, hush-new" }).Failure();
+
+        Assert.That((error.Status.Detail, error.Message[^8..]), Is.EqualTo(("***, ***", "***, ***")));
+    }
 }

@@ -152,6 +152,37 @@ public sealed class RestTests
         Assert.That(bot.Of(OperationKind.Connect), Has.Length.EqualTo(1));
     }
 
+    [Test]
+    public async Task Configured_headers_go_only_to_targets_and_yield_to_the_token()
+    {
+        await using var bot = new TestBot("http", options =>
+            (options.Headers["Authorization"], options.Headers["Content-Type"]) = ("Basic key", "application/x-game"));
+        using var typed = await bot.Http.PostAsync("/header/content-type", new ByteArrayContent([1]));
+
+        Assert.That(await typed.Content.ReadAsStringAsync(), Is.EqualTo("application/x-game"));
+        Assert.That(await bot.Http.GetStringAsync("/header/authorization"), Is.EqualTo("Basic key"));
+        Assert.That(await bot.Http.GetStringAsync(new Uri(Backend.Address("https"), "/header/authorization")), Is.Empty);
+        bot.Connection.Token = "mine";
+        Assert.That(await bot.Http.GetStringAsync("/header/authorization"), Is.EqualTo("Bearer mine"));
+    }
+
+    [Test]
+    public async Task A_redirect_onto_a_new_connection_keeps_the_time_of_the_first_hop()
+    {
+        var time = new FakeTimeProvider();
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(peer.Address("http", "/"), time: time);
+        var response = bot.Http.GetStringAsync("/");
+        await peer.Accept();
+        await peer.ReadRequest();
+
+        time.Advance(TimeSpan.FromSeconds(3));
+        await peer.Write($"HTTP/1.1 302 Found\r\nLocation: {Backend.Address("http")}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
+        await response.Soon();
+
+        Assert.That(time.GetElapsedTime(bot.Calls[0].Start, bot.Calls[0].End).TotalSeconds, Is.EqualTo(3));
+    }
+
     private static async Task<(HandlerRecord Handler, Task Response)> Paused(TestBot bot)
     {
         var order = new Order();

@@ -2,12 +2,16 @@ using System.Collections.Concurrent;
 using System.Diagnostics;
 using Google.Protobuf;
 using Microsoft.AspNetCore.Authorization;
+using Microsoft.AspNetCore.Connections.Features;
 
 namespace Swarm.Transport.Tests.Support;
 
 /// <summary>Does what each order says, and echoes headers named <c>echo-*</c> as headers and <c>trail-*</c> as trailers.</summary>
 public sealed class ProbeService : Probe.ProbeBase
 {
+    /// <summary>Texts that make a native server close its connection gracefully, or reset the one stream.</summary>
+    public const string GoAway = "go away", Reset = "reset";
+
     private static readonly ConcurrentDictionary<string, HandlerRecord> Records = new();
 
     public static HandlerRecord RecordOf(Order order) =>
@@ -16,6 +20,15 @@ public sealed class ProbeService : Probe.ProbeBase
     public override async Task<Answer> Unary(Order request, ServerCallContext context)
     {
         await EchoMetadata(context, always: false);
+        if (request.Text == GoAway)
+        {
+            context.GetHttpContext().Features.Get<IConnectionLifetimeNotificationFeature>().RequestClose();
+        }
+        else if (request.Text == Reset)
+        {
+            context.GetHttpContext().Abort();
+        }
+
         await Act(request, context);
         return request.Act switch
         {

@@ -45,6 +45,8 @@ internal sealed class TestBot : BotObserver, IAsyncDisposable
 
     public ConcurrentQueue<Exception> Disconnects { get; } = new();
 
+    public ConcurrentQueue<Exception> Failures { get; } = new();
+
     public ConcurrentQueue<string> Notes { get; } = new();
 
     public Sample[] Calls => Of(OperationKind.Call);
@@ -87,6 +89,8 @@ internal sealed class TestBot : BotObserver, IAsyncDisposable
     }
 
     public override void OnDisconnected(BotContext bot, string connectionId, Exception unexpected) => Disconnects.Enqueue(unexpected);
+
+    public override void OnFailed(BotContext bot, Exception cause) => Failures.Enqueue(cause);
 
     public override void OnNote(BotContext bot, NoteKind kind, string text, object data = null) => Notes.Enqueue(text);
 

@@ -82,6 +82,20 @@ internal sealed class SecretTests : AgentFixture
     public void A_secret_that_was_cut_short_is_hidden(string text, string shown) =>
         Assert.That(new Secrets(["hush-header"]).Redact(text), Is.EqualTo(shown));
 
+    [Test]
+    public void The_trace_of_a_failure_of_Swarm_itself_has_no_secret()
+    {
+        Agent.App.AddScenario<Blabs>().Plugins.Add(new Broken());
+
+        Assert.That(Agent.Run("run Blabs " + Flags), Is.EqualTo(3));
+        Assert.That(Agent.Output, Does.Contain("Swarm itself failed").And.Contain("the key is ***").And.Not.Contain("hush"));
+    }
+
+    private sealed class Broken : RunPlugin
+    {
+        public override RunListener Listen(ActiveRun run) => throw new InvalidOperationException("the key is hush-query");
+    }
+
     private sealed class Blabs : ScenarioBase
     {
         [ScenarioOption("", Secret = true)]

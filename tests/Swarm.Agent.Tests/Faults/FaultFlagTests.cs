@@ -77,7 +77,8 @@ internal sealed class FaultFlagTests : ReproFixture
             if (Spawn<Sender>().Runtime.Context.Network is { } net)
             {
                 seen.Enqueue(
-                    $"{swarm.Iteration} {net.Latency.Milliseconds} {net.Jitter.Milliseconds} {net.BytesPerSecond} {net.ReadBytesPerSecond}");
+                    $"{swarm.Iteration} {net.Latency.Milliseconds} {net.Jitter.Milliseconds} "
+                    + $"{net.BytesPerSecond} {net.ReadBytesPerSecond}");
             }
 
             return Task.CompletedTask;

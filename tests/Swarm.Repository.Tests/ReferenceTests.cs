@@ -44,7 +44,7 @@ internal sealed class ReferenceTests
     public void Nothing_in_src_knows_the_sample_game() => Assert.That(
         Repository.Files("*.cs", "src").Where(file => Repository.Read(file).Contains("using Game.", StringComparison.Ordinal)), Is.Empty);
 
-    private static IEnumerable<string> Projects() => Allowed.Keys;
+    private static string[] Projects() => [.. Allowed.Keys];
 
     // The template's content is a user's project.
     private static IEnumerable<string> ProjectFiles(string folder) =>

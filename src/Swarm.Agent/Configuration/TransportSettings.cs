@@ -32,7 +32,7 @@ internal static class TransportSettings
 
     public static readonly Setting<string> Routes =
         Setting.Text("route", "TEMPLATE", "Name REST calls by this, such as /users/{name}.") with
-    { Shape = SettingShape.List, Key = "routes" };
+        { Shape = SettingShape.List, Key = "routes" };
 
     public static readonly Setting<TimeSpan?> CallTimeout = Setting.Duration("call-timeout", "For a call that has no deadline (30s).");
 

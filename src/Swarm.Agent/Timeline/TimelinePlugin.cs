@@ -17,7 +17,8 @@ internal sealed class TimelinePlugin : RunPlugin
 
     public static readonly Setting<int?> Events = Setting.Count(
         "trace-events", "How many of the run's first events --trace keeps. Default: 250000.", max: TimelineRecorder.MostEvents)
-        with { IsTransient = true };
+        with
+    { IsTransient = true };
 
     public override IReadOnlyList<Setting> Settings => [Trace, Events];
 

@@ -1,6 +1,5 @@
 using Swarm.Abstractions;
 using Swarm.Bots.Stories;
-using Swarm.Core.Blackboard;
 using Swarm.Core.Failures;
 using Swarm.Core.Runs;
 using Swarm.Core.Statistics;

@@ -65,7 +65,8 @@ internal sealed class LoopingLoadTests : EngineFixture
             var draws = new ConcurrentDictionary<long, long>();
             Run(Plan(
                 new Script { OnRun = async play => draws[play.Swarm.Iteration] = play.Swarm.Random.NextInt64() },
-                load) with { Seed = seed });
+                load) with
+            { Seed = seed });
             return new(draws);
         }
 

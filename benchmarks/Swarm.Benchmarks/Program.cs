@@ -5,12 +5,14 @@ using BenchmarkDotNet.Running;
 using BenchmarkDotNet.Toolchains.InProcess.Emit;
 using Perfolizer.Horology;
 using Swarm.Benchmarks.Generators;
+using Swarm.Benchmarks.Servers;
 using Swarm.Benchmarks.SideBySide;
 
 return args switch
 {
     ["side-by-side", .. var rest] => await SideBySideCommand.Run(rest),
     ["bare", var mode, var url, var users] => await BareClient.Run(mode, new Uri(url), int.Parse(users, provider: null)),
+    ["ping-server", var port] => await PingResponder.Run(int.Parse(port, provider: null)),
     ["in-memory", .. var rest] => await InMemoryAgent.Run(rest),
     _ => RunMicro(args),
 };

@@ -7,7 +7,7 @@ namespace Swarm.Benchmarks.Generators;
 /// <summary>The floor for .NET: the stock clients in plain loops, a connection to each user, measuring and checking nothing.</summary>
 internal static class BareClient
 {
-    private static readonly TimeSpan Lifetime = TimeSpan.FromMinutes(3);
+    private static readonly TimeSpan Lifetime = TimeSpan.FromMinutes(15);
 
     public static async Task<int> Run(string mode, Uri url, int users)
     {

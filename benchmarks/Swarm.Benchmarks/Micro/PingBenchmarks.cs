@@ -3,7 +3,7 @@ using Game.Bots;
 using Game.Protocol;
 using Game.Scenarios;
 using Swarm.Benchmarks.Generators;
-using Swarm.Benchmarks.Processes;
+using Swarm.Benchmarks.Servers;
 
 namespace Swarm.Benchmarks.Micro;
 

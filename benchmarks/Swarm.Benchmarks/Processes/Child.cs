@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using System.Net;
 using System.Net.Sockets;
+using System.Runtime.InteropServices;
 
 namespace Swarm.Benchmarks.Processes;
 
@@ -8,6 +9,8 @@ namespace Swarm.Benchmarks.Processes;
 internal sealed class Child : IDisposable
 {
     private const int LinesKept = 30;
+    private const int LinuxContinue = 18;
+    private const int LinuxStop = 19;
 
     private readonly Process _process;
     private readonly Queue<string> _output = new();
@@ -104,12 +107,19 @@ internal sealed class Child : IDisposable
         return _process.ExitCode == 0 ? peak : throw Failure($"exited with {_process.ExitCode}");
     }
 
+    public void Suspend() => Read(process => Signal(process.Id, LinuxStop));
+
+    public void Resume() => Read(process => Signal(process.Id, LinuxContinue));
+
     public void Dispose()
     {
         _process.Kill(entireProcessTree: true);
         _process.WaitForExit();
         _process.Dispose();
     }
+
+    [DllImport("libc", EntryPoint = "kill")]
+    private static extern int Signal(int processId, int signal);
 
     private T Read<T>(Func<Process, T> read)
     {

@@ -6,7 +6,7 @@ internal static class Figures
     public static double Median(IEnumerable<double> values) =>
         values.Order().ToList() is var sorted ? (sorted[(sorted.Count - 1) / 2] + sorted[sorted.Count / 2]) / 2 : double.NaN;
 
-    /// <summary>A row for each subject: the median, the lowest and highest, and the median's ratio to the first row's.</summary>
+    /// <summary>A row for each subject: the median, the lowest and highest, and the median ratio to the first row's, turn by turn.</summary>
     public static void Print(string title, IEnumerable<(string Subject, double Value)> measurements)
     {
         var rows = measurements.ToLookup(measurement => measurement.Subject, measurement => measurement.Value);
@@ -15,7 +15,7 @@ internal static class Figures
         {
             Console.WriteLine(
                 $"| {row.Key} | {Text(Median(row))} | {Text(row.Min())} to {Text(row.Max())} | "
-                + $"{Median(row) / Median(rows.First()):0.00} |");
+                + $"{Median(row.Zip(rows.First(), (own, first) => own / first)):0.00} |");
         }
     }
 

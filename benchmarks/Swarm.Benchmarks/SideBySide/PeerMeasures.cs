@@ -1,4 +1,5 @@
 using Swarm.Benchmarks.Processes;
+using Swarm.Benchmarks.Servers;
 
 namespace Swarm.Benchmarks.SideBySide;
 
@@ -18,7 +19,7 @@ internal sealed class PeerMeasures(Bench bench)
 
     public async Task WebSocket()
     {
-        using var server = await DevServer.Start(Bench.ServerCore);
+        using var server = await PingServer.Start(Bench.ServerCore);
         await Compare("ws", "WebSocket call", server.WebSocket, server.CountPings);
     }
 
@@ -33,7 +34,7 @@ internal sealed class PeerMeasures(Bench bench)
     {
         using var server = await DevServer.Start(Bench.ServerCore);
         List<(string, double)> each = [];
-        foreach (var tool in Turns("idle"))
+        foreach (var tool in Enumerable.Repeat(ToolsFor("idle"), bench.Rounds).SelectMany(round => round))
         {
             var growth = await Resident(tool, server, ManyIdle) - await Resident(tool, server, FewIdle);
             each.Add((tool.Name, growth / 1024.0 / (ManyIdle - FewIdle)));
@@ -42,20 +43,15 @@ internal sealed class PeerMeasures(Bench bench)
         Figures.Print("KiB per idle WebSocket user", each);
     }
 
-    private IEnumerable<Tool> Turns(string job) =>
-        Enumerable.Range(0, bench.Rounds).SelectMany(_ => bench.Tools.Where(tool => tool.Jobs.Contains(job)));
+    private IEnumerable<Tool> ToolsFor(string job) => bench.Tools.Where(tool => tool.Jobs.Contains(job));
 
     private async Task Compare(string job, string unit, Uri url, Func<Task<long>> count)
     {
-        List<(string Tool, Work Work)> turns = [];
-        foreach (var tool in Turns(job))
-        {
-            using var generator = new Child(Bench.GeneratorCore, tool.Command(job, url, BusyUsers, bench.Folder));
-            turns.Add((tool.Name, await bench.Measure(generator, count)));
-        }
+        Func<Generator> Start(Tool tool) => () => new(new Child(Bench.GeneratorCore, tool.Command(job, url, BusyUsers, bench.Folder)), count);
 
-        Figures.Print($"µs of CPU per {unit}", turns.Select(turn => (turn.Tool, turn.Work.MicrosecondsEach)));
-        Figures.Print($"{unit}s a second", turns.Select(turn => (turn.Tool, turn.Work.PerSecond)));
+        var turns = await bench.InTurns([.. ToolsFor(job).Select(tool => (tool.Name, Start(tool)))]);
+        Figures.Print($"µs of CPU per {unit}", turns.Select(turn => (turn.Name, turn.Work.MicrosecondsEach)));
+        Figures.Print($"{unit}s a second", turns.Select(turn => (turn.Name, turn.Work.PerSecond)));
     }
 
     private async Task<long> Resident(Tool tool, DevServer server, int users)

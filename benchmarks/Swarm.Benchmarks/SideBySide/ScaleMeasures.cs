@@ -1,5 +1,6 @@
 using System.Text.Json;
 using Swarm.Benchmarks.Processes;
+using Swarm.Benchmarks.Servers;
 using Swarm.Core.Results;
 
 namespace Swarm.Benchmarks.SideBySide;
@@ -10,7 +11,7 @@ internal sealed class ScaleMeasures(Bench bench)
     public async Task Crowd()
     {
         using var server = await DevServer.Start(cores: null);
-        var (result, peak) = await RunToEnd(server, "Idle", "--instances", "15000", "--duration", "3s");
+        var (result, peak) = await RunToEnd(server.WebSocket, "Idle", "--instances", "15000", "--duration", "3s");
         var connected = result.Gauges.Single(gauge => gauge.Name == "connected").Min;
         Console.WriteLine($"\n{connected:N0} bots stayed connected and subscribed in one process, which peaked at {peak >> 20} MiB.");
     }
@@ -18,11 +19,15 @@ internal sealed class ScaleMeasures(Bench bench)
     public async Task InMemoryCrowd()
     {
         List<(string Size, double Cpu, double Memory)> turns = [];
-        foreach (var bots in Turns(10_000, 100_000))
+        foreach (var bots in EachRound(10_000, 100_000))
         {
-            var port = Child.FreePort();
-            using var agent = InMemory(Bench.BothCores, port, "Trickle", bots);
-            var work = await bench.Measure(agent, () => DevServer.CountPings(port));
+            var generator = InMemory(Bench.BothCores, "Trickle", bots);
+            using var agent = generator.Process;
+            await generator.WaitForLoad();
+
+            // The bots begin together, and their calls take a few think times to spread out evenly.
+            await Task.Delay(bench.Warmup * 3);
+            var work = await generator.Measure(bench.Window * 3);
             turns.Add(($"{bots:N0} bots", work.MicrosecondsEach, agent.ResidentBytes / 1024.0 / bots));
         }
 
@@ -32,28 +37,20 @@ internal sealed class ScaleMeasures(Bench bench)
 
     public async Task Cores()
     {
-        List<(string, double)> turns = [];
-        foreach (var cores in Turns(Bench.GeneratorCore, Bench.BothCores))
-        {
-            var port = Child.FreePort();
-            using var agent = InMemory(cores, port, "Ping", 100);
-            turns.Add((
-                cores == Bench.BothCores ? "two cores" : "one core",
-                (await bench.Measure(agent, () => DevServer.CountPings(port))).PerSecond));
-        }
-
-        Figures.Print("In memory: calls a second", turns);
+        var turns = await bench.InTurns(
+            ("one core", () => InMemory(Bench.GeneratorCore, "Ping", 100)), ("two cores", () => InMemory(Bench.BothCores, "Ping", 100)));
+        Figures.Print("In memory: calls a second", turns.Select(turn => (turn.Name, turn.Work.PerSecond)));
     }
 
     public async Task Growth()
     {
-        using var server = await DevServer.Start(cores: null);
+        using var server = await PingServer.Start(cores: null);
         List<(string, double)> turns = [];
-        foreach (var requests in Turns(200_000, 2_000_000))
+        foreach (var requests in EachRound(200_000, 2_000_000))
         {
             turns.Add((
                 $"{requests:N0} calls",
-                (await RunToEnd(server, "Ping", "--instances", "100", "--iterations", $"{requests}")).Peak / 1048576.0));
+                (await RunToEnd(server.WebSocket, "Ping", "--instances", "100", "--iterations", $"{requests}")).Peak / 1048576.0));
         }
 
         Figures.Print("Peak MiB", turns);
@@ -61,33 +58,37 @@ internal sealed class ScaleMeasures(Bench bench)
 
     public async Task Lateness()
     {
-        using var server = await DevServer.Start(cores: null);
+        using var server = await PingServer.Start(cores: null);
         List<(string, double)> turns = [];
-        foreach (var rate in Turns("10000/s"))
+        foreach (var rate in EachRound("10000/s"))
         {
-            var (result, _) = await RunToEnd(
-                server, "Ping", "--rate", rate, "--warmup", $"{bench.Warmup.TotalSeconds}s", "--duration", $"{bench.Window.TotalSeconds}s");
+            var (warmup, duration) = ($"{bench.Warmup.TotalSeconds}s", $"{bench.Window.TotalSeconds * 3}s");
+            var (result, _) = await RunToEnd(server.WebSocket, "Ping", "--rate", rate, "--warmup", warmup, "--duration", duration);
             turns.Add((rate, result.Health[0].LatenessP99Ms ?? double.NaN));
         }
 
         Figures.Print("Lateness of starts at p99, ms", turns);
     }
 
-    private IEnumerable<T> Turns<T>(params T[] subjects) => Enumerable.Repeat(subjects, bench.Rounds).SelectMany(round => round);
+    private IEnumerable<T> EachRound<T>(params T[] subjects) => Enumerable.Repeat(subjects, bench.Rounds).SelectMany(round => round);
 
-    private Child InMemory(string cores, int port, string scenario, int instances) => new(
-        cores,
+    private Generator InMemory(string cores, string scenario, int instances)
+    {
+        var port = Child.FreePort();
+        string[] command =
         [
-            .. Child.Dotnet("Swarm.Benchmarks"), "in-memory", "run", scenario, "--instances", $"{instances}", "--duration", "180s",
+            .. Child.Dotnet("Swarm.Benchmarks"), "in-memory", "run", scenario, "--instances", $"{instances}", "--duration", Tool.Lifetime,
             "--set", $"Server:Port={port}", "--out", bench.NewFolder(),
-        ]);
+        ];
+        return new(new Child(cores, command), () => DevServer.CountPings(port));
+    }
 
-    private async Task<(RunResult Result, long Peak)> RunToEnd(DevServer server, params string[] arguments)
+    private async Task<(RunResult Result, long Peak)> RunToEnd(Uri target, params string[] arguments)
     {
         var folder = bench.NewFolder();
         using var agent = new Child(
             Bench.BothCores,
-            [.. Child.Dotnet("Game.Scenarios"), "run", .. arguments, "--target", $"{server.WebSocket}", "--out", folder]);
+            [.. Child.Dotnet("Game.Scenarios"), "run", .. arguments, "--target", $"{target}", "--out", folder]);
         var peak = await agent.Finish();
         var json = await File.ReadAllBytesAsync(Path.Combine(folder, "result.json"));
         return (JsonSerializer.Deserialize<RunResult>(json, ResultJson.Indented)!, peak);

@@ -9,8 +9,8 @@ namespace Swarm.Benchmarks.SideBySide;
 /// <param name="Command">From the job, the target, the number of users and a scratch folder.</param>
 internal sealed record Tool(string Name, string[] Jobs, Func<string, Uri, int, string, string[]> Command)
 {
-    // Each is ended as soon as it has been measured. This bounds it should the benchmark itself be killed.
-    private const string Lifetime = "180s";
+    /// <summary>Each is ended as soon as it has been measured. This bounds it should the benchmark itself be killed.</summary>
+    public const string Lifetime = "900s";
 
     private static readonly string Frame = Convert.ToBase64String(PingFrame.Encode());
 

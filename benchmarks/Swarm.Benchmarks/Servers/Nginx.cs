@@ -1,6 +1,7 @@
 using System.Globalization;
+using Swarm.Benchmarks.Processes;
 
-namespace Swarm.Benchmarks.Processes;
+namespace Swarm.Benchmarks.Servers;
 
 /// <summary>nginx with one worker that answers 64 bytes: a server that is quicker than any of the load generators but wrk.</summary>
 internal sealed class Nginx(Child process, int port) : IDisposable

@@ -1,7 +1,8 @@
 using System.Net.Http.Json;
 using Game.DevServer.Admin;
+using Swarm.Benchmarks.Processes;
 
-namespace Swarm.Benchmarks.Processes;
+namespace Swarm.Benchmarks.Servers;
 
 /// <summary>The sample's backend in a process of its own, so that its CPU and allocations are nobody else's.</summary>
 internal sealed class DevServer(Child process, int port) : IDisposable

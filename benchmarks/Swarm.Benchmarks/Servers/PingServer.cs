@@ -1,0 +1,25 @@
+using System.Globalization;
+using Swarm.Benchmarks.Processes;
+
+namespace Swarm.Benchmarks.Servers;
+
+/// <summary>A <see cref="PingResponder"/> in a process of its own.</summary>
+internal sealed class PingServer(Child process, int port) : IDisposable
+{
+    private static readonly HttpClient Http = new(new SocketsHttpHandler { UseProxy = false });
+
+    public Uri WebSocket { get; } = new($"ws://127.0.0.1:{port}/ws");
+
+    public static async Task<PingServer> Start(string? cores)
+    {
+        var port = Child.FreePort();
+        var process = new Child(cores, [.. Child.Dotnet("Swarm.Benchmarks"), "ping-server", $"{port}"]);
+        var server = new PingServer(process, port);
+        await process.WaitUntil(async () => await server.CountPings() == 0);
+        return server;
+    }
+
+    public async Task<long> CountPings() => long.Parse(await Http.GetStringAsync($"http://127.0.0.1:{port}/"), CultureInfo.InvariantCulture);
+
+    public void Dispose() => process.Dispose();
+}

@@ -1,0 +1,35 @@
+using System.Diagnostics;
+using Swarm.Benchmarks.Processes;
+
+namespace Swarm.Benchmarks.SideBySide;
+
+/// <summary>A process that makes load, and the way to ask its server how many requests have come.</summary>
+internal sealed record Generator(Child Process, Func<Task<long>> CountRequests)
+{
+    public Task WaitForLoad()
+    {
+        long? last = null;
+        return Process.WaitUntil(async () =>
+        {
+            // Asking nginx for its count is a request too.
+            var (before, now) = (last, last = await CountRequests());
+            return now > before + 10;
+        });
+    }
+
+    /// <summary>Holds its CPU time, by the operating system, against the requests that the server counted.</summary>
+    public async Task<Work> Measure(TimeSpan window)
+    {
+        var (requests, cpu, clock) = (await CountRequests(), Process.Cpu, Stopwatch.StartNew());
+        await Task.Delay(window);
+        return new Work(await CountRequests() - requests, Process.Cpu - cpu, clock.Elapsed);
+    }
+}
+
+/// <summary>What a generator did in a window.</summary>
+internal readonly record struct Work(long Requests, TimeSpan Cpu, TimeSpan Elapsed)
+{
+    public double MicrosecondsEach => Cpu.TotalMicroseconds / Requests;
+
+    public double PerSecond => Requests / Elapsed.TotalSeconds;
+}

@@ -1,6 +1,7 @@
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Running;
+using Swarm.Core.Health;
 
 namespace Swarm.Agent.Planning;
 
@@ -10,9 +11,13 @@ internal static class DescriptorBudget
     /// <summary>The runtime holds about two for each assembly it has loaded.</summary>
     public const int Reserved = 150;
 
-    public static string? ProblemWith(RunRequest request, SwarmApp app, TransportOptions transport, long? limit)
+    /// <summary>Checks a request that this process is to host.</summary>
+    public static string? ProblemHere(RunRequest request, SwarmApp app, TransportOptions transport) =>
+        app.Plugins.Any(plugin => plugin.Hosts(request)) ? null : ProblemWith(request, transport, DescriptorLimit.Read());
+
+    public static string? ProblemWith(RunRequest request, TransportOptions transport, long? limit)
     {
-        var opensSockets = RunSession.StartsBackend(app, transport) || TransportSettings.TargetsOf(transport).Any(target =>
+        var opensSockets = TransportSettings.TargetsOf(transport).Any(target =>
             target.Url.Scheme != "memory" && !(transport.ShareGrpcConnections && target.Url.Scheme is "grpc" or "grpcs"));
 
         // At a rate, instances are made on demand, and most plans never come near their cap.

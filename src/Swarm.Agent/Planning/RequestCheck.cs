@@ -5,7 +5,6 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Running;
 using Swarm.Core.Blackboard;
-using Swarm.Core.Health;
 
 namespace Swarm.Agent.Planning;
 
@@ -42,8 +41,7 @@ internal static class RequestCheck
                 .. OfBackend(invocation, transport),
             ];
             found.Select(secrets.Redact).ToList().ForEach(problems.Add);
-            if (!app.Plugins.Any(plugin => plugin.Hosts(request))
-                && DescriptorBudget.ProblemWith(request, app, transport, DescriptorLimit.Read()) is { } tooMany)
+            if (DescriptorBudget.ProblemHere(request, app, transport) is { } tooMany)
             {
                 problems.Add(tooMany);
             }

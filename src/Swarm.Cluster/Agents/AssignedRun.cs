@@ -117,7 +117,7 @@ internal sealed class AssignedRun : IRunSink, IDisposable
         using var services = AgentServices.ForChecks(_setup.App, request.Settings);
         var shard = Invariant($"{_assignment.Shard.Index + 1}/{_assignment.Shard.Count}");
         var ownPart = request with { Settings = request.Settings.With(RunSettings.Shard, shard) };
-        return DescriptorBudget.ProblemWith(ownPart, _setup.App, services.Transport, DescriptorLimit.Read()) is { } tooMany
+        return DescriptorBudget.ProblemWith(ownPart, services.Transport, DescriptorLimit.Read()) is { } tooMany
             ? throw new UsageException(tooMany)
             : services.Provider.GetRequiredService<TimeProvider>();
     }

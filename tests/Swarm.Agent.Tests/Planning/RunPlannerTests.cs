@@ -83,8 +83,8 @@ internal sealed class RunPlannerTests : AgentFixture
     [TestCase("Ping -u 1000 -d 1s", "memory://game", false)]
     public void Only_a_plan_that_plainly_cannot_fit_the_descriptor_limit_is_refused(string arguments, string target, bool isRefused) =>
         Assert.That(
-        DescriptorBudget.ProblemWith(Agent.Plan(arguments), Agent.App, new TransportOptions { Target = new Uri(target) }, limit: 1024),
-        isRefused ? Does.Contain("only 1,024").And.Contain("ulimit -n") : Is.Null);
+            DescriptorBudget.ProblemWith(Agent.Plan(arguments), new TransportOptions { Target = new Uri(target) }, limit: 1024),
+            isRefused ? Does.Contain("only 1,024").And.Contain("ulimit -n") : Is.Null);
 
     private static string Describe(LoadPlan load)
     {

@@ -4,6 +4,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Running;
 using Swarm.Agent.Tests.Support;
 using Swarm.Core.Failures;
+using Swarm.Core.Health;
 using Swarm.Core.Results;
 using Swarm.Core.Statistics;
 
@@ -87,6 +88,19 @@ internal sealed class RunTests : AgentFixture
         Agent.App.UseLocalBackend((_, _) => throw new ArgumentException("no such option"));
         Assert.That(Agent.Run(command), Is.EqualTo(exitCode));
         Assert.That(Agent.Output, Does.Contain(message));
+    }
+
+    [TestCase("memory://game", 0)]
+    [TestCase("ws://127.0.0.1:1", 2)]
+    [Platform("Linux")]
+    public void The_descriptor_limit_applies_to_a_local_backend_only_if_it_is_reached_through_sockets(string target, int exitCode)
+    {
+        Assume.That(DescriptorLimit.Read(), Is.LessThan(9_000_000));
+        Agent.App.UseLocalBackend((_, _) => Task.FromResult(new LocalBackend(new Uri(target), Stream.Null)));
+
+        // The one iteration ends the run at the foot of the ramp.
+        Assert.That(Agent.Run("run Ping --stage 40d:9000000 -i 1"), Is.EqualTo(exitCode), () => Agent.Output);
+        Assert.That(Agent.Output, exitCode == 0 ? Does.Not.Contain("ulimit") : Does.Contain("ulimit -n"));
     }
 
     [Test]

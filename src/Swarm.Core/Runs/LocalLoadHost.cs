@@ -9,6 +9,8 @@ namespace Swarm.Core.Runs;
 /// </summary>
 internal sealed class LocalLoadHost : ILoadHost
 {
+    private const int InstancesWorthACollection = 1000;
+
     private readonly AgentRun _agent;
     private readonly RunHooks _hooks;
     private readonly LoadDriver _supporting;
@@ -64,6 +66,7 @@ internal sealed class LocalLoadHost : ILoadHost
                 break;
             case RunPhase.SetUp:
                 _main.SetUp();
+                CollectAfterSetUp();
                 break;
             case RunPhase.Load:
                 Pump.StartClock();
@@ -85,6 +88,16 @@ internal sealed class LocalLoadHost : ILoadHost
                 Pump.Finish();
                 _pumping?.GetAwaiter().GetResult();
                 break;
+        }
+    }
+
+    // What bots held while they queued to connect has reached the oldest generation, and is about a sixth of their memory. Collected here,
+    // before the clock starts, it costs the measured time no pause.
+    private void CollectAfterSetUp()
+    {
+        if (_main.Loads.Sum(load => load.WorkerCount) >= InstancesWorthACollection)
+        {
+            GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
         }
     }
 }

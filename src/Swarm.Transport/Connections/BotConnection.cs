@@ -22,6 +22,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     private readonly Lock _gate = new();
     private readonly BotConnection? _main;
     private readonly Endpoint? _endpoint;
+    private Dictionary<string, string>? _handshakeHeaders;
     private OtherConnections? _others;
     private volatile Session? _session;
     private BotHttpHandler? _httpHandler;
@@ -65,7 +66,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     }
 
     /// <summary>Headers for this bot's next WebSocket handshake, on top of <see cref="TransportOptions.Headers"/>.</summary>
-    public IDictionary<string, string> HandshakeHeaders => field ??= new Dictionary<string, string>(StringComparer.OrdinalIgnoreCase);
+    public IDictionary<string, string> HandshakeHeaders => _handshakeHeaders ??= new(StringComparer.OrdinalIgnoreCase);
 
     /// <summary>Makes the gRPC calls of this endpoint.</summary>
     public CallInvoker Invoker { get; }
@@ -197,7 +198,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
             headers["Authorization"] = $"Bearer {token}";
         }
 
-        foreach (var (name, value) in HandshakeHeaders)
+        foreach (var (name, value) in _handshakeHeaders ?? [])
         {
             headers[name] = OptionProblems.Header(name, value) is { } problem ? throw new InvalidOperationException(problem) : value;
         }

@@ -21,7 +21,7 @@ return args switch
 static int RunMicro(string[] args)
 {
     var job = Job.Default.WithToolchain(InProcessEmitToolchain.Instance)
-        .WithIterationTime(TimeInterval.FromMilliseconds(150)).WithWarmupCount(6).WithIterationCount(8);
+        .WithIterationTime(TimeInterval.FromMilliseconds(150)).WithWarmupCount(10).WithIterationCount(20);
     var config = DefaultConfig.Instance.AddJob(job).AddDiagnoser(MemoryDiagnoser.Default);
     var summaries = BenchmarkSwitcher.FromAssembly(typeof(BareClient).Assembly).Run(args is [] ? ["--filter", "*"] : args, config);
     return summaries.Any(summary => summary.HasCriticalValidationErrors || summary.Reports.Any(report => !report.Success)) ? 1 : 0;

@@ -28,7 +28,7 @@ internal static class SideBySideCommand
             .AcceptOnlyFromAmong([.. Measures.Keys]);
         var tools = new Option<string[]>("--tool") { Description = "Repeatable. The default is all of them." }
             .AcceptOnlyFromAmong([.. Tool.All.Select(tool => tool.Name)]);
-        var (rounds, warmup, window) = (Count("--rounds", 3), Count("--warmup-seconds", 8), Count("--seconds", 4));
+        var (rounds, warmup, window) = (Count("--rounds", 3), Count("--warmup-seconds", 10), Count("--seconds", 4));
         var command = new RootCommand(
             "Measures Swarm beside k6, Locust, wrk and a bare .NET client. It needs Linux, two cores and those programs.")
         {

@@ -4,10 +4,13 @@ using BenchmarkDotNet.Jobs;
 using BenchmarkDotNet.Running;
 using BenchmarkDotNet.Toolchains.InProcess.Emit;
 using Perfolizer.Horology;
+using Swarm.Agent.Hosting;
 using Swarm.Benchmarks.Generators;
 using Swarm.Benchmarks.Servers;
 using Swarm.Benchmarks.SideBySide;
 
+// The bare client gets what an agent gets.
+BufferPool.Enlarge();
 return args switch
 {
     ["side-by-side", .. var rest] => await SideBySideCommand.Run(rest),

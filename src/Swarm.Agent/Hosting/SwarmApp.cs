@@ -79,6 +79,7 @@ public sealed class SwarmApp
     public Task<int> Run(params string[] args)
     {
         ArgumentNullException.ThrowIfNull(args);
+        BufferPool.Enlarge();
         return DedicatedThread.Run(() =>
         {
             var terminal = Terminal.OfProcess();

@@ -91,7 +91,7 @@ internal sealed class LocalLoadHost : ILoadHost
         }
     }
 
-    // What bots held while they queued to connect has reached the oldest generation, and is about a sixth of their memory. Collected here,
+    // What bots held while they queued to connect has reached the oldest generation, and is about an eighth of their memory. Collected here,
     // before the clock starts, it costs the measured time no pause.
     private void CollectAfterSetUp()
     {

@@ -19,7 +19,8 @@ internal sealed class PingServer(Child process, int port) : IDisposable
         return server;
     }
 
-    public async Task<long> CountPings() => long.Parse(await Http.GetStringAsync($"http://127.0.0.1:{port}/"), CultureInfo.InvariantCulture);
+    public async Task<long> CountPings() =>
+        long.Parse(await Http.GetStringAsync($"http://127.0.0.1:{port}/"), CultureInfo.InvariantCulture);
 
     public void Dispose() => process.Dispose();
 }

@@ -6,7 +6,7 @@ internal static class Figures
     public static double Median(IEnumerable<double> values) =>
         values.Order().ToList() is var sorted ? (sorted[(sorted.Count - 1) / 2] + sorted[sorted.Count / 2]) / 2 : double.NaN;
 
-    /// <summary>A row for each subject: the median, the lowest and highest, and the median ratio to the first row's, turn by turn.</summary>
+    /// <summary>A row for each subject: the median, the range, and the median ratio to the first row's, turn by turn.</summary>
     public static void Print(string title, IEnumerable<(string Subject, double Value)> measurements)
     {
         var rows = measurements.ToLookup(measurement => measurement.Subject, measurement => measurement.Value);

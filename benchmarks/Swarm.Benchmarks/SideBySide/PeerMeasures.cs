@@ -47,7 +47,8 @@ internal sealed class PeerMeasures(Bench bench)
 
     private async Task Compare(string job, string unit, Uri url, Func<Task<long>> count)
     {
-        Func<Generator> Start(Tool tool) => () => new(new Child(Bench.GeneratorCore, tool.Command(job, url, BusyUsers, bench.Folder)), count);
+        Func<Generator> Start(Tool tool) =>
+            () => new(new Child(Bench.GeneratorCore, tool.Command(job, url, BusyUsers, bench.Folder)), count);
 
         var turns = await bench.InTurns([.. ToolsFor(job).Select(tool => (tool.Name, Start(tool)))]);
         Figures.Print($"µs of CPU per {unit}", turns.Select(turn => (turn.Name, turn.Work.MicrosecondsEach)));

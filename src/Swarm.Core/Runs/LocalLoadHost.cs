@@ -91,8 +91,8 @@ internal sealed class LocalLoadHost : ILoadHost
         }
     }
 
-    // What bots held while they queued to connect has reached the oldest generation, and is about an eighth of their memory. Collected here,
-    // before the clock starts, it costs the measured time no pause.
+    // What bots held while they queued to connect has reached the oldest generation, and is about an eighth of their memory. Collected
+    // here, before the clock starts, it costs the measured time no pause.
     private void CollectAfterSetUp()
     {
         if (_main.Loads.Sum(load => load.WorkerCount) >= InstancesWorthACollection)

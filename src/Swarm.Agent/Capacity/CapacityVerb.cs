@@ -44,7 +44,7 @@ internal sealed class CapacityVerb : Verb
         }
 
         using var session = RunSession.Open(invocation, first);
-        session.Aim(first);
+        session.CheckFit(first);
         var folder = ResultFolder.Create(first.Settings.Get(RunSettings.Out), "capacity-" + first.Plan.Scenarios[0].Name);
         var view = new CapacityView(invocation.Terminal, range);
         view.Begin(first.Plan);
@@ -94,7 +94,7 @@ internal sealed class CapacityVerb : Verb
         try
         {
             request = PlanAt(level, range, invocation with { Problems = new Problems() });
-            session.Aim(request);
+            session.CheckFit(request);
         }
         catch (UsageException refused)
         {

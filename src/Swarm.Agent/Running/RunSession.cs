@@ -30,31 +30,27 @@ internal sealed class RunSession : IDisposable
     /// <exception cref="UsageException">It was refused before any load.</exception>
     public RunOutcome Execute(RunRequest request, RunOptions options)
     {
+        CheckFit(request);
         var invocation = _invocation with { App = _invocation.App.Copy() };
         invocation.App.Plugins.AddRange(options.Plugins);
-        return new RunExecution(invocation, request, Aim(request), options).Run();
+        return new RunExecution(invocation, request, AimedAtBackend(request), options).Run();
     }
 
-    /// <summary>The request with the local backend's addresses, if there is one.</summary>
-    /// <exception cref="UsageException">It cannot fit this process.</exception>
-    public RunRequest Aim(RunRequest request)
+    /// <summary>Checks the descriptor limit for the local backend, of which planning cannot know whether it has sockets.</summary>
+    /// <exception cref="UsageException">The request cannot fit this process.</exception>
+    public void CheckFit(RunRequest request)
     {
         if (_backend is null)
         {
-            return request;
+            return;
         }
 
-        var aimed = request with
-        {
-            Settings = _backend.Targets.Append(new("", _backend.Target)).Aggregate(
-                request.Settings, (settings, target) => settings.With(TransportSettings.Targets, target.Value.AbsoluteUri, target.Key)),
-        };
-
-        // Only now is it known whether the backend is reached through sockets.
+        var aimed = AimedAtBackend(request);
         using var services = AgentServices.ForChecks(_invocation.App, aimed.Settings);
-        return DescriptorBudget.ProblemHere(aimed, _invocation.App, services.Transport) is { } tooMany
-            ? throw new UsageException(tooMany)
-            : aimed;
+        if (DescriptorBudget.ProblemHere(aimed, _invocation.App, services.Transport) is { } tooMany)
+        {
+            throw new UsageException(tooMany);
+        }
     }
 
     public void Dispose()
@@ -86,4 +82,10 @@ internal sealed class RunSession : IDisposable
             throw new UsageException($"The local backend did not start: {cause}");
         }
     }
+
+    private RunRequest AimedAtBackend(RunRequest request) => _backend is null ? request : request with
+    {
+        Settings = _backend.Targets.Append(new("", _backend.Target)).Aggregate(
+            request.Settings, (settings, target) => settings.With(TransportSettings.Targets, target.Value.AbsoluteUri, target.Key)),
+    };
 }

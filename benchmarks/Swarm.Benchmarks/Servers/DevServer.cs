@@ -7,8 +7,6 @@ namespace Swarm.Benchmarks.Servers;
 /// <summary>The sample's backend in a process of its own, so that its CPU and allocations are nobody else's.</summary>
 internal sealed class DevServer(Child process, int port) : IDisposable
 {
-    private static readonly HttpClient Http = new(new SocketsHttpHandler { UseProxy = false });
-
     public Uri WebSocket { get; } = new($"ws://127.0.0.1:{port}/ws");
 
     public Uri Grpc { get; } = new($"grpc://127.0.0.1:{port + 1}");
@@ -22,7 +20,7 @@ internal sealed class DevServer(Child process, int port) : IDisposable
     }
 
     public static async Task<ServerStats> ReadStats(int port) =>
-        (await Http.GetFromJsonAsync<ServerStats>($"http://127.0.0.1:{port}/stats"))!;
+        (await Loopback.Http.GetFromJsonAsync<ServerStats>($"http://127.0.0.1:{port}/stats"))!;
 
     public static async Task<long> CountPings(int port) => (await ReadStats(port)).Calls.GetValueOrDefault("game.PingService/Ping");
 

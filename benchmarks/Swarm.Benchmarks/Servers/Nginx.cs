@@ -6,8 +6,6 @@ namespace Swarm.Benchmarks.Servers;
 /// <summary>nginx with one worker that answers 64 bytes: a server that is quicker than any of the load generators but wrk.</summary>
 internal sealed class Nginx(Child process, int port) : IDisposable
 {
-    private static readonly HttpClient Http = new(new SocketsHttpHandler { UseProxy = false });
-
     public Uri Address { get; } = new($"http://127.0.0.1:{port}/");
 
     public static async Task<Nginx> Start(string cores, string folder)
@@ -35,7 +33,7 @@ internal sealed class Nginx(Child process, int port) : IDisposable
     // The third line is "accepted handled requests".
     public async Task<long> CountRequests() =>
         long.Parse(
-            (await Http.GetStringAsync(new Uri(Address, "status"))).Split('\n')[2].Trim().Split(' ')[2],
+            (await Loopback.Http.GetStringAsync(new Uri(Address, "status"))).Split('\n')[2].Trim().Split(' ')[2],
             CultureInfo.InvariantCulture);
 
     public void Dispose() => process.Dispose();

@@ -1,11 +1,10 @@
 using System.Buffers;
-using System.Diagnostics.CodeAnalysis;
 using System.Net;
 using System.Net.Sockets;
-using System.Security.Cryptography;
 using System.Text;
 using Grpc.Core;
 using Swarm.Transport.Codecs;
+using Swarm.Transport.WebSockets;
 
 namespace Swarm.Benchmarks.Servers;
 
@@ -67,7 +66,6 @@ internal static class PingResponder
         }
     }
 
-    [SuppressMessage("Security", "CA5350", Justification = "RFC 6455 names SHA-1.")]
     private static async Task<bool> Upgrade(Stream stream)
     {
         using var request = new StreamReader(stream, leaveOpen: true);
@@ -77,10 +75,10 @@ internal static class PingResponder
             key = line.StartsWith(KeyHeader, StringComparison.OrdinalIgnoreCase) ? line[KeyHeader.Length..].Trim() : key;
         }
 
-        var accept = Convert.ToBase64String(SHA1.HashData(Encoding.ASCII.GetBytes($"{key}258EAFA5-E914-47DA-95CA-C5AB0DC85B11")));
         await stream.WriteAsync(Encoding.ASCII.GetBytes(key is null
             ? $"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n{Interlocked.Read(ref _answered)}"
-            : $"HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Accept: {accept}\r\n\r\n"));
+            : "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+                + $"Sec-WebSocket-Accept: {WebSocketUpgrade.AcceptFor(key)}\r\n\r\n"));
         return key is not null;
     }
 

@@ -6,8 +6,6 @@ namespace Swarm.Benchmarks.Servers;
 /// <summary>A <see cref="PingResponder"/> in a process of its own.</summary>
 internal sealed class PingServer(Child process, int port) : IDisposable
 {
-    private static readonly HttpClient Http = new(new SocketsHttpHandler { UseProxy = false });
-
     public Uri WebSocket { get; } = new($"ws://127.0.0.1:{port}/ws");
 
     public static async Task<PingServer> Start(string? cores)
@@ -20,7 +18,7 @@ internal sealed class PingServer(Child process, int port) : IDisposable
     }
 
     public async Task<long> CountPings() =>
-        long.Parse(await Http.GetStringAsync($"http://127.0.0.1:{port}/"), CultureInfo.InvariantCulture);
+        long.Parse(await Loopback.Http.GetStringAsync($"http://127.0.0.1:{port}/"), CultureInfo.InvariantCulture);
 
     public void Dispose() => process.Dispose();
 }

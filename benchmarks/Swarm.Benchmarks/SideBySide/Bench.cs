@@ -14,6 +14,8 @@ internal sealed record Bench(IReadOnlyList<Tool> Tools, int Rounds, TimeSpan War
 
     public string NewFolder() => Path.Combine(Folder, $"{Guid.NewGuid():N}");
 
+    public IEnumerable<T> EachRound<T>(params T[] subjects) => Enumerable.Repeat(subjects, Rounds).SelectMany(round => round);
+
     /// <summary>Starts a generator for each subject in each round, and measures them in <see cref="Turns"/>.</summary>
     public async Task<List<(string Name, Work Work)>> InTurns(params IReadOnlyList<(string Name, Func<Generator> Start)> subjects)
     {

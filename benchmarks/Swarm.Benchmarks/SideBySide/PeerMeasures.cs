@@ -34,7 +34,7 @@ internal sealed class PeerMeasures(Bench bench)
     {
         using var server = await DevServer.Start(Bench.ServerCore);
         List<(string, double)> each = [];
-        foreach (var tool in Enumerable.Repeat(ToolsFor("idle"), bench.Rounds).SelectMany(round => round))
+        foreach (var tool in bench.EachRound(ToolsFor("idle").ToArray()))
         {
             var growth = await Resident(tool, server, ManyIdle) - await Resident(tool, server, FewIdle);
             each.Add((tool.Name, growth / 1024.0 / (ManyIdle - FewIdle)));

@@ -19,7 +19,7 @@ internal sealed class ScaleMeasures(Bench bench)
     public async Task InMemoryCrowd()
     {
         List<(string Size, double Cpu, double Memory)> turns = [];
-        foreach (var bots in EachRound(10_000, 100_000))
+        foreach (var bots in bench.EachRound(10_000, 100_000))
         {
             var generator = InMemory(Bench.BothCores, "Trickle", bots);
             using var agent = generator.Process;
@@ -46,7 +46,7 @@ internal sealed class ScaleMeasures(Bench bench)
     {
         using var server = await PingServer.Start(cores: null);
         List<(string, double)> turns = [];
-        foreach (var requests in EachRound(200_000, 2_000_000))
+        foreach (var requests in bench.EachRound(200_000, 2_000_000))
         {
             turns.Add((
                 $"{requests:N0} calls",
@@ -60,7 +60,7 @@ internal sealed class ScaleMeasures(Bench bench)
     {
         using var server = await PingServer.Start(cores: null);
         List<(string, double)> turns = [];
-        foreach (var rate in EachRound("10000/s"))
+        foreach (var rate in bench.EachRound("10000/s"))
         {
             var (warmup, duration) = ($"{bench.Warmup.TotalSeconds}s", $"{bench.Window.TotalSeconds * 3}s");
             var (result, _) = await RunToEnd(server.WebSocket, "Ping", "--rate", rate, "--warmup", warmup, "--duration", duration);
@@ -69,8 +69,6 @@ internal sealed class ScaleMeasures(Bench bench)
 
         Figures.Print("Lateness of starts at p99, ms", turns);
     }
-
-    private IEnumerable<T> EachRound<T>(params T[] subjects) => Enumerable.Repeat(subjects, bench.Rounds).SelectMany(round => round);
 
     private Generator InMemory(string cores, string scenario, int instances)
     {

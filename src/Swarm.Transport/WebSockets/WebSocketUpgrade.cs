@@ -23,6 +23,11 @@ internal static class WebSocketUpgrade
         return new ClientWebSocketCarrier(stream, surplus, options);
     }
 
+    /// <summary>The <c>Sec-WebSocket-Accept</c> that answers a key.</summary>
+    [SuppressMessage("Security", "CA5350", Justification = "RFC 6455 prescribes SHA-1, and nothing secret depends on it.")]
+    public static string AcceptFor(string key) =>
+        Convert.ToBase64String(SHA1.HashData(Encoding.ASCII.GetBytes(key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11")));
+
     private static byte[] Request(Uri address, Dictionary<string, string> headers, string key, string? subProtocol)
     {
         var host = address.HostNameType == UriHostNameType.Dns ? address.IdnHost : address.Host;
@@ -64,7 +69,6 @@ internal static class WebSocketUpgrade
         return result;
     }
 
-    [SuppressMessage("Security", "CA5350", Justification = "RFC 6455 prescribes SHA-1, and nothing secret depends on it.")]
     private static void Check(string[] lines, string key, string? subProtocol)
     {
         var status = lines[0].Split(' ', 2)[^1].Trim();
@@ -73,8 +77,7 @@ internal static class WebSocketUpgrade
             throw new ConnectionException($"the server refused the upgrade with HTTP {BoundedText.Cut(status, 100)}");
         }
 
-        var accept = Convert.ToBase64String(SHA1.HashData(Encoding.ASCII.GetBytes(key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11")));
-        if (Header(lines, "Sec-WebSocket-Accept:") != accept)
+        if (Header(lines, "Sec-WebSocket-Accept:") != AcceptFor(key))
         {
             throw new ConnectionException("the server's Sec-WebSocket-Accept header is missing or wrong");
         }

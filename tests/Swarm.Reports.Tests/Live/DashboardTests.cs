@@ -30,6 +30,23 @@ public sealed class DashboardTests
         await run.ExitsWith(0);
     }
 
+    [TestCase("", HttpStatusCode.OK)]
+    [TestCase("data.json", HttpStatusCode.OK)]
+    [TestCase("missing", HttpStatusCode.NotFound)]
+    public async Task The_live_page_tells_a_client_not_to_reuse_the_connection_that_it_closes(string path, HttpStatusCode status)
+    {
+        using var folder = new Scratch();
+        using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false });
+        var release = new TaskCompletionSource();
+        var run = HeldOpen.Start(release, "--out", folder.Root, "--dashboard");
+
+        using var response = await http.GetAsync(new Uri(await run.AddressAfter("Live page"), path));
+
+        release.SetResult();
+        await run.ExitsWith(0);
+        Assert.That((response.StatusCode, response.Headers.ConnectionClose), Is.EqualTo((status, (bool?)true)));
+    }
+
     [TestCase("--dashboard")]
     [TestCase("--prometheus")]
     public async Task A_port_that_is_taken_refuses_the_run_and_leaves_no_folder(string flag)

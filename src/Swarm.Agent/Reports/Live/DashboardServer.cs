@@ -75,7 +75,9 @@ internal sealed class DashboardServer : RunListener, IDisposable
 
     private async Task Answer(HttpListenerContext context)
     {
+        // Disposing a response closes its connection. A client that is not told so would send its next request on it.
         using var response = context.Response;
+        response.KeepAlive = false;
         var path = context.Request.Url?.AbsolutePath;
         if (context.Request.HttpMethod != HttpMethod.Get.Method || path is not ("/" or "/data.json"))
         {

@@ -10,6 +10,7 @@ namespace Swarm.Transport.Http;
 internal sealed class NoRetryStream(Stream inner) : ForwardingStream(inner)
 {
     private volatile bool _awaitsResponse;
+    private volatile bool _hasAnswered;
 
     public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default)
     {
@@ -23,13 +24,26 @@ internal sealed class NoRetryStream(Stream inner) : ForwardingStream(inner)
     [AsyncMethodBuilder(typeof(PoolingAsyncValueTaskMethodBuilder<>))]
     private async ValueTask<int> Check(ValueTask<int> reading)
     {
-        var read = await reading.ConfigureAwait(false);
-        if (read == 0 && _awaitsResponse)
+        int read;
+        try
         {
-            throw new ConnectionException(Causes.PeerClosed);
+            read = await reading.ConfigureAwait(false);
+        }
+        catch (IOException error) when (_awaitsResponse)
+        {
+            throw HungUp(Causes.Of(error), error);
         }
 
-        _awaitsResponse = false;
+        if (read == 0 && _awaitsResponse)
+        {
+            throw HungUp(Causes.PeerClosed, null);
+        }
+
+        (_awaitsResponse, _hasAnswered) = (false, true);
         return read;
     }
+
+    // A server that ends idle connections now and then meets a request on its way. That needs another cure than one that sheds load.
+    private ConnectionException HungUp(string cause, Exception? inner) =>
+        new(_hasAnswered ? $"{cause} (kept alive from an earlier request)" : cause, inner);
 }

@@ -152,6 +152,45 @@ public sealed class RestTests
         Assert.That(bot.Of(OperationKind.Connect), Has.Length.EqualTo(1));
     }
 
+    [TestCase(false, "the peer closed the connection")]
+    [TestCase(true, "connection reset by the peer")]
+    public async Task A_hang_up_on_a_reused_connection_says_that_it_was_reused(bool resets, string cause)
+    {
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(peer.Address("http", "/"));
+        var first = bot.Http.GetStringAsync("/");
+        var stream = await peer.Accept();
+        await peer.ReadRequest();
+        await peer.Write("HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n");
+        await first.Soon();
+        var second = bot.Http.GetAsync("/");
+        await peer.ReadRequest();
+
+        stream.Socket.Close(timeout: resets ? 0 : 1);
+
+        var error = await Assert.ThrowsAsync<HttpRequestException>(second.Soon);
+        Assert.That(error.Message, Is.EqualTo($"GET / failed: {cause} (kept alive from an earlier request)"));
+        Assert.That(bot.Of(OperationKind.Connect), Has.Length.EqualTo(1));
+    }
+
+    [TestCase("Keep-Alive: timeout=1")]
+    [TestCase("Connection: close")]
+    public async Task A_connection_that_the_server_says_it_is_about_to_close_is_not_reused(string header)
+    {
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(peer.Address("http", "/"));
+        for (var request = 0; request < 2; request++)
+        {
+            var response = bot.Http.GetStringAsync("/");
+            await peer.Accept();
+            await peer.ReadRequest();
+            await peer.Write($"HTTP/1.1 200 OK\r\n{header}\r\nContent-Length: 0\r\n\r\n");
+            await response.Soon();
+        }
+
+        Assert.That(bot.Of(OperationKind.Connect), Has.Length.EqualTo(2));
+    }
+
     [Test]
     public async Task Configured_headers_go_only_to_targets_and_yield_to_the_token()
     {

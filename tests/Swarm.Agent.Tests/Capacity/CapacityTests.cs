@@ -15,10 +15,12 @@ internal sealed class CapacityTests : AgentFixture
     public async Task It_finds_the_seats_of_a_server_that_has_12()
     {
         var seated = 0;
-        await using var server = new WebServer(request => Task.FromResult(
-            Interlocked.Add(ref seated, request.Url.AbsolutePath == "/join" ? 1 : -1) > 12 && request.Url.AbsolutePath == "/join"
-                ? 503
-                : 200));
+        await using var server = new WebServer(context =>
+        {
+            var joins = context.Request.Path == "/join";
+            context.Response.StatusCode = Interlocked.Add(ref seated, joins ? 1 : -1) > 12 && joins ? 503 : 200;
+            return Task.CompletedTask;
+        });
         Agent.App.AddScenario<Sits>();
 
         var exitCode =
@@ -45,7 +47,6 @@ internal sealed class CapacityTests : AgentFixture
             }
 
             await Task.Delay(wait);
-            return 200;
         });
         Agent.App.AddScenario<Get>();
 

@@ -66,17 +66,21 @@ internal sealed class RunTests : AgentFixture
     public async Task The_local_backend_gets_its_options_serves_the_run_and_ends_with_it()
     {
         var requests = 0;
-        await using var server = new WebServer(_ => Task.FromResult(Interlocked.Increment(ref requests) > 0 ? 200 : 500));
+        await using var server = new WebServer(_ =>
+        {
+            Interlocked.Increment(ref requests);
+            return Task.CompletedTask;
+        });
         IReadOnlyDictionary<string, string> given = null;
         Agent.App.AddScenario<Get>().UseLocalBackend((options, _) =>
         {
             given = options;
-            return Task.FromResult(new LocalBackend(server.Url, server));
+            return Task.FromResult(new LocalBackend(new Uri(server.Url), server));
         });
 
-        Assert.That(Agent.Run("run Get -i 3 --set Server:Delay=5"), Is.Zero, () => Agent.Output);
+        Assert.That(Agent.Run("run Get -i 500 --set Server:Delay=5"), Is.Zero, () => Agent.Output);
 
-        Assert.That((requests, given["delay"], server.IsListening), Is.EqualTo((3, "5", false)));
+        Assert.That((requests, given["delay"], server.IsListening), Is.EqualTo((500, "5", false)));
         Assert.That(StoredRun.Read(Agent.Out).Settings.Has(TransportSettings.Targets), Is.False, "its port means nothing to a later run");
     }
 

@@ -1,6 +1,5 @@
 using System.Collections.Concurrent;
 using Google.Protobuf;
-using Swarm.Reports.Tests.Fixtures;
 
 namespace Swarm.Reports.Tests.Telemetry;
 
@@ -12,8 +11,8 @@ internal sealed class OtlpReceiver : IDisposable
     private readonly ConcurrentQueue<(string Path, Message Body)> _requests = [];
     private readonly WebServer _server;
 
-    public OtlpReceiver() => _server = new WebServer(async request =>
-        _requests.Enqueue((request.Url.AbsolutePath, new Message(await ByteString.FromStreamAsync(request.InputStream)))));
+    public OtlpReceiver() => _server = new WebServer(async context =>
+        _requests.Enqueue((context.Request.Path, new Message(await ByteString.FromStreamAsync(context.Request.Body)))));
 
     public (string, string)[] Variables =>
     [

@@ -53,7 +53,7 @@ public sealed class OtlpTests
     {
         using var folder = new Scratch();
         using var backend = new WebServer(_ => Task.CompletedTask);
-        using var collector = new WebServer(_ => new TaskCompletionSource().Task);
+        using var collector = new WebServer(context => Task.Delay(Timeout.Infinite, context.RequestAborted));
         using var run = ChildProcess.Sample(
             Agent,
             ["run", "HttpGet", "--target", backend.Url, "-i", "50", "--out", folder.Root],

@@ -17,7 +17,6 @@ internal abstract class ClientCall(Session session, IMethod method) : PendingCal
     private bool _hasOwnDeadline;
     private CancellationTokenRegistration _cancellation;
     private Activity? _span;
-    private long _start;
     private long _bytesSent;
     private long _injectedOut;
     private Ending? _ending;
@@ -39,6 +38,8 @@ internal abstract class ClientCall(Session session, IMethod method) : PendingCal
     /// <summary>What the caller gets, once the call has ended in any other way than OK.</summary>
     public RpcException? Error { get; private set; }
 
+    public long Start { get; private set; }
+
     protected Session Session => session;
 
     protected BotContext Bot => session.Bot;
@@ -51,14 +52,14 @@ internal abstract class ClientCall(Session session, IMethod method) : PendingCal
 
     public void Begin(in CallOptions options, string? token, object? request, ReadOnlyMemory<byte> payload)
     {
-        _start = Bot.Time.GetTimestamp();
+        Start = Bot.Time.GetTimestamp();
         _hasOwnDeadline = options.Deadline < DateTime.MaxValue;
         _timeout = _hasOwnDeadline ? options.Deadline!.Value.ToUniversalTime() - Bot.Time.GetUtcNow().UtcDateTime
             : method.Type == MethodType.Unary ? session.Runtime.Options.CallTimeout
             : null;
-        Deadline = _timeout is { } timeout ? Bot.Time.After(_start, timeout) : long.MaxValue;
+        Deadline = _timeout is { } timeout ? Bot.Time.After(Start, timeout) : long.MaxValue;
         _span = Reporting.StartSpan(Operation, Bot, session.Id)?.SetTag("rpc.system.name", "grpc").SetTag("rpc.method", Operation.Name);
-        Bot.Observer.OnStarted(Bot, Operation, _start, request, payload.Length);
+        Bot.Observer.OnStarted(Bot, Operation, Start, request, payload.Length);
         session.Calls.Add(this);
         if (options.CancellationToken.IsCancellationRequested)
         {
@@ -88,7 +89,7 @@ internal abstract class ClientCall(Session session, IMethod method) : PendingCal
     /// <summary>Starts the clock anew for a call that has waited for its connection, since that wait is timed as a connect.</summary>
     public void Restart(long now)
     {
-        _start = now;
+        Start = now;
         if (!_hasOwnDeadline && _timeout is { } timeout)
         {
             Deadline = Bot.Time.After(now, timeout);
@@ -141,7 +142,7 @@ internal abstract class ClientCall(Session session, IMethod method) : PendingCal
 
     public override void Expire()
     {
-        if (!_hasOwnDeadline && session.Connecting?.QueuedUntil is { } turn && turn > _start)
+        if (!_hasOwnDeadline && session.Connecting?.QueuedUntil is { } turn && turn > Start)
         {
             Restart(turn);
             session.Calls.WakeFor(this);
@@ -221,7 +222,7 @@ internal abstract class ClientCall(Session session, IMethod method) : PendingCal
     {
         _span?.SetTag("rpc.status_code", errorCode ?? nameof(StatusCode.OK));
         Bot.Report(
-            new Sample(Operation, Math.Min(_start, end), end, outcome)
+            new Sample(Operation, Math.Min(Start, end), end, outcome)
             {
                 BytesSent = _bytesSent,
                 BytesReceived = BytesReceived,

@@ -17,6 +17,7 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
     private CancellationTokenSource? _connecting = new();
     private List<(ClientCall Call, OutgoingFrame Frame)>? _waiting = [];
     private volatile Ending? _ending;
+    private long _connectEnd;
     private FaultLane? _uplink;
     private FaultLane? _downlink;
 
@@ -56,6 +57,12 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
     {
         if (Volatile.Read(ref _waiting) is null || !TryKeepUntilOpen(call, frame))
         {
+            // The connect may have ended since the call's clock started.
+            if (frame.Step == CallStep.Start && call.Start < _connectEnd)
+            {
+                call.Restart(_connectEnd);
+            }
+
             Dispatch(call, frame);
         }
     }
@@ -166,7 +173,7 @@ internal abstract class Session(BotContext bot, TransportRuntime runtime, Endpoi
         var now = bot.Time.GetTimestamp();
         lock (_gate)
         {
-            _connecting = null;
+            (_connecting, _connectEnd) = (null, now);
             failure = _ending ?? failure;
             HasOpened = failure is null;
             bot.Inbox.Post(() => DeliverConnect(attempt, now, failure));

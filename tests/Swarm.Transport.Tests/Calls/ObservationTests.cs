@@ -21,6 +21,25 @@ public sealed class ObservationTests(string scheme)
     }
 
     [Test]
+    public async Task A_connect_that_ends_while_its_caller_is_held_up_is_no_call_time_either()
+    {
+        var time = new FakeTimeProvider();
+        await using var bot = new TestBot(scheme, time: time);
+        bot.Network.BlackHole();
+        var connected = bot.Connection.Connect();
+        bot.Starting = () =>
+        {
+            time.Advance(TimeSpan.FromSeconds(2));
+            bot.Network.Restore();
+            connected.Soon().GetAwaiter().GetResult();
+        };
+
+        await bot.Call();
+
+        Assert.That(bot.Calls.Single().Start, Is.EqualTo(bot.Of(OperationKind.Connect).Single().End));
+    }
+
+    [Test]
     public async Task The_clock_stops_at_the_arrival_however_busy_the_scheduler_is()
     {
         var time = new FakeTimeProvider();

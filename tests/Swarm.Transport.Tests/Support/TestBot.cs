@@ -41,6 +41,9 @@ internal sealed class TestBot : BotObserver, IAsyncDisposable
 
     public bool IsRecording { get; set; } = true;
 
+    /// <summary>Runs on the caller's thread, after a call's clock has started and before it is sent.</summary>
+    public Action Starting { get; set; }
+
     public ConcurrentQueue<Sample> Samples { get; } = new();
 
     public ConcurrentQueue<Exception> Disconnects { get; } = new();
@@ -79,6 +82,14 @@ internal sealed class TestBot : BotObserver, IAsyncDisposable
     public Task OnScheduler(Func<Task> work) => Task.Factory.StartNew(work, default, default, _scheduler).Unwrap().Soon();
 
     public Task Interrupt(Interruption reason) => Task.Factory.StartNew(() => Context.Interrupt(reason), default, default, _scheduler);
+
+    public override void OnStarted(BotContext bot, Operation operation, long timestamp, object message, long bytes)
+    {
+        if (operation.Kind == OperationKind.Call)
+        {
+            Starting?.Invoke();
+        }
+    }
 
     public override void OnFinished(BotContext bot, in Sample sample)
     {

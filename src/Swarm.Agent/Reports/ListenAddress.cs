@@ -15,6 +15,26 @@ internal sealed record ListenAddress(IPAddress Host, int Port)
     public static Setting<ListenAddress?> Setting(string name, string description, int defaultPort) =>
         new(name, "[IP:]PORT", description, text => Parse(text, defaultPort)) { Implied = "true", IsTransient = true };
 
+    /// <summary>Starts a server on this address, or on a free port in place of 0.</summary>
+    /// <exception cref="UsageException">It cannot listen there.</exception>
+    public (T Server, string Url) Open<T>(Setting setting, Func<ListenAddress, T> start)
+    {
+        try
+        {
+            return FreePort.Retry(Port == 0, () =>
+            {
+                var address = WithPort();
+                return (start(address), address.Url);
+            });
+        }
+        catch (Exception error) when (error.GetBaseException() is HttpListenerException cause)
+        {
+            throw new UsageException(string.Create(
+                CultureInfo.InvariantCulture,
+                $"{setting.Flag} cannot listen on {Host}:{Port}: {cause.Message.TrimEnd('.')}. Name another port."));
+        }
+    }
+
     /// <summary>This address, with a port that was free a moment ago in place of 0.</summary>
     public ListenAddress WithPort()
     {
@@ -41,10 +61,6 @@ internal sealed record ListenAddress(IPAddress Host, int Port)
             listener.Prefixes.Add(string.Create(CultureInfo.InvariantCulture, $"http://{host}:{Port}/"));
         }
     }
-
-    public UsageException Refusal(Setting setting, Exception cause) => new(string.Create(
-        CultureInfo.InvariantCulture,
-        $"{setting.Flag} cannot listen on {Host}:{Port}: {cause.GetBaseException().Message.TrimEnd('.')}. Name another port."));
 
     private static ListenAddress? Parse(string text, int defaultPort)
     {

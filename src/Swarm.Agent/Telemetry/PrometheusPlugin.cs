@@ -1,4 +1,3 @@
-using System.Net;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Reports;
 using Swarm.Agent.Running;
@@ -15,20 +14,14 @@ internal sealed class PrometheusPlugin : RunPlugin
 
     public override RunListener? Listen(ActiveRun run)
     {
-        if (run.Request.Settings.Get(Prometheus)?.WithPort() is not { } address)
+        if (run.Request.Settings.Get(Prometheus) is not { } address)
         {
             return null;
         }
 
-        try
-        {
-            var endpoint = new PrometheusEndpoint(address, TimeProvider.System, run.Invocation.Terminal, run.Invocation.Interrupted);
-            run.Invocation.Terminal.WriteLine($"Metrics: {address.Url}metrics");
-            return endpoint;
-        }
-        catch (InvalidOperationException error) when (error.InnerException is HttpListenerException)
-        {
-            throw address.Refusal(Prometheus, error);
-        }
+        var (endpoint, url) = address.Open(
+            Prometheus, at => new PrometheusEndpoint(at, TimeProvider.System, run.Invocation.Terminal, run.Invocation.Interrupted));
+        run.Invocation.Terminal.WriteLine($"Metrics: {url}metrics");
+        return endpoint;
     }
 }

@@ -5,6 +5,7 @@ using Microsoft.Extensions.Hosting;
 using Orleans.Configuration;
 using StackExchange.Redis;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Reports;
 using Swarm.Cluster.Connection;
 
 namespace Swarm.Cluster.Silo;
@@ -61,15 +62,12 @@ internal sealed class SiloHost : IDisposable
     /// <exception cref="UsageException">It cannot listen, or cannot reach Redis.</exception>
     public static SiloHost Start(SiloOptions options, CancellationToken cancellation)
     {
-        var silo = new SiloHost(options);
         try
         {
-            silo._host.StartAsync(cancellation).WaitAsync(LongestStart, cancellation).GetAwaiter().GetResult();
-            return silo;
+            return FreePort.Retry(options.Gateway.Port == 0 || options.PeerPort == 0, () => StartOnce(options, cancellation));
         }
-        catch (Exception error)
+        catch (Exception error) when (error is not UsageException)
         {
-            silo.Dispose();
             cancellation.ThrowIfCancellationRequested();
             throw new UsageException(error is RedisException
                 ? $"The silo cannot use Redis at {ConfigurationOptions.Parse(options.Redis!).EndPoints[0]}. "
@@ -79,6 +77,21 @@ internal sealed class SiloHost : IDisposable
     }
 
     public void Dispose() => OrleansHost.Stop(_host);
+
+    private static SiloHost StartOnce(SiloOptions options, CancellationToken cancellation)
+    {
+        var silo = new SiloHost(options);
+        try
+        {
+            silo._host.StartAsync(cancellation).WaitAsync(LongestStart, cancellation).GetAwaiter().GetResult();
+            return silo;
+        }
+        catch
+        {
+            silo.Dispose();
+            throw;
+        }
+    }
 
     // The agent's own project may hold grains, such as those of a development backend. Nobody is to reach them through this silo.
     private static bool IsForeign(Type grain) =>

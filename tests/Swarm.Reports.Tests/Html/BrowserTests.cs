@@ -40,6 +40,7 @@ public sealed class BrowserTests
         await Expect(live.Locator(".badge")).ToHaveTextAsync("Running");
         Assert.That(await live.EvaluateAsync<bool[]>(ChartsHaveLines, "#timeline canvas"), Has.Length.EqualTo(5).And.Some.True);
         await Attach(live, "live");
+        await live.WaitForResponseAsync("**/data.json");
         release.SetResult();
         await Expect(live.Locator(".badge")).Not.ToHaveTextAsync("Running");
         await run.Exit;

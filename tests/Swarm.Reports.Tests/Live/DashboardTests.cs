@@ -62,6 +62,23 @@ public sealed class DashboardTests
         Assert.That(scratch["out"], Does.Not.Exist);
     }
 
+    [Test]
+    public void A_free_port_that_is_taken_before_the_server_listens_is_replaced()
+    {
+        System.Net.Sockets.TcpListener thief = null;
+        var (server, url) = new Agent.Reports.ListenAddress(IPAddress.Loopback, 0).Open(DashboardPlugin.Dashboard, address =>
+        {
+            (thief ??= new(address.Host, address.Port)).Start();
+            return new DashboardServer(address, new() { Seed = 1, Scenarios = [] }, TimeProvider.System);
+        });
+
+        using (thief)
+        using (server)
+        {
+            Assert.That(url, Does.StartWith("http://127.0.0.1:").And.Not.Contain($"{thief.LocalEndpoint}"));
+        }
+    }
+
     [TestCase("8080", "127.0.0.1", 8080)]
     [TestCase(" localhost:8080 ", "127.0.0.1", 8080)]
     [TestCase(":8080", "127.0.0.1", 8080)]

@@ -1,4 +1,3 @@
-using System.Net;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Running;
 
@@ -14,20 +13,13 @@ internal sealed class DashboardPlugin : RunPlugin
 
     public override RunListener? Listen(ActiveRun run)
     {
-        if (run.Request.Settings.Get(Dashboard)?.WithPort() is not { } address)
+        if (run.Request.Settings.Get(Dashboard) is not { } address)
         {
             return null;
         }
 
-        try
-        {
-            var server = new DashboardServer(address, run.PublicPlan, TimeProvider.System);
-            run.Invocation.Terminal.WriteLine($"Live page: {address.Url}");
-            return server;
-        }
-        catch (HttpListenerException error)
-        {
-            throw address.Refusal(Dashboard, error);
-        }
+        var (server, url) = address.Open(Dashboard, at => new DashboardServer(at, run.PublicPlan, TimeProvider.System));
+        run.Invocation.Terminal.WriteLine($"Live page: {url}");
+        return server;
     }
 }

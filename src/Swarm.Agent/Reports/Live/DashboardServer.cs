@@ -12,8 +12,8 @@ internal sealed class DashboardServer : RunListener, IDisposable
     // One stalled browser cannot hold up the others, and a crowd of them cannot take the load's threads.
     private const int Workers = 4;
 
-    // An open page asks every second.
-    private static readonly TimeSpan PagePatience = TimeSpan.FromSeconds(2.5);
+    // An open page asks a second after it has drawn the last answer, which takes long on a machine that is making load.
+    private static readonly TimeSpan PagePatience = TimeSpan.FromSeconds(5);
 
     private readonly HttpListener _listener = new() { IgnoreWriteExceptions = true };
     private readonly TaskCompletionSource _verdictServed = new();

@@ -6,6 +6,7 @@ using OpenTelemetry.Metrics;
 using OpenTelemetry.Trace;
 using Swarm.Abstractions;
 using Swarm.Agent.Running;
+using Swarm.Core.Load;
 
 namespace Swarm.Agent.Telemetry;
 
@@ -16,15 +17,15 @@ internal sealed class OtlpExport : ILoggerProvider
 {
     private const int QueuedSpans = 16_384;
     private const int MetricIntervalMs = 5000;
-    private const int LastWaitMs = 3000;
 
     private readonly CollectorWatch _watch;
     private readonly OpenTelemetrySdk _sdk;
+    private readonly int _lastWaitMs;
     private int _flushed;
 
     public OtlpExport(OtlpSettings settings, Secrets secrets, Action<string> warn)
     {
-        _watch = new CollectorWatch(warn);
+        (_watch, _lastWaitMs) = (new CollectorWatch(warn), settings.LastWaitMs);
         Metrics = settings.Metrics ? new RunMetrics() : null;
         _sdk = OpenTelemetrySdk.Create(sdk =>
         {
@@ -65,18 +66,18 @@ internal sealed class OtlpExport : ILoggerProvider
 
         Func<bool>[] shutdowns =
         [
-            () => _sdk.TracerProvider.Shutdown(LastWaitMs),
-            () => _sdk.MeterProvider.Shutdown(LastWaitMs),
-            () => _sdk.LoggerProvider.Shutdown(LastWaitMs),
+            () => _sdk.TracerProvider.Shutdown(_lastWaitMs),
+            () => _sdk.MeterProvider.Shutdown(_lastWaitMs),
+            () => _sdk.LoggerProvider.Shutdown(_lastWaitMs),
         ];
         Task<bool>[] ending =
         [
             .. shutdowns.Select(shutdown =>
                 Task.Factory.StartNew(shutdown, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)),
         ];
-        if (!Task.WaitAll(ending, LastWaitMs) || !ending.All(shutdown => shutdown.Result))
+        if (!Task.WaitAll(ending, _lastWaitMs) || !ending.All(shutdown => shutdown.Result))
         {
-            _watch.Report($"It had not taken the last of it {LastWaitMs / 1000} s after the run ended.");
+            _watch.Report($"It had not taken the last of it {Quantities.FormatMilliseconds(_lastWaitMs)} after the run ended.");
         }
     }
 

@@ -1,3 +1,4 @@
+using System.Globalization;
 using Swarm.Agent.Configuration;
 
 namespace Swarm.Agent.Telemetry;
@@ -7,6 +8,7 @@ namespace Swarm.Agent.Telemetry;
 internal sealed class OtlpSettings(Func<string, string?> read)
 {
     private const string Prefix = "OTEL_EXPORTER_OTLP_";
+    private const int DefaultLastWaitMs = 3000;
 
     private static readonly string[] Signals = ["TRACES", "METRICS", "LOGS"];
 
@@ -19,6 +21,9 @@ internal sealed class OtlpSettings(Func<string, string?> read)
     public bool Logs => Wants("LOGS");
 
     public bool Any => Signals.Any(Wants);
+
+    /// <summary>How long the run's end waits for the collector.</summary>
+    public int LastWaitMs => Milliseconds(ValueOf(Prefix + "TIMEOUT")) ?? DefaultLastWaitMs;
 
     public bool IsSet(string variable) => ValueOf(variable) is not null;
 
@@ -37,8 +42,16 @@ internal sealed class OtlpSettings(Func<string, string?> read)
             {
                 problems.Add($"{prefix}PROTOCOL \"{protocol}\" is not supported. Write grpc or http/protobuf.");
             }
+
+            if (ValueOf(prefix + "TIMEOUT") is { } timeout && Milliseconds(timeout) is null)
+            {
+                problems.Add($"{prefix}TIMEOUT \"{timeout}\" is not a number of milliseconds above 0. Write it like 10000.");
+            }
         }
     }
+
+    private static int? Milliseconds(string? text) =>
+        int.TryParse(text, NumberStyles.None, CultureInfo.InvariantCulture, out var value) && value > 0 ? value : null;
 
     private bool Wants(string signal) => !"true".Equals(ValueOf("OTEL_SDK_DISABLED"), StringComparison.OrdinalIgnoreCase)
         && (ValueOf($"OTEL_{signal}_EXPORTER") is { } exporters

@@ -18,6 +18,7 @@ internal sealed class OtlpReceiver : IDisposable
     [
         ("OTEL_EXPORTER_OTLP_ENDPOINT", _server.Url),
         ("OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf"),
+        ("OTEL_EXPORTER_OTLP_TIMEOUT", "60000"),
         ("OTEL_BSP_SCHEDULE_DELAY", "100"),
     ];
 

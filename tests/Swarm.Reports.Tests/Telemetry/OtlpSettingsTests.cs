@@ -33,6 +33,21 @@ public sealed class OtlpSettingsTests
             Throws.TypeOf<UsageException>().With.Message.Contains("\"collector:4317\"").And.Message.Contains("\"http/json\""));
     }
 
+    [TestCase("", 3000)]
+    [TestCase("OTEL_EXPORTER_OTLP_TIMEOUT=20000", 20_000)]
+    public void The_end_of_a_run_waits_for_the_collector_as_long_as_an_export_may_take(string variables, int milliseconds) =>
+        Assert.That(Settings(variables).LastWaitMs, Is.EqualTo(milliseconds));
+
+    [Test]
+    public void A_timeout_that_is_no_number_of_milliseconds_is_refused([Values("10s", "0", "-1", "1.5", "99999999999")] string timeout)
+    {
+        var problems = new Problems();
+
+        Settings($"OTEL_EXPORTER_OTLP_ENDPOINT=http://c OTEL_EXPORTER_OTLP_TIMEOUT={timeout}").Check(problems);
+
+        Assert.That(problems.ThrowIfAny, Throws.TypeOf<UsageException>().With.Message.Contains($"TIMEOUT \"{timeout}\""));
+    }
+
     [Test]
     public void By_default_a_bounded_number_of_iterations_is_traced_each_second()
     {

@@ -29,15 +29,13 @@ internal sealed class HuntTests : ReproFixture
     }
 
     [Test]
-    public void Shrinking_leaves_exactly_the_items_that_the_failure_needs() => Gen.Bool.Array[0, 40].Sample(
+    public void Shrinking_leaves_exactly_the_items_that_the_failure_needs() => Gen.Bool.Array[0, 40].Holds(
         needed =>
         {
             var wanted = Enumerable.Range(0, needed.Length).Where(item => needed[item]).ToList();
 
-            Assert.That(Shrinker.Shrink([.. Enumerable.Range(0, needed.Length)], rest => !wanted.Except(rest).Any()), Is.EqualTo(wanted));
-        },
-        seed: "0000000000001",
-        threads: 1);
+            return Shrinker.Shrink([.. Enumerable.Range(0, needed.Length)], rest => !wanted.Except(rest).Any()).SequenceEqual(wanted);
+        });
 
     public sealed class Fragile : ScenarioBase
     {

@@ -43,9 +43,10 @@ internal sealed class ScheduleTests
 
     [Test]
     public void The_portions_of_any_mix_and_any_shards_take_each_start_once() =>
-        Gen.Select(Gen.Int[1, 9].Array[1, 4], Gen.Int[1, 7], Gen.Int[1, 200], Gen.Bool).Sample(
-            (weights, shards, total, poisson) =>
+        Gen.Select(Gen.Int[1, 9].Array[1, 4], Gen.Int[1, 7], Gen.Int[1, 200], Gen.Bool).Holds(
+            mix =>
             {
+                var (weights, shards, total, poisson) = mix;
                 var plan = new LoadPlan { Rate = 11, Iterations = total, Poisson = poisson };
                 var portions = weights.SelectMany((_, index) =>
                     Enumerable.Range(0, shards)
@@ -54,9 +55,7 @@ internal sealed class ScheduleTests
 
                 return taken.SelectMany(starts => starts).Order().SequenceEqual(Starts(plan))
                     && taken.Select(starts => (long)starts.Count).SequenceEqual(portions.Select(portion => portion.CountBelow(total)));
-            },
-            seed: "0000000000aa",
-            threads: 1);
+            });
 
     private static List<(long Number, TimeSpan Due)> Starts(LoadPlan plan, Portion portion = null) =>
         [.. ArrivalSchedule.Of(plan, TimeSpan.Zero, seed: 3, portion ?? new Portion(null, Shard.Whole))];

@@ -14,15 +14,13 @@ public sealed class LaneLayoutTests
     [Test]
     public void Every_slice_is_kept_and_those_of_a_lane_nest() =>
         Gen.Select(Gen.Int[0, 30], Gen.Int[0, 15], Gen.Bool, (start, length, isScope) => Slice(start, start + length, isScope))
-            .Array[0, 30].Sample(
+            .Array[0, 30].Holds(
             slices =>
             {
                 var placed = LaneLayout.Of(slices).ToList();
                 return placed.Count == slices.Length && placed.TrueForAll(a => !placed.Exists(b =>
                     a.Lane == b.Lane && a.Event.Start < b.Event.Start && b.Event.Start < a.Event.End && a.Event.End < b.Event.End));
-            },
-            seed: "0000000000001",
-            threads: 1);
+            });
 
     private static TimelineEvent Slice(long start, long end, bool isScope) =>
         new("Play#0", "host", "call", "", start, end) { IsContainer = isScope };

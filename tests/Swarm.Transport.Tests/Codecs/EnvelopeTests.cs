@@ -31,11 +31,9 @@ public sealed class EnvelopeTests
         });
 
     [Test]
-    public void What_generated_code_writes_is_read_and_written_back_unchanged() => Envelopes.Sample(
+    public void What_generated_code_writes_is_read_and_written_back_unchanged() => Envelopes.Holds(
         envelope => Wire.Envelope.Parser.ParseFrom(Write(Envelope.Parse(envelope.ToByteArray()))).Equals(envelope),
-        seed: "0000000000001",
-        iter: 300,
-        threads: 1);
+        count: 300);
 
     [Test]
     public void Fields_of_a_later_version_are_skipped() =>

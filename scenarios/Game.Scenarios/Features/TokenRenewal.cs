@@ -5,16 +5,15 @@ namespace Game.Scenarios;
 [Description("A session and its subscription outlive several access tokens, and an expired token is refused.")]
 public sealed class TokenRenewal : GameScenario
 {
-    private static readonly TimeSpan Lifetime = TimeSpan.FromSeconds(2);
+    private static readonly TimeSpan Lifetime = TimeSpan.FromSeconds(5);
 
     public override async Task Run(ISwarmAgent swarm)
     {
         var player = SpawnClient("player");
-        await player.Account.Login(Lifetime);
-        await player.Group.Subscribe();
-
         var thief = SpawnClient("thief");
+        await player.Account.Login(Lifetime);
         thief.Connection.Token = player.Connection.Token;
+        await player.Group.Subscribe();
 
         // Tokens are renewed three times a lifetime, so the first has expired when the fifth comes.
         while (player.Account.Tokens < 5)

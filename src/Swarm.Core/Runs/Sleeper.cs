@@ -10,6 +10,7 @@ internal sealed class Sleeper(TimeProvider time)
     private const int OtherClockPollMs = 10;
 
     private readonly object _gate = new();
+    private volatile ITimer? _alarm;
     private bool _woken;
 
     /// <summary>Ends the present sleep, or else the next.</summary>
@@ -17,6 +18,8 @@ internal sealed class Sleeper(TimeProvider time)
     {
         lock (_gate)
         {
+            // A clock that moves only while all threads sleep must see at once that this one no longer does.
+            _alarm?.Dispose();
             _woken = true;
             Monitor.Pulse(_gate);
         }
@@ -39,7 +42,7 @@ internal sealed class Sleeper(TimeProvider time)
         }
 
         // Another clock wakes the thread through its own timer, and is looked at again now and then in case it moved meanwhile.
-        using var timer = time.CreateTimer(
+        using var alarm = _alarm = time.CreateTimer(
             _ => Wake(), null, TimeSpan.FromMilliseconds(Math.Ceiling(milliseconds)), Timeout.InfiniteTimeSpan);
         Sleep(OtherClockPollMs);
     }

@@ -17,11 +17,15 @@ internal sealed class Dialer(TransportOptions options)
     private readonly SemaphoreSlim _turns = new(options.MaxConcurrentConnects);
     private readonly TlsSettings _tls = new(options.Tls);
     private int _lastSource;
+    private int _queued;
+
+    /// <summary>How many connects wait for their turn.</summary>
+    public int Queued => Volatile.Read(ref _queued);
 
     /// <summary>Runs <paramref name="open"/> in its turn and within the connect timeout. Every failure is described.</summary>
     public async Task InTurn(ConnectAttempt attempt, Func<CancellationToken, Task> open, CancellationToken cancellation)
     {
-        await _turns.WaitAsync(cancellation).ConfigureAwait(false);
+        await TakeTurn(cancellation).ConfigureAwait(false);
         using var limit = new CancellationTokenSource(options.ConnectTimeout, attempt.Time);
         using var link = cancellation.UnsafeRegister(static limit => ((CancellationTokenSource)limit!).Cancel(), limit);
         try
@@ -82,6 +86,19 @@ internal sealed class Dialer(TransportOptions options)
         {
             await tls.DisposeAsync().ConfigureAwait(false);
             throw;
+        }
+    }
+
+    private async Task TakeTurn(CancellationToken cancellation)
+    {
+        Interlocked.Increment(ref _queued);
+        try
+        {
+            await _turns.WaitAsync(cancellation).ConfigureAwait(false);
+        }
+        finally
+        {
+            Interlocked.Decrement(ref _queued);
         }
     }
 

@@ -76,6 +76,7 @@ public sealed class RuleTests
         using var frozen = await bot.Connection.Http.PostAsync("/freeze?ms=600000", null);
 
         var ping = bot.Ping.Send();
+        Assert.That(() => server.Stats.Calls, Does.ContainKey("game.PingService/Ping").After(60_000, 10));
         await bot.Group.CreateGroup(seats: 2);
 
         Assert.That(server.Stats.Calls["game.PingService/Ping"], Is.EqualTo(1));

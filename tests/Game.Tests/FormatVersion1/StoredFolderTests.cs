@@ -40,7 +40,7 @@ internal sealed class StoredFolderTests
     [Test]
     public async Task Repro_runs_the_failed_iteration_again_with_its_seed()
     {
-        await using var server = await GameBackend.Start(new() { LastSeatBug = true, RaceWindowMs = 1500 });
+        await using var server = await GameBackend.Start(new() { LastSeatBug = true, RaceWindowMs = 4000 });
 
         var exitCode = await GameApp.Create().Run("repro", Stored, "dbbc4b7c", "--target", $"{server.WebSocket}", "--out", _out);
 

@@ -33,7 +33,7 @@ public sealed class FeatureTests
     public Task A_quest_pays_once() => Play<QuestRewards>();
 
     [Test]
-    public Task Idle_players_pass_when_the_run_ends() => Play<Idle>("-u", "5", "-d", "200ms");
+    public Task Idle_players_pass_when_the_run_ends() => Play<Idle>("-u", "5", "-d", "3s");
 
     private static Task Play<TScenario>(params string[] flags)
         where TScenario : ScenarioBase => GameApp.Create().Test<TScenario>(["--target", $"{SharedBackend.Server.WebSocket}", .. flags]);

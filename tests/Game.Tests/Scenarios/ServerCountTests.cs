@@ -6,7 +6,7 @@ public sealed class ServerCountTests
     private const string FullSize = "FullSize";
 
     [TestCase("GroupInvite -u 20 -i 100")]
-    [TestCase("GroupInvite Ping HttpGet -u 6 -d 300ms")]
+    [TestCase("GroupInvite Ping HttpGet -u 6 -d 3s")]
     [TestCase("GroupInvite -u 500 -d 30s", Explicit = true, Category = FullSize)]
     public async Task Swarm_and_the_backend_count_the_same_calls(string commandLine)
     {
@@ -20,7 +20,7 @@ public sealed class ServerCountTests
     }
 
     [TestCase(4, "-u 40 -i 120")]
-    [TestCase(3, "-u 10 -d 200ms")]
+    [TestCase(3, "-u 10 -d 3s")]
     [TestCase(4, "-u 1000 -d 10s", Explicit = true, Category = FullSize)]
     public async Task GroupByTickets_forms_only_full_groups_and_uses_each_ticket_once(int size, string load)
     {

@@ -40,7 +40,7 @@ public sealed class StudyTests
     }
 
     [TestCase(false, "1m", 0, "passed")]
-    [TestCase(true, "2s", 2, "failed")]
+    [TestCase(true, "5s", 2, "failed")]
     public async Task MatchBacklog_counts_the_matches_that_never_end(bool bottlenecks, string stuckAfter, int stuck, string verdict)
     {
         var run = await Run(
@@ -55,7 +55,8 @@ public sealed class StudyTests
     [Test]
     public async Task MatchBacklog_estimates_the_time_to_drain_what_the_deadline_left()
     {
-        var run = await Run(new(), "MatchBacklog --supported-by MatchHost=5 --set MatchLength=10ms --set Deadline=2s");
+        var run = await Run(
+            new(), "MatchBacklog --supported-by MatchHost=5 --set MatchLength=10ms --set Deadline=5s --set StuckAfter=1m");
 
         var backlog = run.Backlogs.Single();
         Assert.That(backlog.Finished + backlog.Running + backlog.Waiting, Is.EqualTo(6500));

@@ -24,7 +24,7 @@ internal sealed class CapacityTests : AgentFixture
         Agent.App.AddScenario<Sits>();
 
         var exitCode =
-            Agent.Run($"capacity Sits --target {server.Url} --from 8 -d 200ms --warmup 0s --pause 0s --threshold 'GET /join errors < 1'");
+            Agent.Run($"capacity Sits --target {server.Url} --from 8 -d 1s --warmup 0s --pause 0s --threshold 'GET /join errors < 1'");
 
         Assert.That(exitCode, Is.Zero, () => Agent.Output);
         Assert.That((Result.Capacity, Result.BrokeAt, Result.LimitedBy), Is.EqualTo((12, 13, CapacityLimit.Backend)), () => Agent.Output);

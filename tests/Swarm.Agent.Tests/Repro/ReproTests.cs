@@ -98,7 +98,7 @@ internal sealed class ReproTests : ReproFixture
     [Test]
     public void An_iteration_that_waits_for_the_end_of_the_run_meets_it_again()
     {
-        Assert.That(Repro(Command("run LateFailure -d 50ms")).Output, Does.Contain("Reproduced: it failed the same way"));
+        Assert.That(Repro(Command("run LateFailure -d 2s")).Output, Does.Contain("Reproduced: it failed the same way"));
     }
 
     [Test]

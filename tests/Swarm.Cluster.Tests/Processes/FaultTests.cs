@@ -22,7 +22,12 @@ internal sealed class FaultTests
         (_silo, _address) = await _processes.Silo();
         _agents = [_processes.Swarm($"agent --join {_address} --name one"), _processes.Swarm($"agent --join {_address} --name two")];
         _controller = _processes.Swarm($"run Meet --join {_address} --agents 2 -u 16 -d 3m --out run {_witness.Flag}");
-        await Eventually.Holds(() => _witness.Requests.Count > 200, () => _controller.Output);
+
+        // An agent reports each second, so by then figures of both have reached the controller.
+        await Eventually.Holds(
+            () => _witness.Requests.Count > 200 && _witness.Requests.GroupBy(ticket => ticket.Process, ticket => ticket.At)
+                .Count(times => Stopwatch.GetElapsedTime(times.First(), times.Last()).TotalSeconds > 5) == _agents.Length,
+            () => _controller.Output);
     }
 
     [TearDown]

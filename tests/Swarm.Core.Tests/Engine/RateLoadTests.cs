@@ -113,9 +113,12 @@ internal sealed class RateLoadTests : EngineFixture
         {
             OnRun = async _ =>
             {
-                for (var began = Stopwatch.GetTimestamp(); Stopwatch.GetElapsedTime(began).TotalMilliseconds < 40;)
+                // Time in which the thread did not run is left out, or a pool with many threads would keep up with the rate.
+                for (var burnt = 0.0; burnt < 40;)
                 {
+                    var began = Stopwatch.GetTimestamp();
                     Thread.SpinWait(100);
+                    burnt += Math.Min(Stopwatch.GetElapsedTime(began).TotalMilliseconds, 0.1);
                 }
             },
         };

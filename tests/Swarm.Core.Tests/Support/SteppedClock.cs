@@ -16,7 +16,7 @@ internal sealed class SteppedClock : FakeTimeProvider
 
     public T RunToEnd<T>(Func<Task<T>> start, TimeSpan step, Func<int> blockedThreads)
     {
-        var busyBefore = BusyThreads();
+        var busyBefore = SettledBusyThreads();
         var task = start();
         var giveUpAt = Environment.TickCount64 + 120_000;
         while (!task.IsCompleted)
@@ -25,6 +25,8 @@ internal sealed class SteppedClock : FakeTimeProvider
             {
                 throw new TimeoutException("The run did not end.");
             }
+
+            busyBefore = Math.Min(busyBefore, BusyThreads());
 
             // Twice, since work may pass from a pool thread to a sleeper and back between two looks.
             if (IsIdle(busyBefore + blockedThreads()) && IsIdle(busyBefore + blockedThreads()))
@@ -39,6 +41,13 @@ internal sealed class SteppedClock : FakeTimeProvider
 
         return task.Result;
     }
+
+    // The test runner keeps some pool threads for good. One that is only finishing earlier work must not be taken for such a one.
+    private static int SettledBusyThreads() => Enumerable.Range(0, 5).Min(_ =>
+    {
+        Thread.Sleep(1);
+        return BusyThreads();
+    });
 
     private static int BusyThreads()
     {

@@ -78,6 +78,8 @@ public sealed class AllocationTests
             await socket.SendAsync(frame.AsMemory(0, idBytes + 4), WebSocketMessageType.Binary, true, default);
         }
 
-        await socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, null, default);
+        // The bot waits only so long for this.
+        await socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, null, default)
+            .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
     }
 }

@@ -116,7 +116,9 @@ public sealed class InteropTests(string transport)
         {
             var order = new Order { FailWith = (int)code, Text = "test status message" };
             using var duplex = _client.Converse();
-            await duplex.RequestStream.WriteAsync(order);
+
+            // The status may overtake the end of the write that causes it.
+            await duplex.RequestStream.WriteAsync(order).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             RpcException[] errors =
                 [await _client.UnaryAsync(order).ResponseAsync.Failure(), await duplex.ResponseStream.MoveNext().Failure()];
             Assert.That(errors.Select(error => (error.StatusCode, error.Status.Detail)), Is.All.EqualTo((code, order.Text)));

@@ -132,7 +132,7 @@ public sealed class ConnectTests
     public async Task Keep_alive_notices_a_silent_peer([Values("ws", "grpc")] string scheme)
     {
         await using var bot = new TestBot(scheme, options =>
-            (options.KeepAliveInterval, options.KeepAliveTimeout) = (TimeSpan.FromMilliseconds(200), TimeSpan.FromSeconds(1)));
+            (options.KeepAliveInterval, options.KeepAliveTimeout) = (TimeSpan.FromMilliseconds(200), TimeSpan.FromSeconds(3)));
         var stream = await bot.Subscribe();
 
         bot.Network.BlackHole();
@@ -153,8 +153,7 @@ public sealed class ConnectTests
         var other = queued.Connection.To(Backend.Address(scheme));
         Task call = scheme == "http" ? other.Http.GetAsync("/") : new Probe.ProbeClient(other).UnaryAsync(new()).ResponseAsync;
 
-        // The HTTP handler asks for its socket on another thread, and gives no sign of it.
-        await Task.Delay(scheme == "http" ? 500 : 0);
+        await Waiting.Until(() => other.Runtime.Dialer.Queued == 1);
         time.Advance(TimeSpan.FromSeconds(10));
         await stuck.Connection.Disconnect();
         await first.Failure();

@@ -18,8 +18,8 @@ public sealed class EtcdTests
     [SetUp]
     public async Task StartEtcd()
     {
-        (_data, _port) = (Directory.CreateTempSubdirectory("swarm-etcd"), FreePort());
-        var (clients, peers) = ($"http://127.0.0.1:{_port}", $"http://127.0.0.1:{FreePort()}");
+        (_data, (_port, var peerPort)) = (Directory.CreateTempSubdirectory("swarm-etcd"), FreePorts());
+        var (clients, peers) = ($"http://127.0.0.1:{_port}", $"http://127.0.0.1:{peerPort}");
         string[] arguments =
         [
             "--data-dir", _data.FullName, "--listen-client-urls", clients, "--advertise-client-urls", clients, "--listen-peer-urls", peers,
@@ -64,11 +64,12 @@ public sealed class EtcdTests
         Assert.That((await pushed).Events.Single().Kv.Value.ToStringUtf8(), Is.EqualTo("hello"));
     }
 
-    private static int FreePort()
+    private static (int, int) FreePorts()
     {
-        using var listener = new TcpListener(IPAddress.Loopback, 0);
-        listener.Start();
-        return ((IPEndPoint)listener.LocalEndpoint).Port;
+        using TcpListener one = new(IPAddress.Loopback, 0), other = new(IPAddress.Loopback, 0);
+        one.Start();
+        other.Start();
+        return (((IPEndPoint)one.LocalEndpoint).Port, ((IPEndPoint)other.LocalEndpoint).Port);
     }
 
     public sealed class EtcdBot(BotRuntime runtime, CallInvoker invoker) : BotClientBase(runtime)

@@ -11,13 +11,13 @@ public sealed class FaultTests(string scheme)
     [Test]
     public async Task Latency_is_added_to_a_round_trip_and_shown_apart()
     {
-        var time = new FakeTimeProvider();
+        var time = new NapClock();
         await using var bot = await Connected(time);
         bot.Network.Latency = TimeSpan.FromMilliseconds(200);
 
         var call = await Finish(bot, time, Call(bot));
 
-        Assert.That(time.GetElapsedTime(0, call.InjectedDelay).TotalMilliseconds, Is.InRange(200, 240));
+        Assert.That(time.GetElapsedTime(0, call.InjectedDelay).TotalMilliseconds, Is.EqualTo(200));
         Assert.That(call.End - call.Start, Is.GreaterThanOrEqualTo(call.InjectedDelay));
         Assert.That(bot.Notes, Is.EqualTo(new[] { "Latency = 200 ms" }));
     }
@@ -25,19 +25,19 @@ public sealed class FaultTests(string scheme)
     [Test]
     public async Task A_bandwidth_cap_delays_by_size()
     {
-        var time = new FakeTimeProvider();
+        var time = new NapClock();
         await using var bot = await Connected(time);
         bot.Network.BytesPerSecond = 100_000;
 
         var call = await Finish(bot, time, Call(bot, 10_000));
 
-        Assert.That(time.GetElapsedTime(0, call.InjectedDelay).TotalMilliseconds, Is.InRange(200, 240));
+        Assert.That(time.GetElapsedTime(0, call.InjectedDelay).TotalMilliseconds, Is.InRange(200, 205));
     }
 
     [Test]
     public async Task A_slow_reader_takes_its_time_over_a_reply()
     {
-        var time = new FakeTimeProvider();
+        var time = new NapClock();
         await using var bot = await Connected(time);
         bot.Network.ReadBytesPerSecond = 50_000;
 
@@ -114,9 +114,9 @@ public sealed class FaultTests(string scheme)
         Assert.That(bot.Calls.Select(call => call.InjectedDelay > 0), Is.EqualTo(new[] { false, false, true }));
     }
 
-    private static async Task<Sample> Finish(TestBot bot, FakeTimeProvider time, Task call)
+    private static async Task<Sample> Finish(TestBot bot, NapClock time, Task call)
     {
-        await Waiting.Until(() => call.IsCompleted, () => time.Advance(TimeSpan.FromMilliseconds(10)));
+        await Waiting.Until(() => call.IsCompleted, time.EndNap);
         await call;
         return bot.Calls[^1];
     }

@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using System.Globalization;
 using System.Text.RegularExpressions;
 using Grpc.Core;
@@ -26,7 +25,7 @@ internal static partial class FailureReader
         var cause = BoundedText.Cut(
             error is WaitTimeoutException wait ? redact(wait.Summary) : message.Split('\n')[0].Trim(),
             MaxCauseLength);
-        var location = Locate(error, scenarioType);
+        var location = FailureLocation.Of(error, scenarioType);
         var stack = error is BotFailedException ? error.InnerException?.StackTrace ?? error.StackTrace : error.StackTrace;
         IReadOnlyList<string> operations = [.. call?.Operations.Select(redact) ?? []];
         return new FailureGroup
@@ -73,41 +72,6 @@ internal static partial class FailureReader
             : $"{call.Operation}: {text}";
     }
 
-    /// <summary>The innermost line in the scenario's class, or else in its assembly.</summary>
-    private static string? Locate(Exception error, Type scenarioType)
-    {
-        var own = error is BotFailedException { InnerException: { } inner } ? Locate(inner, scenarioType) : null;
-        if (own is not null)
-        {
-            return own;
-        }
-
-        var frames = new StackTrace(error, fNeedFileInfo: true).GetFrames()
-            .Where(frame => frame.GetFileName() is not null && frame.GetFileLineNumber() > 0)
-            .Select(frame => (Frame: frame, Type: frame.GetMethod()?.DeclaringType))
-            .ToList();
-        var found = frames.Find(frame => IsWithin(frame.Type, type => type == scenarioType)).Frame
-            ?? frames.Find(frame => frame.Type?.Assembly == scenarioType.Assembly).Frame;
-        if (found is not null)
-        {
-            return Place(found.GetFileName()!, found.GetFileLineNumber().ToString(CultureInfo.InvariantCulture));
-        }
-
-        // An assert that the scenario caught comes here without having been thrown, and has its trace only as text.
-        var written = WrittenFrame().Matches(error.StackTrace ?? "")
-            .FirstOrDefault(frame => frame.Groups["method"].Value.Contains($"{scenarioType.Name}.", StringComparison.Ordinal));
-        return written is null ? null : Place(written.Groups["file"].Value, written.Groups["line"].Value);
-    }
-
-    private static string Place(string file, string line) => $"{file.Split('/', '\\')[^1]}:{line}";
-
-    // Async methods and lambdas are compiled to nested types.
-    private static bool IsWithin(Type? type, Func<Type, bool> matches) =>
-        type is not null && (matches(type) || IsWithin(type.DeclaringType, matches));
-
     [GeneratedRegex(@"[\w-]*\d[\w-]*(\.\d[\w-]*)*")]
     private static partial Regex Varying();
-
-    [GeneratedRegex(@"^\s*at (?<method>.+?) in (?<file>.+):line (?<line>\d+)", RegexOptions.Multiline)]
-    private static partial Regex WrittenFrame();
 }

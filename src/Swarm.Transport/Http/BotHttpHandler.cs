@@ -29,6 +29,7 @@ internal sealed class BotHttpHandler : DelegatingHandler
             ConnectCallback = Connect,
             PlaintextStreamFilter = static (context, _) => new(new NoRetryStream(context.PlaintextStream)),
             UseProxy = false,
+            AllowAutoRedirect = false,
             ActivityHeadersPropagator = null,
         };
     }
@@ -65,7 +66,14 @@ internal sealed class BotHttpHandler : DelegatingHandler
             AddHeaders(call);
             call.BytesSent = request.Content is { } body ? body.Headers.ContentLength ?? await Measure(body).ConfigureAwait(false) : 0;
             await Travel(call, MessageKind.Request, call.BytesSent, cancellation.Token).ConfigureAwait(false);
-            response = await base.SendAsync(request, cancellation.Token).ConfigureAwait(false);
+            for (var redirects = 0; ; redirects++)
+            {
+                response = await base.SendAsync(request, cancellation.Token).ConfigureAwait(false);
+                if (!TryRedirect(call, response, redirects))
+                {
+                    break;
+                }
+            }
 
             // These may state the length of a body that they do not carry.
             var hasNoBody = request.Method == HttpMethod.Head || response.StatusCode == HttpStatusCode.NotModified;
@@ -119,6 +127,33 @@ internal sealed class BotHttpHandler : DelegatingHandler
         error is HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded }
             ? $"the response has too many headers, or a body over the limit of {Runtime.Options.MaxFrameBytes} bytes (MaxFrameBytes)"
             : Causes.Of(error);
+
+    private bool TryRedirect(HttpCall call, HttpResponseMessage response, int redirectsSoFar)
+    {
+        var request = call.Request;
+        if (Redirects.TargetOf(response, request.RequestUri!) is not { } target)
+        {
+            return false;
+        }
+
+        if (redirectsSoFar == Redirects.Most)
+        {
+            throw new ConnectionException($"it was redirected more than {Redirects.Most} times");
+        }
+
+        foreach (var (name, value) in Runtime.HeadersFor(request.RequestUri!))
+        {
+            if (request.Headers.NonValidated.TryGetValues(name, out var sent) && sent.ToString() == value)
+            {
+                request.Headers.Remove(name);
+            }
+        }
+
+        Redirects.Turn(request, response.StatusCode, target);
+        AddHeaders(call);
+        response.Dispose();
+        return true;
+    }
 
     private void AddHeaders(HttpCall call)
     {

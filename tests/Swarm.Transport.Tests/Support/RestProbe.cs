@@ -19,6 +19,17 @@ internal static class RestProbe
             case ["cookie", var value]:
                 http.Response.Cookies.Append("session", value);
                 break;
+            case ["redirect", var code]:
+                http.Response.StatusCode = int.Parse(code, CultureInfo.InvariantCulture);
+                http.Response.Headers.Location = http.Request.Query["to"];
+                break;
+            case ["loop"]:
+                http.Response.Redirect("/loop");
+                break;
+            case ["request"]:
+                await http.Response.WriteAsync($"{http.Request.Method} ");
+                await http.Request.Body.CopyToAsync(http.Response.Body);
+                break;
             case ["echo"]:
                 await http.Request.Body.CopyToAsync(http.Response.Body);
                 break;

@@ -24,6 +24,7 @@ internal sealed class Instances
         _instances = [.. Enumerable.Range(0, count).Select(number => new ScenarioInstance(scenario, number))
             .Select(instance => (instance, (Func<Task>)(() => instance.Run(FailureStep.Run, _agent.Clock.Now, iteration: 0).AsTask())))];
         RunEverywhere(FailureStep.SetUp);
+        _agent.Clock.Start();
     }
 
     /// <summary>One iteration on every instance.</summary>

@@ -28,6 +28,10 @@ internal abstract class BotObserver
     {
     }
 
+    /// <summary><see cref="OnFinished"/> for a scope that succeeded, which every module call is. It spares making a sample.</summary>
+    public virtual void OnScopePassed(BotContext? bot, Operation operation, long start, long end) =>
+        OnFinished(bot, new Sample(operation, start, end));
+
     /// <summary>Bytes that belong to an operation but to none of its samples, such as what is written to an open stream.</summary>
     public virtual void OnBytes(BotContext bot, Operation operation, long sent, long received)
     {

@@ -35,6 +35,18 @@ internal readonly struct TimedScope(BotHost host, BotContext? bot, Operation ope
     public void End(Exception? error = null)
     {
         var end = host.Environment.Time.GetTimestamp();
+        if (error is null && activity is null && host.Environment.DebugLog is null)
+        {
+            host.Observer.OnScopePassed(bot, operation, start, end);
+        }
+        else
+        {
+            Report(end, error);
+        }
+    }
+
+    private void Report(long end, Exception? error)
+    {
         var outcome = error is null ? Outcome.Ok : ErrorCodes.OutcomeOf(bot, error);
         host.Observer.OnFinished(bot, new Sample(operation, start, end, outcome) { Error = error });
         if (activity is not null)

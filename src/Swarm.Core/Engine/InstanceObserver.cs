@@ -18,6 +18,8 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     /// <summary>Null until a call has failed.</summary>
     public CallErrors? CallErrors => _callErrors;
 
+    private bool IsOffClock => instance.IsWindingDown || !_agent.Clock.HasStarted;
+
     public override void OnSpawned(BotContext bot)
     {
         _agent.LiveBots.Add(1);
@@ -41,7 +43,7 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
 
     public override void OnFinished(BotContext? bot, in Sample sample)
     {
-        _agent.Statistics.Record(scenario.Index, sample, isOffClock: instance.IsWindingDown || !_agent.Clock.HasStarted);
+        _agent.Statistics.Record(scenario.Index, sample, IsOffClock);
         Recorder.OnFinished(bot, sample);
         foreach (var listener in Listeners)
         {
@@ -55,6 +57,18 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
         else if (sample.Outcome == Outcome.CutOff)
         {
             instance.NoteCutOff();
+        }
+    }
+
+    public override void OnScopePassed(BotContext? bot, Operation operation, long start, long end)
+    {
+        if (Listeners.Length == 0 && !IsOffClock)
+        {
+            _agent.Statistics.RecordSuccess(scenario.Index, operation, start, end);
+        }
+        else
+        {
+            base.OnScopePassed(bot, operation, start, end);
         }
     }
 

@@ -39,6 +39,17 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
         }
     }
 
+    /// <summary><see cref="Record"/> for a success on the clock that has nothing but its time.</summary>
+    public void RecordSuccess(int scenario, Operation operation, long start, long end)
+    {
+        var row = _table.Resolve(operation);
+        var thread = Current;
+        using var entered = thread.Enter();
+        var totals = thread.Totals(PartOf(scenario, start), row);
+        totals.Count++;
+        (totals.Times ??= new()).Record(clock.ToNanoseconds(end - start));
+    }
+
     /// <summary>Changes an operation's totals in some way that no sample does.</summary>
     public void Update<TState>(int scenario, Operation operation, long timestamp, TState state, Action<OperationTotals, TState> update)
     {

@@ -45,9 +45,7 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
         var row = _table.Resolve(operation);
         var thread = Current;
         using var entered = thread.Enter();
-        var totals = thread.Totals(PartOf(scenario, start), row);
-        totals.Count++;
-        (totals.Times ??= new()).Record(clock.ToNanoseconds(end - start));
+        thread.Totals(PartOf(scenario, start), row).Record(Outcome.Ok, clock.ToNanoseconds(end - start));
     }
 
     /// <summary>Changes an operation's totals in some way that no sample does.</summary>

@@ -66,14 +66,12 @@ internal sealed class BotHttpHandler : DelegatingHandler
             AddHeaders(call);
             call.BytesSent = request.Content is { } body ? body.Headers.ContentLength ?? await Measure(body).ConfigureAwait(false) : 0;
             await Travel(call, MessageKind.Request, call.BytesSent, cancellation.Token).ConfigureAwait(false);
-            for (var redirects = 0; ; redirects++)
+            var redirects = 0;
+            do
             {
                 response = await base.SendAsync(request, cancellation.Token).ConfigureAwait(false);
-                if (!TryRedirect(call, response, redirects))
-                {
-                    break;
-                }
             }
+            while (TryRedirect(call, response, redirects++));
 
             // These may state the length of a body that they do not carry.
             var hasNoBody = request.Method == HttpMethod.Head || response.StatusCode == HttpStatusCode.NotModified;

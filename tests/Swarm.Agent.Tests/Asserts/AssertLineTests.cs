@@ -6,28 +6,24 @@ namespace Swarm.Agent.Tests.Asserts;
 internal sealed class AssertLineTests : AgentFixture
 {
     [Test]
-    public void A_failed_assert_has_its_own_line_in_optimized_code([Range(0, 6)] int failing)
-    {
-        Agent.App.UseNUnit().AddScenario<Optimized>();
-
-        Assert.That(Agent.Run($"run Optimized --set Failing={failing}"), Is.EqualTo(1), () => Agent.Output);
-
-        var failure = Agent.Result.Failures.Single();
-        Assert.That(failure.Location, Is.EqualTo($"AssertLineTests.cs:{failure.Cause}"));
-    }
+    public void A_failed_assert_has_its_own_line_in_optimized_code([Range(0, 6)] int failing) => NamesItsLine<Optimized>(failing);
 
     [Test]
-    public void Of_two_asserts_that_read_alike_the_wrong_one_is_never_named([Values(0, 1)] int failing)
-    {
-        Agent.App.UseNUnit().AddScenario<Twins>();
+    public void Two_asserts_that_read_alike_keep_the_lines_of_their_stack_traces([Values(0, 1)] int failing) =>
+        NamesItsLine<Twins>(failing);
 
-        Assert.That(Agent.Run($"run Twins --set Failing={failing}"), Is.EqualTo(1), () => Agent.Output);
+    private static string Here(int linesBelow = 0, [CallerLineNumber] int line = 0) => $"{line + linesBelow}";
+
+    private void NamesItsLine<TScenario>(int failing)
+        where TScenario : ScenarioBase
+    {
+        Agent.App.UseNUnit().AddScenario<TScenario>();
+
+        Assert.That(Agent.Run($"run {typeof(TScenario).Name} --set Failing={failing}"), Is.EqualTo(1), () => Agent.Output);
 
         var failure = Agent.Result.Failures.Single();
         Assert.That(failure.Location, Is.EqualTo($"AssertLineTests.cs:{failure.Cause}"));
     }
-
-    private static string Here(int linesBelow = 0, [CallerLineNumber] int line = 0) => $"{line + linesBelow}";
 
     /// <summary>Compiled at once as a load run compiles it after some thousand iterations.</summary>
     private sealed class Optimized : ScenarioBase

@@ -1,9 +1,8 @@
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Core.Engine;
-using Swarm.Core.Failures;
-using Swarm.Core.Load;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.Benchmarks.Micro;
 

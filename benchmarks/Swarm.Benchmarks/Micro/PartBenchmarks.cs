@@ -1,7 +1,7 @@
 using BenchmarkDotNet.Attributes;
 using Grpc.Core;
 using Swarm.Abstractions;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Benchmarks.Micro;
 

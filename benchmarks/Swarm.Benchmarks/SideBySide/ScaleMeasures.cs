@@ -1,7 +1,7 @@
 using System.Text.Json;
 using Swarm.Benchmarks.Processes;
 using Swarm.Benchmarks.Servers;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Benchmarks.SideBySide;
 

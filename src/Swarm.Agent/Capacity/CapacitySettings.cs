@@ -1,5 +1,5 @@
 using Swarm.Agent.Configuration;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Capacity;
 

@@ -2,7 +2,7 @@ using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Capacity;
 

@@ -1,7 +1,6 @@
 using Swarm.Agent.Display;
 using Swarm.Agent.Running;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Capacity;
 

@@ -4,7 +4,7 @@ using System.Globalization;
 using System.Text.Json;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Catalog;
 

@@ -1,5 +1,5 @@
-using Swarm.Core.Load;
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.Agent.Catalog;
 

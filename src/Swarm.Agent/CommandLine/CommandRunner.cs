@@ -2,7 +2,7 @@ using System.Reflection;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.CommandLine;
 

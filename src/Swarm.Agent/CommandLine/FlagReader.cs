@@ -1,6 +1,6 @@
 using System.CommandLine;
 using Swarm.Agent.Configuration;
-using Swarm.Core.Thresholds;
+using Swarm.Results;
 
 namespace Swarm.Agent.CommandLine;
 

@@ -1,6 +1,6 @@
 using System.Text.Json.Nodes;
 using Swarm.Agent.Catalog;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Configuration;
 

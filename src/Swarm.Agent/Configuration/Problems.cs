@@ -1,4 +1,4 @@
-using Swarm.Core.Thresholds;
+using Swarm.Results;
 
 namespace Swarm.Agent.Configuration;
 

@@ -1,6 +1,6 @@
 using System.Globalization;
 using Microsoft.Extensions.Logging;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Configuration;
 

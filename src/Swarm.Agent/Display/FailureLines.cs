@@ -1,5 +1,5 @@
 using Swarm.Agent.Running;
-using Swarm.Core.Failures;
+using Swarm.Results;
 
 namespace Swarm.Agent.Display;
 

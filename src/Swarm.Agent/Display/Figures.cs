@@ -1,5 +1,5 @@
 using System.Globalization;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Display;
 

@@ -1,6 +1,6 @@
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Running;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Display;
 

@@ -1,6 +1,6 @@
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
 using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Display;
 

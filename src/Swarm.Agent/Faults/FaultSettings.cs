@@ -1,6 +1,6 @@
 using System.Globalization;
 using Swarm.Agent.Configuration;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Faults;
 

@@ -4,8 +4,8 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
-using Swarm.Core.Load;
 using Swarm.Core.Runs;
+using Swarm.Results;
 
 namespace Swarm.Agent.Hosting;
 

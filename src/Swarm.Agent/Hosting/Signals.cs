@@ -1,7 +1,7 @@
 using System.Runtime.InteropServices;
 using Swarm.Agent.Display;
-using Swarm.Core.Results;
 using Swarm.Core.Runs;
+using Swarm.Results;
 
 namespace Swarm.Agent.Hosting;
 

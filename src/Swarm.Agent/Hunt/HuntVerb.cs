@@ -4,7 +4,7 @@ using Swarm.Agent.Faults;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Repro;
 using Swarm.Agent.Running;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Hunt;
 

@@ -1,10 +1,10 @@
+using Swarm.Abstractions;
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Display;
 using Swarm.Agent.Faults;
 using Swarm.Agent.Repro;
 using Swarm.Agent.Running;
-using Swarm.Bots.Stories;
-using Swarm.Core.Results;
+using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Agent.Hunt;

@@ -1,6 +1,5 @@
 using Swarm.Agent.Faults;
-using Swarm.Core.Failures;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Hunt;
 

@@ -8,7 +8,7 @@ using Swarm.Agent.Repro;
 using Swarm.Agent.Running;
 using Swarm.Bots.Hosting;
 using Swarm.Core.Failures;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Hunt;
 

@@ -3,7 +3,7 @@ using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Running;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Planning;
 

@@ -2,7 +2,7 @@ using Swarm.Agent.Catalog;
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Running;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Planning;
 

@@ -1,6 +1,6 @@
 using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Planning;
 

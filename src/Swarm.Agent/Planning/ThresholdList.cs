@@ -1,6 +1,5 @@
 using Swarm.Agent.Configuration;
-using Swarm.Core.Load;
-using Swarm.Core.Thresholds;
+using Swarm.Results;
 
 namespace Swarm.Agent.Planning;
 

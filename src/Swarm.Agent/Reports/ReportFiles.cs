@@ -2,7 +2,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Reports.Exports;
 using Swarm.Agent.Reports.Html;
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports;
 

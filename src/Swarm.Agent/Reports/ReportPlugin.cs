@@ -1,6 +1,6 @@
 using Swarm.Agent.Reports.Stored;
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports;
 

@@ -7,9 +7,8 @@ using Swarm.Agent.Reports.Stored;
 using Swarm.Agent.Running;
 using Swarm.Agent.Timeline;
 using Swarm.Bots.Stories;
-using Swarm.Core.Blackboard;
 using Swarm.Core.Failures;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Repro;
 

@@ -1,6 +1,4 @@
-using Swarm.Core.Blackboard;
-using Swarm.Core.Failures;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Repro;
 

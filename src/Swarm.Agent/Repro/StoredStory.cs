@@ -1,6 +1,6 @@
 using System.Globalization;
 using System.Text.Json.Serialization;
-using Swarm.Bots.Stories;
+using Swarm.Abstractions;
 
 namespace Swarm.Agent.Repro;
 

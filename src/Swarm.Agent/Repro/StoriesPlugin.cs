@@ -1,11 +1,10 @@
 using System.Globalization;
 using System.Text;
 using Microsoft.Extensions.DependencyInjection;
+using Swarm.Abstractions;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Running;
-using Swarm.Bots.Stories;
-using Swarm.Core.Failures;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Repro;
 

@@ -1,6 +1,5 @@
 using Swarm.Agent.CommandLine;
-using Swarm.Core.Load;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Running;
 

@@ -2,7 +2,7 @@ using System.Globalization;
 using System.Security.Cryptography;
 using System.Text.Json;
 using Swarm.Agent.Configuration;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Running;
 

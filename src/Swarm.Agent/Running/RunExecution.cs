@@ -5,10 +5,8 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
 using Swarm.Core.Runs;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Running;
 

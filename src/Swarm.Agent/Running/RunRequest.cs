@@ -1,11 +1,11 @@
 using Swarm.Agent.Configuration;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Running;
 
 /// <summary>
 /// A run, resolved from flags, variables, the file and the scenarios' defaults. It survives a round trip through
-/// <see cref="Core.Results.ResultJson"/>, and is all that another agent needs to build the same services. It holds secrets.
+/// <see cref="Results.ResultJson"/>, and is all that another agent needs to build the same services. It holds secrets.
 /// </summary>
 /// <param name="Plan">The load, thresholds and scenario options.</param>
 /// <param name="Settings">Everything else: targets, timeouts and the plug-ins' settings.</param>

@@ -1,7 +1,6 @@
 using System.Text.Json;
 using Swarm.Agent.Configuration;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Running;
 

@@ -6,7 +6,7 @@ using OpenTelemetry.Metrics;
 using OpenTelemetry.Trace;
 using Swarm.Abstractions;
 using Swarm.Agent.Running;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;
 

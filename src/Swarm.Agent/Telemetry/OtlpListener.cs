@@ -1,8 +1,7 @@
 using Microsoft.Extensions.Logging;
 using Swarm.Agent.Reports;
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;
 

@@ -3,7 +3,7 @@ using Microsoft.Extensions.Logging;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Running;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;
 

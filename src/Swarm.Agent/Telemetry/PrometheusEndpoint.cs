@@ -3,8 +3,7 @@ using OpenTelemetry.Metrics;
 using Swarm.Agent.Display;
 using Swarm.Agent.Reports;
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;
 

@@ -2,8 +2,7 @@ using System.Collections.Concurrent;
 using System.Diagnostics.Metrics;
 using OpenTelemetry.Metrics;
 using Swarm.Agent.Reports;
-using Swarm.Core.Health;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;
 

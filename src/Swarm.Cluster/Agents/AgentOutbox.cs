@@ -1,9 +1,8 @@
 using System.Text.Json;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
-using Swarm.Core.Results;
 using Swarm.Core.Runs;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Agents;
 

@@ -9,9 +9,8 @@ using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Core.Blackboard;
 using Swarm.Core.Health;
-using Swarm.Core.Results;
 using Swarm.Core.Runs;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Cluster.Agents;

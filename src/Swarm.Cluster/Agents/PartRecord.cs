@@ -2,9 +2,7 @@ using Swarm.Agent.Reports;
 using Swarm.Agent.Reports.Stored;
 using Swarm.Agent.Running;
 using Swarm.Cluster.Protocol;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Agents;
 

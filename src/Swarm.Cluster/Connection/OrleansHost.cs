@@ -4,7 +4,7 @@ using Microsoft.Extensions.Hosting;
 using Orleans.Configuration;
 using Orleans.Serialization;
 using Swarm.Cluster.Protocol;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Connection;
 

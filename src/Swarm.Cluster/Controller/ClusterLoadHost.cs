@@ -2,9 +2,8 @@ using System.Text.Json;
 using Swarm.Agent.Display;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
-using Swarm.Core.Results;
 using Swarm.Core.Runs;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Controller;
 

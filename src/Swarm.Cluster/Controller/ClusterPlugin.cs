@@ -6,9 +6,8 @@ using Swarm.Agent.Running;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Silo;
-using Swarm.Core.Results;
 using Swarm.Core.Runs;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Cluster.Controller;

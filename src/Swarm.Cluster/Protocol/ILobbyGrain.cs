@@ -1,4 +1,4 @@
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Protocol;
 

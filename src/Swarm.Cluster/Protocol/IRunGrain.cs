@@ -1,5 +1,5 @@
 using Swarm.Core.Runs;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Protocol;
 

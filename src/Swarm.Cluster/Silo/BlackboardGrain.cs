@@ -2,7 +2,7 @@ using Orleans.Concurrency;
 using Orleans.Placement;
 using Swarm.Cluster.Protocol;
 using Swarm.Core.Blackboard;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Silo;
 

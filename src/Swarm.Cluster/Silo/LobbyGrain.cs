@@ -1,6 +1,6 @@
 using Orleans.Concurrency;
 using Swarm.Cluster.Protocol;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Silo;
 

@@ -1,4 +1,5 @@
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.Core.Blackboard;
 

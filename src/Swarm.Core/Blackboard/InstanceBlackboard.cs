@@ -1,6 +1,7 @@
 using System.Globalization;
 using Swarm.Abstractions;
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.Core.Blackboard;
 

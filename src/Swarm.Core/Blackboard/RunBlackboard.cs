@@ -2,8 +2,8 @@ using System.Collections.Concurrent;
 using System.Runtime.CompilerServices;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
-using Swarm.Core.Load;
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.Core.Blackboard;
 

@@ -2,7 +2,7 @@ using Swarm.Abstractions;
 using Swarm.Bots.Stories;
 using Swarm.Core.Failures;
 using Swarm.Core.Runs;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Engine;
 

@@ -6,7 +6,7 @@ using Swarm.Bots.Hosting;
 using Swarm.Bots.Instrumentation;
 using Swarm.Core.Blackboard;
 using Swarm.Core.Scenarios;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Engine;
 

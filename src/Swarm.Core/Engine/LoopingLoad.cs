@@ -1,6 +1,5 @@
 using Swarm.Abstractions;
-using Swarm.Core.Failures;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Core.Engine;
 

@@ -1,6 +1,7 @@
 using Swarm.Abstractions;
 using Swarm.Core.Load;
 using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Engine;
 

@@ -1,10 +1,9 @@
 using System.Diagnostics;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
-using Swarm.Core.Failures;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Engine;
 

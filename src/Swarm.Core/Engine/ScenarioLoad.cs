@@ -1,8 +1,7 @@
 using Swarm.Abstractions;
-using Swarm.Core.Failures;
 using Swarm.Core.Load;
 using Swarm.Core.Runs;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Engine;
 

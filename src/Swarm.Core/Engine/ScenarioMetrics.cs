@@ -1,6 +1,6 @@
 using Swarm.Abstractions;
 using Swarm.Core.Runs;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Engine;
 

@@ -3,11 +3,9 @@ using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Logging;
 using Microsoft.Extensions.Logging.Abstractions;
 using Swarm.Abstractions;
-using Swarm.Core.Failures;
-using Swarm.Core.Load;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Engine;
 

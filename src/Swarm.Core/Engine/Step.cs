@@ -3,6 +3,7 @@ using Swarm.Abstractions;
 using Swarm.Bots.Instrumentation;
 using Swarm.Core.Failures;
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.Core.Engine;
 

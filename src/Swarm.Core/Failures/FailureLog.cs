@@ -1,3 +1,5 @@
+using Swarm.Results;
+
 namespace Swarm.Core.Failures;
 
 /// <summary>Gathers one agent's failures, from any thread, until the next snapshot takes them.</summary>

@@ -2,6 +2,7 @@ using System.Globalization;
 using System.Text.RegularExpressions;
 using Grpc.Core;
 using Swarm.Abstractions;
+using Swarm.Results;
 
 namespace Swarm.Core.Failures;
 
@@ -31,7 +32,7 @@ internal static partial class FailureReader
         return new FailureGroup
         {
             // The operations are part of the id, since they decide whether a threshold allows the whole group.
-            Id = IdOf(
+            Id = FailureGroup.IdOf(
                 scenario,
                 step,
                 $"{Varying().Replace(cause, "#")}|{call?.Code}|{location}|{string.Join('|', operations.Order(StringComparer.Ordinal))}"),
@@ -53,9 +54,6 @@ internal static partial class FailureReader
     public static bool AreAlike(FailureGroup one, FailureGroup other) =>
         (one.Scenario, one.Step, Varying().Replace(one.Cause, "#")) == (other.Scenario, other.Step, Varying().Replace(other.Cause, "#"))
         && (one.Location is null || other.Location is null || one.Location == other.Location);
-
-    public static string IdOf(string scenario, FailureStep step, string cause) =>
-        ((uint)SeededRandom.Derive(0, $"{scenario}|{step}|{cause}")).ToString("x8", CultureInfo.InvariantCulture);
 
     private static string Describe(Exception error, CallError? call)
     {

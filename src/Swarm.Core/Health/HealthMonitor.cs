@@ -1,6 +1,6 @@
 using System.Diagnostics;
 using System.Net.Sockets;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Health;
 

@@ -1,4 +1,5 @@
 using Swarm.Abstractions;
+using Swarm.Results;
 
 namespace Swarm.Core.Load;
 

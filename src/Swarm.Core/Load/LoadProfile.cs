@@ -1,3 +1,5 @@
+using Swarm.Results;
+
 namespace Swarm.Core.Load;
 
 /// <summary>A plan's level, in instances or starts per second, as a function of the run's clock.</summary>

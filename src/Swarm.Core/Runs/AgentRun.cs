@@ -6,9 +6,9 @@ using Swarm.Core.Blackboard;
 using Swarm.Core.Engine;
 using Swarm.Core.Failures;
 using Swarm.Core.Health;
-using Swarm.Core.Load;
 using Swarm.Core.Scenarios;
 using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Runs;
 

@@ -1,7 +1,6 @@
 using System.Globalization;
 using Swarm.Core.Engine;
-using Swarm.Core.Failures;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Runs;
 

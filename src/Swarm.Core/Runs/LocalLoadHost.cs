@@ -1,6 +1,6 @@
 using Swarm.Core.Engine;
-using Swarm.Core.Load;
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.Core.Runs;
 

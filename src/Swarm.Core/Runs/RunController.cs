@@ -1,6 +1,4 @@
-using Swarm.Core.Load;
-using Swarm.Core.Results;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Runs;
 

@@ -1,7 +1,6 @@
 using Swarm.Abstractions;
 using Swarm.Core.Engine;
-using Swarm.Core.Failures;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Runs;
 

@@ -1,7 +1,7 @@
 using System.Collections.Concurrent;
 using Swarm.Core.Engine;
-using Swarm.Core.Failures;
 using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Runs;
 

@@ -1,4 +1,4 @@
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm;
 

@@ -1,17 +1,16 @@
 using System.Collections.Concurrent;
 using Swarm.Abstractions;
+using Swarm.Results;
 
 namespace Swarm.Core.Statistics;
 
 /// <summary>One agent's gauges, by name. Past 100 names, new ones share an overflow gauge.</summary>
 internal sealed class Gauges
 {
-    public const int MaxNames = 100;
-
     private readonly ConcurrentDictionary<string, Gauge> _gauges = new();
 
     public Gauge this[string name] => _gauges.TryGetValue(name, out var gauge) ? gauge : _gauges.GetOrAdd(
-        _gauges.Count < MaxNames ? BoundedText.Cut(name, Operation.MaxNameLength) : OperationTable.OverflowName, static _ => new Gauge());
+        _gauges.Count < GaugeNames.MaxNames ? BoundedText.Cut(name, Operation.MaxNameLength) : OperationTable.OverflowName, static _ => new Gauge());
 
     public Dictionary<string, GaugeLevel> Take() => _gauges.ToDictionary(gauge => gauge.Key, gauge => gauge.Value.Take());
 }

@@ -1,6 +1,7 @@
 using System.Collections.Concurrent;
 using Swarm.Abstractions;
 using Swarm.Core.Runs;
+using Swarm.Results;
 
 namespace Swarm.Core.Statistics;
 

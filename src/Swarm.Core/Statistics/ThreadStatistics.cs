@@ -1,3 +1,5 @@
+using Swarm.Results;
+
 namespace Swarm.Core.Statistics;
 
 /// <summary>What one thread has recorded since the last snapshot. Its lock is contended only by that snapshot, once a second.</summary>

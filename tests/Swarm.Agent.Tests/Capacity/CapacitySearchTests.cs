@@ -1,5 +1,5 @@
 using Swarm.Agent.Capacity;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Capacity;
 

@@ -2,7 +2,7 @@ using System.Diagnostics;
 using System.Text.Json;
 using Swarm.Agent.Capacity;
 using Swarm.Agent.Tests.Support;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Capacity;
 

@@ -3,9 +3,7 @@ using Microsoft.Extensions.Time.Testing;
 using Spectre.Console;
 using Swarm.Agent.Display;
 using Swarm.Agent.Running;
-using Swarm.Core.Failures;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Display;
 

@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using System.Globalization;
 using Swarm.Agent.Tests.Support;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Hosting;
 

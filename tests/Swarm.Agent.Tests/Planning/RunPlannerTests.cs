@@ -1,7 +1,7 @@
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Tests.Support;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Planning;
 

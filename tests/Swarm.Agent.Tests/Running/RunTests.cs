@@ -3,10 +3,8 @@ using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Running;
 using Swarm.Agent.Tests.Support;
-using Swarm.Core.Failures;
 using Swarm.Core.Health;
-using Swarm.Core.Results;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Running;
 

@@ -5,7 +5,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Support;
 

@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Tests.Support;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Tests.Controller;
 

@@ -1,7 +1,7 @@
 using System.Net;
 using Swarm.Agent.Reports;
 using Swarm.Cluster.Tests.Support;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Tests.Processes;
 

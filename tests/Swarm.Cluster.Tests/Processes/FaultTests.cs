@@ -1,6 +1,6 @@
 using System.Diagnostics;
 using Swarm.Cluster.Tests.Support;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Tests.Processes;
 

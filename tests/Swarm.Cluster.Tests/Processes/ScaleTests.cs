@@ -2,7 +2,7 @@ using System.Diagnostics;
 using System.Globalization;
 using System.Text.RegularExpressions;
 using Swarm.Cluster.Tests.Support;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Tests.Processes;
 

@@ -1,5 +1,5 @@
 using System.Text.Json;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Tests.Support;
 

@@ -1,9 +1,8 @@
 using System.Text.Json;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Core.Blackboard;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.Core.Tests.Blackboard;
 

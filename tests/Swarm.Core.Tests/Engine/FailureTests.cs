@@ -1,9 +1,7 @@
 using System.Net.Sockets;
 using Grpc.Core;
-using Swarm.Core.Failures;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
 using Swarm.Core.Tests.Support;
+using Swarm.Results;
 
 namespace Swarm.Core.Tests.Engine;
 

@@ -1,8 +1,6 @@
 using System.Collections.Concurrent;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
-using Swarm.Core.Statistics;
 using Swarm.Core.Tests.Support;
+using Swarm.Results;
 
 namespace Swarm.Core.Tests.Engine;
 

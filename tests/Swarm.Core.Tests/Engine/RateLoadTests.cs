@@ -1,8 +1,7 @@
 using System.Collections.Concurrent;
 using System.Diagnostics;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
 using Swarm.Core.Tests.Support;
+using Swarm.Results;
 
 namespace Swarm.Core.Tests.Engine;
 

@@ -1,7 +1,5 @@
-using Swarm.Core.Load;
-using Swarm.Core.Results;
-using Swarm.Core.Statistics;
 using Swarm.Core.Tests.Support;
+using Swarm.Results;
 
 namespace Swarm.Core.Tests.Engine;
 

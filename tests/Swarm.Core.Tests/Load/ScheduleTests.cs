@@ -1,5 +1,6 @@
 using CsCheck;
 using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Core.Tests.Load;
 

@@ -1,9 +1,7 @@
 using System.Text.Json;
 using Swarm.Abstractions;
-using Swarm.Core.Health;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
 using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Tests.Results;
 

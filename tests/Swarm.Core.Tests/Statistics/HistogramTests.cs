@@ -1,5 +1,5 @@
 using System.Text.Json;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Core.Tests.Statistics;
 

@@ -1,8 +1,7 @@
 using Microsoft.Extensions.DependencyInjection;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.Core.Tests.Support;
 

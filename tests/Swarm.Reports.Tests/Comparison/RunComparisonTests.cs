@@ -1,7 +1,6 @@
 using Swarm.Agent.Reports.Comparison;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
 using Swarm.Reports.Tests.Fixtures;
+using Swarm.Results;
 
 namespace Swarm.Reports.Tests.Comparison;
 

@@ -1,8 +1,8 @@
 using System.Xml.Linq;
 using nietras.SeparatedValues;
 using Swarm.Agent.Reports.Exports;
-using Swarm.Core.Results;
 using Swarm.Reports.Tests.Fixtures;
+using Swarm.Results;
 
 namespace Swarm.Reports.Tests.Exports;
 

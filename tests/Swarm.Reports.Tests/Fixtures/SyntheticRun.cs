@@ -1,9 +1,6 @@
 using Swarm.Abstractions;
-using Swarm.Core.Failures;
-using Swarm.Core.Health;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
 using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Reports.Tests.Fixtures;
 

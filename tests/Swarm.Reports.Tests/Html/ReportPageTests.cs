@@ -1,11 +1,10 @@
 using System.Text;
 using System.Text.Json.Nodes;
 using System.Text.RegularExpressions;
+using Swarm.Abstractions;
 using Swarm.Agent.Reports.Html;
-using Swarm.Bots.Stories;
-using Swarm.Core.Failures;
-using Swarm.Core.Results;
 using Swarm.Reports.Tests.Fixtures;
+using Swarm.Results;
 
 namespace Swarm.Reports.Tests.Html;
 

@@ -1,9 +1,7 @@
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Reports.Stored;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
-using Swarm.Core.Statistics;
 using Swarm.Reports.Tests.Fixtures;
+using Swarm.Results;
 
 namespace Swarm.Reports.Tests.Stored;
 

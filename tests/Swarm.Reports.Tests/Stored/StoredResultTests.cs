@@ -2,8 +2,8 @@ using System.Text;
 using System.Text.Json;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Reports.Stored;
-using Swarm.Core.Results;
 using Swarm.Reports.Tests.Fixtures;
+using Swarm.Results;
 
 namespace Swarm.Reports.Tests.Stored;
 

@@ -2,8 +2,7 @@ using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Reports.Stored;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
+using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Agent.Reports.Comparison;

@@ -1,5 +1,4 @@
-using Swarm.Core.Load;
-using Swarm.Core.Results;
+using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Agent.Reports.Comparison;

@@ -1,4 +1,4 @@
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Comparison;
 

@@ -2,8 +2,7 @@ using System.Text;
 using System.Xml;
 using System.Xml.Linq;
 using Swarm.Agent.Display;
-using Swarm.Core.Failures;
-using Swarm.Core.Results;
+using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Agent.Reports.Exports;

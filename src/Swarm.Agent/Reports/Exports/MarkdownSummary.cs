@@ -1,5 +1,5 @@
 using Swarm.Agent.Display;
-using Swarm.Core.Results;
+using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Agent.Reports.Exports;

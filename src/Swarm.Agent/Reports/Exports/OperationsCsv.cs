@@ -1,7 +1,7 @@
 using System.Globalization;
 using nietras.SeparatedValues;
 using Swarm.Agent.Display;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Exports;
 

@@ -1,6 +1,6 @@
 using System.Text.Json;
 using System.Text.Json.Serialization;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Html;
 

@@ -3,7 +3,7 @@ using System.Text.Encodings.Web;
 using System.Text.Json;
 using System.Text.Unicode;
 using Swarm.Core.Failures;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Html;
 

@@ -1,5 +1,5 @@
-using Swarm.Core.Results;
 using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Html;
 

@@ -1,8 +1,7 @@
 using System.Net;
 using Swarm.Agent.Reports.Html;
 using Swarm.Agent.Running;
-using Swarm.Core.Load;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Live;
 

@@ -1,6 +1,6 @@
 using System.Text.Json;
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Stored;
 

@@ -1,7 +1,7 @@
 using System.IO.Compression;
 using System.Text.Json;
 using Swarm.Agent.Configuration;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Stored;
 

@@ -1,5 +1,4 @@
-using Swarm.Core.Load;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Stored;
 

@@ -1,8 +1,7 @@
 using System.IO.Compression;
 using System.Text.Json;
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Stored;
 

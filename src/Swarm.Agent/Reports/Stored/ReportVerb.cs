@@ -3,8 +3,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Repro;
 using Swarm.Agent.Running;
-using Swarm.Core.Failures;
-using Swarm.Core.Results;
+using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Stored;
 

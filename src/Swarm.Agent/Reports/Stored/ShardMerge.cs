@@ -1,7 +1,5 @@
 using Swarm.Agent.Configuration;
-using Swarm.Core.Failures;
-using Swarm.Core.Results;
-using Swarm.Core.Statistics;
+using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Agent.Reports.Stored;

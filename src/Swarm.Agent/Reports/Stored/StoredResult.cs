@@ -1,7 +1,7 @@
 using System.Text.Json;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Running;
-using Swarm.Core.Results;
+using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Agent.Reports.Stored;

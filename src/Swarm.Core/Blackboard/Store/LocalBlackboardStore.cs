@@ -1,6 +1,6 @@
 using System.Diagnostics;
 using System.Runtime.InteropServices;
-using Swarm.Core.Load;
+using Swarm.Results;
 
 namespace Swarm.Core.Blackboard;
 

@@ -1,0 +1,27 @@
+using Swarm.Abstractions;
+
+namespace Swarm.Results;
+
+/// <summary>One failure of a group: what led to it, and what it takes to run it again.</summary>
+internal sealed record FailureCase
+{
+    /// <summary>How many cases of one cause are kept.</summary>
+    public const int PerGroup = 3;
+
+    /// <summary>-1 in a run hook.</summary>
+    public required int Instance { get; init; }
+
+    /// <summary>Null outside <c>Run</c>.</summary>
+    public long? Iteration { get; init; }
+
+    public required Story Story { get; init; }
+
+    /// <summary>Null if the instance never used the blackboard.</summary>
+    public BlackboardDraws? Draws { get; init; }
+
+    /// <summary>How long the step had run.</summary>
+    public TimeSpan FailedAfter { get; init; }
+
+    /// <summary>How long the step had run when <c>Stopping</c> fired; null if it had not.</summary>
+    public TimeSpan? StoppingAfter { get; init; }
+}

@@ -1,0 +1,25 @@
+namespace Swarm.Results;
+
+/// <summary>The gauges that every run has.</summary>
+internal static class GaugeNames
+{
+    /// <summary>How many an agent keeps apart.</summary>
+    public const int MaxNames = 100;
+
+    /// <summary>Instances that are alive.</summary>
+    public const string Instances = "instances";
+
+    /// <summary>Bots that are alive.</summary>
+    public const string Bots = "bots";
+
+    /// <summary>Bots with at least one open connection.</summary>
+    public const string Connected = "connected";
+
+    /// <summary>Iterations under way, supporting scenarios aside.</summary>
+    public const string Running = "running";
+
+    /// <summary>Starts that are due and wait for a free instance.</summary>
+    public const string Backlog = "backlog";
+
+    public static readonly IReadOnlyList<string> BuiltIn = [Instances, Bots, Connected, Running, Backlog];
+}

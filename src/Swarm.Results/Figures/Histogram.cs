@@ -1,0 +1,121 @@
+using System.Numerics;
+using System.Text.Json.Serialization;
+
+namespace Swarm.Results;
+
+/// <summary>
+/// Counts durations in nanoseconds, in buckets whose middle is within 0.4% of any value in them. Merging is exact. Not thread-safe.
+/// </summary>
+/// <remarks>
+/// The layout is HdrHistogram's, 128 buckets to each doubling, but a doubling's 1 KiB is allocated only when a sample falls in it. A run
+/// keeps one histogram per operation, thread and window, and that library's take over 27 KB each for this range.
+/// </remarks>
+[JsonConverter(typeof(HistogramJsonConverter))]
+internal sealed class Histogram
+{
+    private const int PageBits = 7;
+    private const int PageSize = 1 << PageBits;
+    private const int RangeBits = 52;
+    private const int Pages = RangeBits - PageBits + 1;
+
+    /// <summary>52 days. Longer samples are counted as this.</summary>
+    public const long MaxValue = (1L << RangeBits) - 1;
+
+    private readonly long[]?[] _pages = new long[Pages][];
+
+    public long Count { get; private set; }
+
+    /// <summary>Exact, as are <see cref="Max"/> and <see cref="Sum"/>.</summary>
+    public long Min { get; private set; } = long.MaxValue;
+
+    public long Max { get; private set; }
+
+    public double Sum { get; private set; }
+
+    public double? MinMs => Count == 0 ? null : Min / 1e6;
+
+    public double? MaxMs => Count == 0 ? null : Max / 1e6;
+
+    public double? MeanMs => Count == 0 ? null : Sum / Count / 1e6;
+
+    public void Record(long nanoseconds)
+    {
+        var value = Math.Clamp(nanoseconds, 0, MaxValue);
+        Increase(IndexOf(value), 1);
+        Include(value, value, value);
+    }
+
+    public void Add(Histogram? other)
+    {
+        if (other is { Count: > 0 })
+        {
+            Add(other.Pack());
+        }
+    }
+
+    public void Add(PackedHistogram other)
+    {
+        foreach (var (value, count) in other.Buckets)
+        {
+            Increase(IndexOf(Math.Clamp(value, 0, MaxValue)), count);
+        }
+
+        if (other.Buckets.Length > 0)
+        {
+            Include(other.Min, other.Max, other.Sum);
+        }
+    }
+
+    /// <summary>The smallest sample that <paramref name="percentile"/> percent of all are at or below; null without samples.</summary>
+    public double? PercentileMs(double percentile)
+    {
+        // The margin keeps 99% of 100 samples at the 99th, though the product may be a hair above 99.
+        var rank = Math.Max(1, (long)Math.Ceiling((percentile / 100 * Count) - 1e-9));
+        if (rank >= Count)
+        {
+            return MaxMs;
+        }
+
+        var seen = 0L;
+        return Math.Clamp(Buckets().First(bucket => (seen += bucket.Count) >= rank).Value, Min, Max) / 1e6;
+    }
+
+    /// <summary>The middle of each bucket that has samples, in nanoseconds, in rising order.</summary>
+    public IEnumerable<(long Value, long Count)> Buckets()
+    {
+        for (var page = 0; page < Pages; page++)
+        {
+            for (var slot = 0; _pages[page] is { } counts && slot < PageSize; slot++)
+            {
+                if (counts[slot] > 0)
+                {
+                    yield return (page == 0 ? slot : ((long)(PageSize + slot) << (page - 1)) + ((1L << (page - 1)) >> 1), counts[slot]);
+                }
+            }
+        }
+    }
+
+    public PackedHistogram Pack() => new(Count == 0 ? 0 : Min, Max, Sum, [.. Buckets()]);
+
+    private static int IndexOf(long value)
+    {
+        var shift = Math.Max(0, BitOperations.Log2((ulong)value) - PageBits);
+        return (shift << PageBits) + (int)(value >> shift);
+    }
+
+    private void Increase(int index, long count)
+    {
+        (_pages[index >> PageBits] ??= new long[PageSize])[index & (PageSize - 1)] += count;
+        Count += count;
+    }
+
+    private void Include(long min, long max, double sum)
+    {
+        Min = Math.Min(Min, min);
+        Max = Math.Max(Max, max);
+        Sum += sum;
+    }
+}
+
+/// <summary>A histogram's buckets that have samples, for keeping or sending.</summary>
+internal sealed record PackedHistogram(long Min, long Max, double Sum, (long Value, long Count)[] Buckets);

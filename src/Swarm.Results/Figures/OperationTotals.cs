@@ -1,0 +1,107 @@
+using Swarm.Abstractions;
+
+namespace Swarm.Results;
+
+/// <summary>What is known of one operation over some stretch of time. Totals add up exactly. Not thread-safe.</summary>
+internal sealed class OperationTotals
+{
+    /// <summary>All that ended, errors and cancelled ones included.</summary>
+    public long Count { get; set; }
+
+    /// <summary>Timeouts included.</summary>
+    public long Errors { get; set; }
+
+    public long Timeouts { get; set; }
+
+    public long Cancelled { get; set; }
+
+    /// <summary>Errors that the scenario declared, which count as successes.</summary>
+    public long Expected { get; set; }
+
+    /// <summary>Of an iteration: starts that were due and never began. They are not in <see cref="Count"/>.</summary>
+    public long Dropped { get; set; }
+
+    public long BytesSent { get; set; }
+
+    public long BytesReceived { get; set; }
+
+    /// <summary>Successes and timeouts. For a call, without any injected delay.</summary>
+    public Histogram? Times { get; set; }
+
+    /// <summary>Other failures.</summary>
+    public Histogram? ErrorTimes { get; set; }
+
+    /// <summary>What network faults added to the samples that they touched.</summary>
+    public Histogram? InjectedDelays { get; set; }
+
+    /// <summary>The part of the counts and bytes from before the clock started, and from <c>TearDown</c> and <c>AfterRun</c>.</summary>
+    public OperationTotals? OffClock { get; set; }
+
+    /// <summary>A sum per second of the measured time. Thousands of logins in <c>SetUp</c> must not pass for a rate of the run.</summary>
+    public double? PerSecond(Func<OperationTotals, long> sum, double seconds) =>
+        seconds > 0 ? (sum(this) - (OffClock is null ? 0 : sum(OffClock))) / seconds : null;
+
+    public void Record(in Sample sample, long? nanoseconds)
+    {
+        Record(sample.Outcome, nanoseconds);
+        BytesSent += sample.BytesSent;
+        BytesReceived += sample.BytesReceived;
+    }
+
+    public long Successes() => Math.Max(0, Count - Errors - Cancelled);
+
+    /// <param name="outcome">How the operation ended.</param>
+    /// <param name="nanoseconds">How long it took, or null for what has no time, such as a push.</param>
+    public void Record(Outcome outcome, long? nanoseconds)
+    {
+        Count += outcome == Outcome.Broke ? 0 : 1;
+        switch (outcome)
+        {
+            case Outcome.Expected:
+                Expected++;
+                break;
+            case Outcome.Timeout:
+                Timeouts++;
+                Errors++;
+                break;
+            case Outcome.Error or Outcome.Broke:
+                Errors++;
+                break;
+            case Outcome.Cancelled or Outcome.CutOff:
+                Cancelled++;
+                break;
+        }
+
+        if (nanoseconds is { } time && outcome is not (Outcome.Cancelled or Outcome.Broke))
+        {
+            (outcome == Outcome.Error ? ErrorTimes ??= new() : Times ??= new()).Record(time);
+        }
+    }
+
+    public OperationTotals Add(OperationTotals other)
+    {
+        Count += other.Count;
+        Errors += other.Errors;
+        Timeouts += other.Timeouts;
+        Cancelled += other.Cancelled;
+        Expected += other.Expected;
+        Dropped += other.Dropped;
+        BytesSent += other.BytesSent;
+        BytesReceived += other.BytesReceived;
+        Times = Merge(Times, other.Times);
+        ErrorTimes = Merge(ErrorTimes, other.ErrorTimes);
+        InjectedDelays = Merge(InjectedDelays, other.InjectedDelays);
+        OffClock = other.OffClock is null ? OffClock : (OffClock ?? new()).Add(other.OffClock);
+        return this;
+    }
+
+    private static Histogram? Merge(Histogram? into, Histogram? from)
+    {
+        if (from is not null)
+        {
+            (into ??= new()).Add(from);
+        }
+
+        return into;
+    }
+}

@@ -1,0 +1,78 @@
+namespace Swarm.Results;
+
+/// <summary>What the controller knows of one agent: how far it has reported, and how it has fared.</summary>
+internal sealed class AgentRecord(string name)
+{
+    private const double SaturatedCpu = 0.9;
+    private const double QueuedMs = 50;
+
+    private double _seconds;
+    private double _cpuSeconds;
+    private AgentHealth _health = new() { Agent = name };
+
+    public string Name => name;
+
+    public IntervalSnapshot? Latest { get; private set; }
+
+    public bool IsLost { get; set; }
+
+    public bool IsDone => IsLost || Latest?.IsLast == true;
+
+    public Histogram SchedulerDelay { get; } = new();
+
+    public Histogram ThreadDelay { get; } = new();
+
+    public Histogram Lateness { get; } = new();
+
+    public long OutOfPorts { get; private set; }
+
+    public long OutOfDescriptors { get; private set; }
+
+    public AgentHealth Health => _health with
+    {
+        Lost = IsLost,
+        MeanCpu = _seconds > 0 ? _cpuSeconds / _seconds : 0,
+        SchedulerDelayP99Ms = SchedulerDelay.PercentileMs(99),
+        ThreadDelayP99Ms = ThreadDelay.PercentileMs(99),
+        LatenessP99Ms = Lateness.PercentileMs(99),
+        LatenessMaxMs = Lateness.MaxMs,
+
+        // A process's first second or two go on compiling code, and are no overload of a longer run.
+        WasOverloaded = _health.OverloadedSeconds >= Math.Max(1.5, Math.Min(_seconds / 2, Math.Max(3, _seconds / 20))),
+    };
+
+    public void Add(IntervalSnapshot snapshot, int firstMeasuredSecond)
+    {
+        var sample = snapshot.Health;
+        var hadDrained = Latest?.DrainedAt is not null;
+        Latest = snapshot;
+        OutOfPorts += sample.OutOfPorts;
+        OutOfDescriptors += sample.OutOfDescriptors;
+        _health = _health with
+        {
+            Cores = sample.Cores,
+            PeakMemoryBytes = Math.Max(_health.PeakMemoryBytes, sample.MemoryBytes),
+            PeakDescriptors = sample.Descriptors is { } open ? Math.Max(_health.PeakDescriptors ?? 0, open) : _health.PeakDescriptors,
+            DescriptorLimit = sample.DescriptorLimit,
+        };
+        if (snapshot.Second < firstMeasuredSecond || hadDrained)
+        {
+            return;
+        }
+
+        _seconds += sample.Seconds;
+        _cpuSeconds += sample.Cpu * sample.Seconds;
+        SchedulerDelay.Add(sample.SchedulerDelay);
+        ThreadDelay.Add(sample.ThreadDelay);
+        Lateness.Add(sample.Lateness);
+
+        // Queueing counts as well as CPU: other processes, or blocked threads, can starve an agent whose own CPU looks fine.
+        var overloaded = sample.Cpu >= SaturatedCpu || sample.ThreadDelay.PercentileMs(50) >= QueuedMs;
+        _health = _health with
+        {
+            PeakCpu = Math.Max(_health.PeakCpu, sample.Cpu),
+            GcPauseMs = _health.GcPauseMs + sample.GcPauseMs,
+            OverloadedSeconds = _health.OverloadedSeconds + (overloaded ? sample.Seconds : 0),
+        };
+    }
+}

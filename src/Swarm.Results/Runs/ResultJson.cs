@@ -1,0 +1,26 @@
+using System.Text.Encodings.Web;
+using System.Text.Json;
+using System.Text.Json.Serialization;
+
+namespace Swarm.Results;
+
+/// <summary>How results, plans and snapshots are written. The text is not safe to paste into HTML as it is.</summary>
+internal static class ResultJson
+{
+    /// <summary>One line, without nulls: for snapshots and messages.</summary>
+    public static readonly JsonSerializerOptions Compact = new(JsonSerializerDefaults.Web)
+    {
+        Converters = { new JsonStringEnumConverter(JsonNamingPolicy.CamelCase) },
+        DefaultIgnoreCondition = JsonIgnoreCondition.WhenWritingNull,
+        Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping,
+        RespectNullableAnnotations = true,
+    };
+
+    /// <summary>For files that people open, such as <c>result.json</c>.</summary>
+    public static readonly JsonSerializerOptions Indented = new(Compact)
+    {
+        DefaultIgnoreCondition = JsonIgnoreCondition.Never,
+        NewLine = "\n",
+        WriteIndented = true,
+    };
+}

@@ -1,0 +1,87 @@
+namespace Swarm.Results;
+
+/// <summary>
+/// The content of <c>result.json</c>; while a run goes on, the figures so far. Warm-up is only in <see cref="Warmup"/> and the series.
+/// </summary>
+internal sealed record RunResult
+{
+    public const int CurrentFormatVersion = 1;
+
+    public int FormatVersion { get; init; } = CurrentFormatVersion;
+
+    public required long Seed { get; init; }
+
+    public required Verdict Verdict { get; init; }
+
+    /// <summary>Why the verdict is not <c>passed</c>, the weightiest first.</summary>
+    public required IReadOnlyList<string> Reasons { get; init; }
+
+    public IReadOnlyList<string> Warnings { get; init; } = [];
+
+    /// <summary>Of all scenarios but supporting ones.</summary>
+    public required IterationCounts Iterations { get; init; }
+
+    /// <summary>Of all scenarios together.</summary>
+    public required IReadOnlyList<OperationResult> Operations { get; init; }
+
+    public IReadOnlyList<ThresholdResult> Thresholds { get; init; } = [];
+
+    /// <summary>The most frequent first.</summary>
+    public IReadOnlyList<FailureGroup> Failures { get; init; } = [];
+
+    /// <summary>Each scenario apart; empty when the run has only one.</summary>
+    public IReadOnlyList<PartResult> Scenarios { get; init; } = [];
+
+    public PartResult? Warmup { get; init; }
+
+    public IReadOnlyList<GaugeResult> Gauges { get; init; } = [];
+
+    /// <summary>For each scenario that was given a number of iterations, and each <c>BackendBacklog</c>.</summary>
+    public IReadOnlyList<BacklogResult> Backlogs { get; init; } = [];
+
+    public IReadOnlyList<AgentHealth> Health { get; init; } = [];
+
+    /// <summary>When the run's clock started; null if it never did.</summary>
+    public DateTimeOffset? StartedAt { get; init; }
+
+    /// <summary>The run's clock, warm-up and clean-up included.</summary>
+    public double ElapsedSeconds { get; init; }
+
+    /// <summary>When the last agent stopped starting iterations; null while one has not. After it, the load only drains.</summary>
+    public double? StartsEndedSeconds { get; init; }
+
+    /// <summary>What rates are divided by: from the end of the warm-up until the last iteration ended.</summary>
+    public double MeasuredSeconds { get; init; }
+
+    /// <summary>False while the run goes on, and in a result that was rebuilt from a run that was cut short.</summary>
+    public bool IsComplete { get; init; }
+
+    /// <summary>With secret options hidden.</summary>
+    public required RunPlan Plan { get; init; }
+
+    /// <summary>At most 360 points: they get wider as the run gets longer.</summary>
+    public IReadOnlyList<SeriesPoint> Series { get; init; } = [];
+}
+
+/// <summary>How iterations ended. Those still under way are in none of the counts.</summary>
+internal sealed record IterationCounts(long Started, long Passed, long Failed, long Cancelled, long Dropped);
+
+/// <summary>One scenario of a mix, or the warm-up.</summary>
+internal sealed record PartResult(string Name, IterationCounts Iterations, IReadOnlyList<OperationResult> Operations);
+
+/// <summary>
+/// A gauge. Its minimum and mean cover the seconds under load; its maximum, the whole run; its last level is the latest known.
+/// </summary>
+internal sealed record GaugeResult(string Name, long? Min, double? Mean, long Max, long Last);
+
+/// <summary>How far a fixed number of iterations has got.</summary>
+/// <param name="Scenario">Whose iterations.</param>
+/// <param name="Total">How many were asked for.</param>
+/// <param name="Finished">Passed or failed.</param>
+/// <param name="Running">Under way now.</param>
+/// <param name="Waiting">Not started.</param>
+/// <param name="Stuck">Started, and cancelled because they had not ended when the run did.</param>
+/// <param name="PerMinute">The pace at which they finished.</param>
+/// <param name="SecondsToDrain">How long the rest would take at that pace; null if none has finished.</param>
+internal sealed record BacklogResult(
+    string Scenario, long Total, long Finished, long Running, long Waiting, long Stuck, double PerMinute, double? SecondsToDrain);

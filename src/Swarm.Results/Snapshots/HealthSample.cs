@@ -1,0 +1,36 @@
+namespace Swarm.Results;
+
+/// <summary>How one agent fared during one interval.</summary>
+internal sealed record HealthSample
+{
+    /// <summary>The interval's length.</summary>
+    public double Seconds { get; init; }
+
+    /// <summary>The share of its cores that the process used, from 0 to 1.</summary>
+    public double Cpu { get; init; }
+
+    public int Cores { get; init; }
+
+    public double GcPauseMs { get; init; }
+
+    public long MemoryBytes { get; init; }
+
+    /// <summary>Null where the system does not tell.</summary>
+    public long? Descriptors { get; init; }
+
+    public long? DescriptorLimit { get; init; }
+
+    /// <summary>Connects that failed because this machine had no port or descriptor left.</summary>
+    public long OutOfPorts { get; init; }
+
+    public long OutOfDescriptors { get; init; }
+
+    /// <summary>From a reply's or push's arrival until its instance's scheduler got to it.</summary>
+    public Histogram SchedulerDelay { get; init; } = new();
+
+    /// <summary>From when a start was due until it began, without any wait for a free instance.</summary>
+    public Histogram Lateness { get; init; } = new();
+
+    /// <summary>How long a probe waited for a thread. Sockets are read on the same threads, so this delay is inside call times.</summary>
+    public Histogram ThreadDelay { get; init; } = new();
+}

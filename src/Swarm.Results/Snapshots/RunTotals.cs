@@ -1,0 +1,31 @@
+namespace Swarm.Results;
+
+/// <summary>All that the agents have reported of a run, added up.</summary>
+internal sealed class RunTotals
+{
+    public OperationSet Operations { get; } = new();
+
+    public OrderedDictionary<string, GaugeTotals> Gauges { get; } = [];
+
+    public FailureGroups Failures { get; } = new();
+
+    /// <summary>What rates are divided by.</summary>
+    public double MeasuredSeconds { get; set; }
+
+    public OperationTotals IterationsOf(Func<OperationInterval, bool> include) =>
+        OperationSet.Sum(Operations.All.Where(operation => operation.Kind == OperationKind.Iteration && include(operation)));
+
+    public void AddGauges(SecondTotals second, bool underLoad)
+    {
+        foreach (var (name, level) in second.Gauges)
+        {
+            // Each agent bounds its own names, but agents may not agree on them.
+            if (!Gauges.TryGetValue(name, out var gauge) && Gauges.Count < 2 * GaugeNames.MaxNames)
+            {
+                Gauges[name] = gauge = new GaugeTotals();
+            }
+
+            gauge?.Add(level, underLoad);
+        }
+    }
+}

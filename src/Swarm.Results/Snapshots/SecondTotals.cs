@@ -1,0 +1,44 @@
+namespace Swarm.Results;
+
+/// <summary>One second of the run's clock, gathered from every agent. Windows and the time series are made of these.</summary>
+internal sealed class SecondTotals(int second)
+{
+    // Snapshots are taken a moment after the second that they close.
+    private const double Slack = 0.05;
+
+    public int Second { get; } = second;
+
+    /// <summary>Below 1 only for the run's last.</summary>
+    public double Length { get; private set; }
+
+    public OperationSet Operations { get; } = new();
+
+    /// <summary>Summed over agents. So are the peaks, which may not have coincided.</summary>
+    public Dictionary<string, GaugeLevel> Gauges { get; } = [];
+
+    public List<HealthSample> Health { get; } = [];
+
+    /// <summary>Whether iterations were being started all through it.</summary>
+    public bool IsFull { get; private set; }
+
+    /// <summary>Whether they were still being started when its gauges were read.</summary>
+    public bool EndsUnderLoad { get; private set; }
+
+    public void Add(IntervalSnapshot snapshot)
+    {
+        Length = Math.Max(Length, Math.Clamp(snapshot.ElapsedSeconds - Second, 0, 1));
+        IsFull |= (snapshot.StartsEndedAt ?? snapshot.ElapsedSeconds) >= Second + 1 - Slack;
+        EndsUnderLoad |= snapshot.StartsEndedAt is null && Second >= 0;
+        Health.Add(snapshot.Health);
+        foreach (var operation in snapshot.Operations)
+        {
+            Operations.Add(operation);
+        }
+
+        foreach (var (name, level) in snapshot.Gauges)
+        {
+            var sum = Gauges.GetValueOrDefault(name);
+            Gauges[name] = new GaugeLevel(sum.Value + level.Value, sum.Peak + level.Peak);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+namespace Swarm.Results;
+
+/// <summary>How one threshold fared.</summary>
+internal sealed record ThresholdResult
+{
+    /// <summary>As the user wrote it.</summary>
+    public required string Expression { get; init; }
+
+    /// <summary>The operation or gauge that it names.</summary>
+    public required string Subject { get; init; }
+
+    public required ThresholdStatus Status { get; init; }
+
+    /// <summary><c>ms</c>, <c>%</c>, <c>/s</c>, <c>B</c>, <c>B/s</c>, or empty for a plain number.</summary>
+    public required string Unit { get; init; }
+
+    public required double Limit { get; init; }
+
+    /// <summary>Over the whole run, or in the worst window.</summary>
+    public double? Observed { get; init; }
+
+    /// <summary>What was seen, in words, such as <c>p99 was 1,900 ms</c>.</summary>
+    public required string Detail { get; init; }
+
+    /// <summary>Of a threshold on windows: the first 100 stretches in which it was broken.</summary>
+    public IReadOnlyList<Breach> Breaches { get; init; } = [];
+}
+
+/// <summary>Whether a threshold held.</summary>
+internal enum ThresholdStatus
+{
+    Held,
+    Broken,
+    NoData,
+}
+
+/// <summary>Neighbouring windows in which a threshold was broken, with the load in the first of them.</summary>
+internal sealed record Breach(double FromSeconds, double ToSeconds, long Instances, long Bots, double IterationsPerSecond);

@@ -1,0 +1,85 @@
+using System.Globalization;
+
+namespace Swarm.Results;
+
+/// <summary>Follows one threshold through a run.</summary>
+internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
+{
+    // A percentile or a share of fewer samples is too unsteady to stop a run for.
+    private const int SamplesToAbort = 100;
+
+    public Threshold Threshold { get; } = threshold;
+
+    public WindowWatch? Windows { get; } = threshold.WindowSeconds is { } seconds ? new WindowWatch(threshold, seconds, firstSecond) : null;
+
+    /// <summary>Whether it is broken in a way that waiting is unlikely to mend. A count that must be reached may yet be.</summary>
+    public bool IsBrokenAlready(RunTotals run)
+    {
+        if (Windows is not null)
+        {
+            return Windows.BrokenWindows > 0;
+        }
+
+        var isSettled = Threshold.IsOnGauge
+            ? Threshold.Figure == (Threshold.IsUpperBound ? Figure.Max : Figure.Min)
+            : Threshold.IsUpperBound
+                && (Threshold.Figure == Figure.Max || Threshold.Unit is "" or "B" || Find(run)?.Count >= SamplesToAbort);
+        return isSettled && Observe(run) is { } value && !Threshold.Holds(value);
+    }
+
+    public ThresholdResult Judge(RunTotals run)
+    {
+        var observed = Observe(run);
+        return new ThresholdResult
+        {
+            Expression = Threshold.Expression,
+            Subject = Threshold.Subject,
+            Status = observed is not { } value ? ThresholdStatus.NoData
+                : Threshold.Holds(value) ? ThresholdStatus.Held
+                : ThresholdStatus.Broken,
+            Unit = Threshold.Unit,
+            Limit = Threshold.Limit,
+            Observed = observed,
+            Detail = observed is null ? ExplainNoData(run) : Threshold.Describe(observed.Value) + DescribeWindows(),
+            Breaches = [.. Windows?.Breaches ?? []],
+        };
+    }
+
+    public OperationTotals? Find(RunTotals run) => run.Operations.Find(Threshold.Subject, Threshold.Scenario);
+
+    private double? Observe(RunTotals run) => Threshold.IsOnGauge
+        ? run.Gauges.TryGetValue(Threshold.Subject, out var gauge) ? Windows is null ? Threshold.Measure(gauge) : Windows.Worst : null
+        : Find(run) is { } totals ? Windows is null ? Threshold.Measure(totals, run.MeasuredSeconds) : Windows.Worst : null;
+
+    private string DescribeWindows() => Windows switch
+    {
+        null => "",
+        { Breaches: [var first, ..] } => string.Create(
+            CultureInfo.InvariantCulture,
+            $" in the worst window; it first broke at {first.FromSeconds} s, "
+            + $"with {first.Instances:N0} instances, {first.Bots:N0} bots "
+            + $"and {first.IterationsPerSecond:#,0.#} iterations a second"),
+        _ => " in the worst window",
+    };
+
+    private string ExplainNoData(RunTotals run)
+    {
+        var name = Threshold.Subject;
+        var (operation, isGauge) = (Find(run), run.Gauges.ContainsKey(name));
+        if (Threshold.IsOnGauge ? isGauge : operation is not null)
+        {
+            return Threshold.IsTime ? $"\"{name}\" has no timed samples: percentiles cover successes and timeouts"
+                : $"the load did not last long enough to measure \"{name}\"";
+        }
+
+        if (operation is not null || isGauge)
+        {
+            return isGauge ? $"\"{name}\" is a gauge: limit its min, mean, max or last with a plain number"
+                : $"\"{name}\" is an operation, so the limit needs a unit, like 100ms";
+        }
+
+        var names = Threshold.IsOnGauge ? run.Gauges.Keys : run.Operations.Measured.Select(other => other.Name);
+        return $"nothing named \"{name}\" was measured{(Threshold.Scenario is { } scenario ? $" in {scenario}" : "")}"
+            + (NearestName.Find(name, names.Where(other => other != name)) is { } nearest ? $"; the nearest name is \"{nearest}\"" : "");
+    }
+}

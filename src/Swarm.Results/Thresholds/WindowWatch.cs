@@ -1,0 +1,125 @@
+namespace Swarm.Results;
+
+/// <summary>
+/// Judges one threshold over consecutive windows, which begin when the warm-up ends. A sample is in the window that it ended in.
+/// </summary>
+internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int firstSecond)
+{
+    private const int MaxBreaches = 100;
+
+    private readonly List<Breach> _breaches = [];
+    private Window _window = new(0);
+
+    /// <summary>The figure in the worst window so far; null if none had samples.</summary>
+    public double? Worst { get; private set; }
+
+    public long BrokenWindows { get; private set; }
+
+    public IReadOnlyList<Breach> Breaches => _breaches;
+
+    /// <summary>Takes the run's seconds, in order.</summary>
+    public void Add(SecondTotals second)
+    {
+        var isMeasured = second.Second >= firstSecond;
+        var index = isMeasured ? (second.Second - firstSecond) / windowSeconds : 0;
+        if (index != _window.Index)
+        {
+            Close(next: index);
+        }
+
+        if (threshold.IsOnGauge)
+        {
+            if (isMeasured && second.EndsUnderLoad && second.Gauges.TryGetValue(threshold.Subject, out var level))
+            {
+                _window.Gauge.Add(level, underLoad: true);
+            }
+        }
+        else if ((isMeasured || !threshold.IsSum) && second.Operations.Find(threshold.Subject, threshold.Scenario) is { } totals)
+        {
+            _window.Totals.Add(totals);
+        }
+
+        if (isMeasured)
+        {
+            _window.Add(second);
+            if ((second.Second + 1 - firstSecond) % windowSeconds == 0)
+            {
+                Close(next: index + 1);
+            }
+        }
+    }
+
+    /// <summary>Judges the last, unfinished window.</summary>
+    public void Finish() => Close(_window.Index + 1);
+
+    private void Close(int next)
+    {
+        (var window, _window) = (_window, new Window(next));
+
+        // A window that the load did not fill would break a lower bound on a sum through no fault of the backend's.
+        var isShort = threshold.IsSum && !threshold.IsUpperBound
+            && !(window.IsFull && window.LastSecond + 1 == StartOf(window) + windowSeconds);
+        var figure = isShort || (threshold.IsSum && window.Seconds == 0) ? null
+            : threshold.IsOnGauge ? threshold.Measure(window.Gauge)
+            : threshold.Measure(window.Totals, windowSeconds);
+        if (figure is not { } value)
+        {
+            return;
+        }
+
+        Worst = threshold.Worse(Worst ?? value, value);
+        if (!threshold.Holds(value))
+        {
+            BrokenWindows++;
+            AddBreach(window);
+        }
+    }
+
+    private int StartOf(Window window) => firstSecond + (window.Index * windowSeconds);
+
+    private void AddBreach(Window window)
+    {
+        var (from, to) = (StartOf(window), StartOf(window) + windowSeconds);
+        if (_breaches is [.., var last] && last.ToSeconds == from)
+        {
+            _breaches[^1] = last with { ToSeconds = to };
+        }
+        else if (_breaches.Count < MaxBreaches)
+        {
+            _breaches.Add(new Breach(from, to, window.Instances, window.Bots, window.Seconds > 0 ? window.Iterations / window.Seconds : 0));
+        }
+    }
+
+    private sealed class Window(int index)
+    {
+        public int Index { get; } = index;
+
+        public OperationTotals Totals { get; } = new();
+
+        public GaugeTotals Gauge { get; } = new();
+
+        public double Seconds { get; private set; }
+
+        public int LastSecond { get; private set; } = -1;
+
+        public bool IsFull { get; private set; } = true;
+
+        public long Instances { get; private set; }
+
+        public long Bots { get; private set; }
+
+        public long Iterations { get; private set; }
+
+        public void Add(SecondTotals second)
+        {
+            Seconds += second.Length;
+            LastSecond = second.Second;
+            IsFull &= second.IsFull;
+            Instances = Math.Max(Instances, second.Gauges.GetValueOrDefault(GaugeNames.Instances).Peak);
+            Bots = Math.Max(Bots, second.Gauges.GetValueOrDefault(GaugeNames.Bots).Peak);
+            Iterations += second.Operations.Measured
+                .Where(operation => operation.Kind == OperationKind.Iteration)
+                .Sum(operation => operation.Totals.Count);
+        }
+    }
+}

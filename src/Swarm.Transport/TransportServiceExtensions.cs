@@ -1,8 +1,9 @@
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.DependencyInjection.Extensions;
 using Swarm.Abstractions;
-using Swarm.Transport.Configuration;
 using Swarm.Transport.Formatting;
+using Swarm.Transport.Hosting;
+using Swarm.Transport.NativeGrpc;
 
 namespace Swarm;
 
@@ -26,8 +27,10 @@ public static class TransportServiceExtensions
         }
 
         services.TryAddSingleton<TransportRuntime>();
+        services.TryAddSingleton<SharedChannels>();
         services.TryAddSingleton<IMessageFormatter, MessageFormatter>();
-        services.TryAddScoped(bot => new BotConnection(bot.GetRequiredService<BotContext>(), bot.GetRequiredService<TransportRuntime>()));
+        services.TryAddScoped(bot => new BotConnection(
+            bot.GetRequiredService<BotWire>(), bot.GetRequiredService<TransportRuntime>(), bot.GetRequiredService<SharedChannels>()));
         services.TryAddScoped(bot => bot.GetRequiredService<BotConnection>().Invoker);
 
         // Not TryAdd: AddHttpClient registers a plain client too, whose calls nobody would count.

@@ -2,6 +2,7 @@ namespace Swarm.Abstractions;
 
 /// <summary>What a bot's modules and transports share: its identity, clock, inbox and observer. A scoped service of each bot.</summary>
 internal sealed class BotContext(string name, string id, ulong seed, TimeProvider time, Inbox inbox, BotObserver observer)
+    : INetworkOwner
 {
     private const int MaxTokens = 8;
 
@@ -29,7 +30,7 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>The bot's network faults, or null while it has none, which costs a transport one check.</summary>
     public BotNetwork? Network { get; private set; }
 
-    /// <summary>Set by the transport, for <see cref="BotNetwork.Drop"/>.</summary>
+    /// <summary>Each transport adds to it, for <see cref="BotNetwork.Drop"/>.</summary>
     public Action? DropConnections { get; set; }
 
     /// <summary>Whether the command line has dropped its connections, which its scenario may know nothing of.</summary>
@@ -42,9 +43,18 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     {
         lock (_gate)
         {
-            return Network ??= new BotNetwork(this);
+            if (Network is null)
+            {
+                Register(Network = new BotNetwork(this));
+            }
+
+            return Network;
         }
     }
+
+    void INetworkOwner.Post(Action action) => Inbox.Post(action);
+
+    void INetworkOwner.NoteFault(string text) => Observer.OnNote(this, NoteKind.Fault, text);
 
     /// <summary>For the observer: changes the number of open connections, and returns it.</summary>
     public int CountConnections(int change) => Interlocked.Add(ref _connections, change);

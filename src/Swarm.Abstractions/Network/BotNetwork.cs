@@ -20,11 +20,7 @@ public sealed class BotNetwork : IInterruptible
     private long _downlinkFreeAt;
     private long _readerFreeAt;
 
-    internal BotNetwork(BotContext bot)
-    {
-        Bot = bot;
-        bot.Register(this);
-    }
+    internal BotNetwork(INetworkOwner bot) => (Bot, Faults) = (bot, new WireFaults(this));
 
     /// <summary>The time added to every round trip, half in each direction. Zero by default, and at most an hour.</summary>
     public TimeSpan Latency
@@ -54,7 +50,9 @@ public sealed class BotNetwork : IInterruptible
         set => field = Noted(value, nameof(ReadBytesPerSecond));
     }
 
-    internal BotContext Bot { get; }
+    internal INetworkOwner Bot { get; }
+
+    internal WireFaults Faults { get; }
 
     /// <summary>Picks a further delay for each request, reply and push. Called from any thread, one message at a time.</summary>
     internal Func<NetworkMessage, TimeSpan>? ExtraDelay { get; set; }
@@ -176,7 +174,7 @@ public sealed class BotNetwork : IInterruptible
         }
     }
 
-    internal void Note(string text) => Bot.Observer.OnNote(Bot, NoteKind.Fault, text);
+    internal void Note(string text) => Bot.NoteFault(text);
 
     private NetworkHold Hold(MessageKind kind, string? name)
     {

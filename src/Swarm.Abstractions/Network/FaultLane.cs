@@ -1,12 +1,15 @@
 namespace Swarm.Abstractions;
 
-/// <summary>One direction of one connection through a faulty network. Messages leave in the order in which they entered.</summary>
-internal sealed class FaultLane(BotNetwork network)
+/// <summary>One direction of one connection through a faulty _network. Messages leave in the order in which they entered.</summary>
+public sealed class FaultLane
 {
+    private readonly BotNetwork _network;
     private readonly Queue<Passage> _passages = new();
     private bool _moving;
 
-    /// <summary>Calls <paramref name="arrive"/> with the delay that was added, inline if there is none.</summary>
+    internal FaultLane(BotNetwork network) => _network = network;
+
+    /// <summary>Calls <paramref name="arrive"/> with the delay added, in timestamp units; inline if there is none.</summary>
     /// <param name="kind">The message's kind.</param>
     /// <param name="name">Its operation's name, or null for a message of the protocol itself.</param>
     /// <param name="bytes">Its size.</param>
@@ -15,8 +18,8 @@ internal sealed class FaultLane(BotNetwork network)
     {
         lock (_passages)
         {
-            var now = network.Bot.Time.GetTimestamp();
-            var (due, hold) = network.Plan(kind, name, bytes, now);
+            var now = _network.Bot.Time.GetTimestamp();
+            var (due, hold) = _network.Plan(kind, name, bytes, now);
             _passages.Enqueue(new Passage(now, due, hold, arrive));
             if (_moving)
             {
@@ -37,18 +40,18 @@ internal sealed class FaultLane(BotNetwork network)
             var way = Travel(passage);
             waited |= !way.IsCompleted || passage.Due > passage.EnteredAt;
             await way.ConfigureAwait(false);
-            if (!network.Bot.HasEnded)
+            if (!_network.Bot.HasEnded)
             {
-                passage.Arrive(waited ? network.Bot.Time.GetTimestamp() - passage.EnteredAt : 0);
+                passage.Arrive(waited ? _network.Bot.Time.GetTimestamp() - passage.EnteredAt : 0);
             }
         }
     }
 
     private async Task Travel(Passage passage)
     {
-        await network.WaitUntil(passage.Due, CancellationToken.None).ConfigureAwait(false);
+        await _network.WaitUntil(passage.Due, CancellationToken.None).ConfigureAwait(false);
         await (passage.Hold?.Keep() ?? Task.CompletedTask).ConfigureAwait(false);
-        await network.Reachable.ConfigureAwait(false);
+        await _network.Reachable.ConfigureAwait(false);
     }
 
     private Passage? Next()

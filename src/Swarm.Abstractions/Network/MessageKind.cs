@@ -1,7 +1,7 @@
 namespace Swarm.Abstractions;
 
 /// <summary>What a message in a bot's network is to the bot.</summary>
-internal enum MessageKind : byte
+public enum MessageKind : byte
 {
     /// <summary>The start of a call, or a message written to a stream.</summary>
     Request,

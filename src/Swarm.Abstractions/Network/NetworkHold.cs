@@ -50,14 +50,14 @@ public sealed class NetworkHold : IDisposable
     internal Task Keep()
     {
         _network.Note($"{_caught} held");
-        _network.Bot.Inbox.Post(() => _reached.TrySetResult());
+        _network.Bot.Post(() => _reached.TrySetResult());
         return _released.Task;
     }
 
     internal void Abandon()
     {
         Release();
-        _network.Bot.Inbox.Post(() => _reached.TrySetCanceled());
+        _network.Bot.Post(() => _reached.TrySetCanceled());
     }
 
     private async Task WaitUntilReached()

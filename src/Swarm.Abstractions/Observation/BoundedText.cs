@@ -1,7 +1,7 @@
 namespace Swarm.Abstractions;
 
 /// <summary>Bounds text that comes from a server or a scenario.</summary>
-internal static class BoundedText
+public static class BoundedText
 {
     /// <summary>Cuts <paramref name="text"/> to <paramref name="maxLength"/> with an ellipsis, never inside a surrogate pair.</summary>
     public static string Cut(string text, int maxLength)

@@ -1,7 +1,7 @@
 namespace Swarm;
 
 /// <summary>What sort of thing an operation times.</summary>
-internal enum OperationKind
+public enum OperationKind
 {
     /// <summary>One call of a scenario's <c>Run</c>.</summary>
     Iteration,
@@ -23,4 +23,7 @@ internal enum OperationKind
 
     /// <summary>A timing or count that a scenario recorded itself.</summary>
     Custom,
+
+    /// <summary>A one-way message to the backend, up to when it has left the bot.</summary>
+    Send,
 }

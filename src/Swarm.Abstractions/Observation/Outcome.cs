@@ -18,7 +18,7 @@ internal enum Outcome : byte
     /// <summary>Given up by the bot's own side. Counted, but neither timed nor an error.</summary>
     Cancelled,
 
-    /// <summary>Cancelled by the end of the run while it waited for the backend. No error, but in the percentiles.</summary>
+    /// <summary>Ended by the run or the bot while it waited for the backend. No error, but in the percentiles.</summary>
     CutOff,
 
     /// <summary>A stream that was counted when it opened has failed: one more error, and no more count.</summary>

@@ -1,8 +1,9 @@
 namespace Swarm.Abstractions;
 
 /// <summary>Finds secrets in text, by value or by name.</summary>
-internal static class SecretText
+public static class SecretText
 {
+    /// <summary>What stands in the place of a secret.</summary>
     public const string Mask = "***";
 
     /// <summary>No key is shorter, and hiding every "1" or "eu" would garble messages.</summary>

@@ -101,7 +101,11 @@ internal static class TransportSettings
         options.CallTimeout = values.Get(CallTimeout) ?? options.CallTimeout;
         options.ConnectTimeout = values.Get(ConnectTimeout) ?? options.ConnectTimeout;
         options.KeepAliveTimeout = values.Get(KeepAliveTimeout) ?? options.KeepAliveTimeout;
-        options.MaxConcurrentConnects = values.Get(MaxConnects) ?? options.MaxConcurrentConnects;
+        if (values.Get(MaxConnects) is { } maxConnects)
+        {
+            options.MaxConcurrentConnects = maxConnects;
+        }
+
         options.MaxFrameBytes = values.Get(MaxFrame) ?? options.MaxFrameBytes;
         options.ShareGrpcConnections = values.Has(ShareGrpc) ? values.Get(ShareGrpc) : options.ShareGrpcConnections;
     }

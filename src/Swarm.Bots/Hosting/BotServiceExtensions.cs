@@ -1,5 +1,6 @@
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.DependencyInjection.Extensions;
+using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
 
 namespace Swarm;
@@ -21,6 +22,7 @@ public static class BotServiceExtensions
         services.TryAddScoped<CurrentBot>();
         services.TryAddScoped(scope => scope.GetRequiredService<CurrentBot>().Runtime);
         services.TryAddScoped(scope => scope.GetRequiredService<CurrentBot>().Runtime.Context);
+        services.TryAddScoped(scope => new BotWire(scope.GetRequiredService<BotContext>()));
         services.TryAddScoped(scope => scope.GetRequiredService<CurrentBot>().Runtime.Instrumentation);
         return services;
     }

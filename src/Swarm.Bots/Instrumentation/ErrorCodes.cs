@@ -24,12 +24,15 @@ internal static class ErrorCodes
     /// <summary>How a scope or an iteration that threw <paramref name="error"/> is counted.</summary>
     public static Outcome OutcomeOf(BotContext? bot, Exception error) => error switch
     {
+        _ when Ending.Behind(error) is { } ending => ending.OutcomeFor(bot),
         _ when IsExpected(bot, error) => Outcome.Expected,
         _ when IsTimeout(error) => Outcome.Timeout,
         OperationCanceledException or RpcException { StatusCode: StatusCode.Cancelled } => Outcome.Cancelled,
         _ => Outcome.Error,
     };
 
-    public static bool IsTimeout(Exception error) =>
-        error is TimeoutException or RpcException { StatusCode: StatusCode.DeadlineExceeded } || error.InnerException is TimeoutException;
+    /// <summary>An error of one of Swarm's own calls is a timeout only if that call was, whatever the server named it.</summary>
+    public static bool IsTimeout(Exception error) => Ending.Behind(error) is { } ending
+        ? ending.Outcome == Outcome.Timeout
+        : error is TimeoutException or RpcException { StatusCode: StatusCode.DeadlineExceeded } || error.InnerException is TimeoutException;
 }

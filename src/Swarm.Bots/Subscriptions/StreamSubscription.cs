@@ -113,7 +113,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     {
         // Handlers run long after the call that started the stream, and are no part of its trace.
         Activity.Current = null;
-        var observed = stream as IObservedStream;
+        var observed = stream as IObservedReader;
         try
         {
             while (await stream.MoveNext(CancellationToken.None) && _call == call)
@@ -167,5 +167,5 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     private void Report(string what, Exception cause) =>
         Runtime.Context.Observer.OnFailed(Runtime.Context, new BotFailedException(what, cause));
 
-    private static string NameOf(IAsyncStreamReader<T> stream) => (stream as IObservedStream)?.Method ?? $"of {typeof(T).Name}";
+    private static string NameOf(IAsyncStreamReader<T> stream) => (stream as IObservedReader)?.Method ?? $"of {typeof(T).Name}";
 }

@@ -116,10 +116,10 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     public void SignalStopping()
     {
         StoppingSince ??= Time.GetTimestamp();
-        _stopping.Cancel();
+        SwarmCancellation.Cancel(_stopping);
     }
 
-    public void SignalCancellation() => _cancellation.Cancel();
+    public void SignalCancellation() => SwarmCancellation.Cancel(_cancellation);
 
     private InstanceBlackboard OpenBlackboard() =>
         LazyInitializer.EnsureInitialized(ref _blackboard, () => _scenario.Agent.Blackboard.For(this));

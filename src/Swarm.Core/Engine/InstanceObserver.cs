@@ -19,6 +19,11 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     /// <summary>Null until a call has failed.</summary>
     public CallErrors? CallErrors => _callErrors;
 
+    public override bool HasRunStarted => _agent.Clock.HasStarted;
+
+    public override bool IsStopping =>
+        instance.Context.Stopping.IsCancellationRequested || instance.Context.Cancellation.IsCancellationRequested;
+
     private bool IsOffClock => instance.IsWindingDown || !_agent.Clock.HasStarted;
 
     public override void OnSpawned(BotContext bot)

@@ -47,6 +47,12 @@ internal sealed class Step(FailureStep kind, long start)
             return (WasCutOff || (thrown is not null && ErrorCodes.IsTimeout(thrown)) ? Outcome.CutOff : Outcome.Cancelled, null);
         }
 
+        if (Fault is null && mayBeCancelled && stopping.IsCancellationRequested
+            && thrown is not null && Ending.Behind(thrown) is { Kind: EndingKind.CutOff } stoppedCall)
+        {
+            return (stoppedCall.Outcome, null);
+        }
+
         if (Fault is null && mayBeCancelled
             && (thrown is RunEndingException || (thrown as OperationCanceledException)?.CancellationToken == stopping))
         {
@@ -60,5 +66,5 @@ internal sealed class Step(FailureStep kind, long start)
 
     // Anything else is a failure that was there already, such as an assert in another branch of Task.WhenAll.
     private static bool FollowsFromCancelling(Exception thrown) =>
-        thrown is not WaitTimeoutException && ErrorCodes.OutcomeOf(null, thrown) is Outcome.Cancelled or Outcome.Timeout;
+        thrown is not WaitTimeoutException && ErrorCodes.OutcomeOf(null, thrown) is Outcome.Cancelled or Outcome.CutOff or Outcome.Timeout;
 }

@@ -1,5 +1,5 @@
 using Grpc.Core;
-using Swarm.Transport.Frames;
+using Swarm.Transport.Buffers;
 
 namespace Swarm.Transport.AspNetCore.Calls;
 

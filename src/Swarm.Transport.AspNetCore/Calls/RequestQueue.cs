@@ -1,5 +1,5 @@
 using System.Threading.Channels;
-using Swarm.Transport.Frames;
+using Swarm.Transport.Buffers;
 
 namespace Swarm.Transport.AspNetCore.Calls;
 

@@ -1,12 +1,11 @@
 using Grpc.Core;
-using Swarm.Transport.AspNetCore.Connections;
+using Swarm.Transport.Buffers;
 using Swarm.Transport.Codecs;
-using Swarm.Transport.Frames;
 
 namespace Swarm.Transport.AspNetCore.Calls;
 
 /// <summary>Writes the server's frames of one call: headers at most once and first, and nothing after the status.</summary>
-internal sealed class ResponseFrames(ServerConnection connection, long callId)
+internal sealed class ResponseFrames(ICallConnection connection, long callId)
 {
     private readonly Lock _gate = new();
 

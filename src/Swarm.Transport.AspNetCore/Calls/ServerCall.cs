@@ -5,10 +5,8 @@ using Microsoft.AspNetCore.Http;
 using Microsoft.AspNetCore.Http.Features;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
-using Swarm.Transport.AspNetCore.Connections;
-using Swarm.Transport.AspNetCore.Methods;
+using Swarm.Transport.Buffers;
 using Swarm.Transport.Codecs;
-using Swarm.Transport.Frames;
 
 namespace Swarm.Transport.AspNetCore.Calls;
 
@@ -20,7 +18,7 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
     private static readonly ActivitySource Source = new("Swarm.Server");
     private static readonly TimeSpan LongestDeadline = TimeSpan.FromDays(30);
 
-    private readonly ServerConnection _connection;
+    private readonly ICallConnection _connection;
     private readonly ServerMethod _method;
     private readonly CancellationTokenSource _cancellation = new();
     private readonly TimeSpan? _timeout;
@@ -30,7 +28,7 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
     private AsyncServiceScope _scope;
     private Stack<Func<ValueTask>>? _releases;
 
-    public ServerCall(ServerConnection connection, ServerMethod method, in Envelope first)
+    public ServerCall(ICallConnection connection, ServerMethod method, in Envelope first)
     {
         (_connection, _method, Id) = (connection, method, first.CallId);
         RequestHeadersCore = first.Headers ?? [];
@@ -40,7 +38,7 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
         _timeout = first.TimeoutMs > 0 && first.TimeoutMs <= LongestDeadline.TotalMilliseconds
             ? TimeSpan.FromMilliseconds(first.TimeoutMs)
             : null;
-        DeadlineCore = _timeout is { } timeout ? connection.Server.Time.GetUtcNow().UtcDateTime + timeout : DateTime.MaxValue;
+        DeadlineCore = _timeout is { } timeout ? connection.Time.GetUtcNow().UtcDateTime + timeout : DateTime.MaxValue;
     }
 
     public long Id { get; }
@@ -167,7 +165,7 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
     {
         using var span = StartSpan();
         using var deadline = _timeout is { } timeout
-            ? _connection.Server.Time.CreateTimer(static call => ((ServerCall)call!).Expire(), this, timeout, Timeout.InfiniteTimeSpan)
+            ? _connection.Time.CreateTimer(static call => ((ServerCall)call!).Expire(), this, timeout, Timeout.InfiniteTimeSpan)
             : null;
         PooledBuffer? reply = null;
         try
@@ -189,7 +187,7 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
 
     private async Task<PooledBuffer?> Invoke()
     {
-        await using var scope = _scope = _connection.Server.Scopes.CreateAsyncScope();
+        await using var scope = _scope = _connection.Scopes.CreateAsyncScope();
         try
         {
             await _method.Access.Check(this);
@@ -213,7 +211,7 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
             return null;
         }
 
-        ActivityContext.TryParse(RequestHeaders.GetValue(Reporting.TraceParentHeader), null, isRemote: true, out var parent);
+        ActivityContext.TryParse(RequestHeaders.GetValue(TraceHeaders.Parent), null, isRemote: true, out var parent);
         var name = _method.FullName[1..];
         return Source.StartActivity(name, ActivityKind.Server, parent)?.SetTag("rpc.system.name", "grpc").SetTag("rpc.method", name);
     }
@@ -231,7 +229,7 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
             return Status.DefaultCancelled;
         }
 
-        _connection.Server.Logger.HandlerThrew(_method.FullName, error);
+        _connection.Logger.HandlerThrew(_method.FullName, error);
         var shown = _method.ShowsErrors ? $" {error.GetType().Name}: {BoundedText.Cut(error.Message, 1000)}" : "";
         return new Status(StatusCode.Unknown, $"Exception was thrown by handler.{shown}");
     }

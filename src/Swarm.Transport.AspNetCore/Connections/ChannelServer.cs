@@ -7,7 +7,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Hosting;
 using Microsoft.Extensions.Logging;
 using Microsoft.Extensions.Options;
-using Swarm.Transport.AspNetCore.Methods;
+using Swarm.Transport.AspNetCore.Calls;
 using Swarm.Transport.Carriers;
 
 namespace Swarm.Transport.AspNetCore.Connections;

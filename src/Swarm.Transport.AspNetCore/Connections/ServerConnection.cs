@@ -1,15 +1,18 @@
 using System.Diagnostics;
 using Grpc.Core;
+using Microsoft.Extensions.DependencyInjection;
+using Microsoft.Extensions.Logging;
 using Swarm.Abstractions;
 using Swarm.Transport.AspNetCore.Calls;
+using Swarm.Transport.Buffers;
+using Swarm.Transport.Carriers;
 using Swarm.Transport.Codecs;
-using Swarm.Transport.Frames;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Errors;
 
 namespace Swarm.Transport.AspNetCore.Connections;
 
 /// <summary>Reads one client's frames, and runs a handler for each call.</summary>
-internal sealed class ServerConnection
+internal sealed class ServerConnection : ICallConnection
 {
     private readonly Dictionary<long, ServerCall> _calls = [];
     private readonly IFrameCarrier _carrier;
@@ -25,6 +28,12 @@ internal sealed class ServerConnection
 
     public Caller Caller { get; }
 
+    public TimeProvider Time => Server.Time;
+
+    public IServiceScopeFactory Scopes => Server.Scopes;
+
+    public ILogger Logger => Server.Logger;
+
     public async Task Serve()
     {
         // Each call continues its own trace, and never the handshake's.
@@ -38,7 +47,7 @@ internal sealed class ServerConnection
         catch (ConnectionException error) when (error.WasOrderly)
         {
             // Left open, so that the goodbye, which is queued, is still sent.
-            Server.Logger.ConnectionEnded(Caller.ConnectionId, error);
+            Logger.ConnectionEnded(Caller.ConnectionId, error);
         }
         catch (Exception error)
         {
@@ -56,12 +65,10 @@ internal sealed class ServerConnection
 
     public void Abort() => _carrier.Dispose();
 
-    /// <summary>Queues a frame, which is safe under a lock. <see cref="Flush"/> sends it.</summary>
     public void Enqueue(PooledBuffer frame) => _sender.Enqueue(frame);
 
     public void Flush() => _sender.Flush();
 
-    /// <summary>Called when a handler has returned. Until then it counts as an open call, even if it was cancelled.</summary>
     public void Forget(long callId)
     {
         lock (_calls)
@@ -72,7 +79,7 @@ internal sealed class ServerConnection
 
     private void Fail(Exception error)
     {
-        Server.Logger.ConnectionEnded(Caller.ConnectionId, error);
+        Logger.ConnectionEnded(Caller.ConnectionId, error);
         Abort();
     }
 

@@ -1,7 +1,6 @@
 using System.Net.WebSockets;
-using Swarm.Transport.Carriers;
-using Swarm.Transport.Frames;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Buffers;
+using Swarm.Transport.Errors;
 
 namespace Swarm.Transport.AspNetCore.Connections;
 
@@ -49,5 +48,6 @@ internal sealed class ServerWebSocketCarrier(WebSocket socket, int maxFrameBytes
 
     public void Dispose() => socket.Abort();
 
-    private Task SayGoodbye(WebSocketCloseStatus status) => Quietly.Within(GoodbyePatience, socket.CloseOutputAsync(status, null, default));
+    private Task SayGoodbye(WebSocketCloseStatus status) =>
+        BoundedWait.IgnoringErrors(GoodbyePatience, socket.CloseOutputAsync(status, null, default));
 }

@@ -5,7 +5,7 @@ using Grpc.Core.Interceptors;
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Options;
 using Swarm.Transport.AspNetCore.Calls;
-using Swarm.Transport.Frames;
+using Swarm.Transport.Buffers;
 
 namespace Swarm.Transport.AspNetCore.Methods;
 

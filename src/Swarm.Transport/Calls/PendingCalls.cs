@@ -10,14 +10,14 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
 {
     private static readonly TimeSpan LongestSleep = TimeSpan.FromHours(1);
 
-    private readonly Dictionary<long, PendingCall> _calls = [];
+    private readonly Dictionary<long, IPendingCall> _calls = [];
     private ITimer? _timer;
     private long _timerDue = long.MaxValue;
     private bool _disposed;
 
     public long LastId { get; private set; }
 
-    public void Add(PendingCall call)
+    public void Add(IPendingCall call)
     {
         lock (_calls)
         {
@@ -28,7 +28,7 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
     }
 
     /// <summary>Watches the deadline of a call that was told to expire, and has moved it instead.</summary>
-    public void WakeFor(PendingCall call)
+    public void WakeFor(IPendingCall call)
     {
         lock (_calls)
         {
@@ -37,7 +37,7 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
     }
 
     /// <summary>True for exactly one caller, who then has the right to end the call.</summary>
-    public bool Remove(PendingCall call)
+    public bool Remove(IPendingCall call)
     {
         lock (_calls)
         {
@@ -45,7 +45,7 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
         }
     }
 
-    public PendingCall? Find(long id)
+    public IPendingCall? Find(long id)
     {
         lock (_calls)
         {
@@ -54,7 +54,7 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
     }
 
     /// <summary>The open calls, oldest first.</summary>
-    public PendingCall[] Snapshot()
+    public IPendingCall[] Snapshot()
     {
         lock (_calls)
         {
@@ -104,7 +104,7 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
 
     private void ExpireOverdue()
     {
-        PendingCall[] overdue;
+        IPendingCall[] overdue;
         lock (_calls)
         {
             var now = time.GetTimestamp();

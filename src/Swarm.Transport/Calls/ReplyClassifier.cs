@@ -12,7 +12,7 @@ internal sealed class ReplyClassifier(TransportOptions options)
     public bool ReadsHttp { get; } = options.Classifiers.Exists(classifier => classifier.Reply == typeof(HttpReply));
 
     /// <summary>The reply's error, or null. A classifier that throws has found an error too, since the reply cannot be trusted.</summary>
-    public (string Code, Exception Error)? ErrorIn(object reply, Operation call, BotContext bot)
+    public Ending? ErrorIn(object reply, Operation call, BotWire bot)
     {
         foreach (var (type, classify) in _classifiers)
         {
@@ -21,19 +21,22 @@ internal sealed class ReplyClassifier(TransportOptions options)
                 if (type.IsInstanceOfType(reply) && classify(reply) is { Length: > 0 } found)
                 {
                     var code = BoundedText.Cut(bot.Redact(found), MaxCodeLength);
-                    return (code, new ReplyErrorException($"{call.Name} answered with the error {code}"));
+                    return Found(code, $"{call.Name} answered with the error {code}", null);
                 }
             }
             catch (Exception error)
             {
                 var message = $"The classifier threw on a reply of {call.Name}: {error.Message}";
-                return ("ClassifierFailed", new ReplyErrorException(message, error));
+                return Found("ClassifierFailed", message, error);
             }
         }
 
         return null;
     }
 
+    private static Ending Found(string code, string message, Exception? cause) =>
+        new(EndingKind.Failed, message, new ReplyErrorException(message, cause)) { Code = code };
+
     /// <summary>Reported, and never thrown: the caller gets its reply.</summary>
-    private sealed class ReplyErrorException(string message, Exception? inner = null) : Exception(message, inner);
+    private sealed class ReplyErrorException(string message, Exception? inner) : Exception(message, inner);
 }

@@ -1,7 +1,7 @@
 using System.Buffers;
 using System.Buffers.Binary;
-using Swarm.Transport.Frames;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Buffers;
+using Swarm.Transport.Errors;
 
 namespace Swarm.Transport.Carriers;
 

@@ -1,6 +1,6 @@
 using System.Collections.Concurrent;
 using System.Threading.Channels;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Errors;
 
 namespace Swarm.Transport.Carriers;
 

@@ -1,6 +1,7 @@
 using System.Buffers;
-using Swarm.Transport.Frames;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Buffers;
+using Swarm.Transport.Errors;
+using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.Carriers;
 

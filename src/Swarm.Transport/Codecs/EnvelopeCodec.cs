@@ -16,7 +16,7 @@ internal sealed class EnvelopeCodec : IFrameCodec
             envelope.Method(frame.Method.FullName);
             envelope.Headers(frame.Headers);
             envelope.Header("authorization", "Bearer "u8, frame.Token);
-            envelope.Header(Reporting.TraceParentHeader, [], frame.TraceParent);
+            envelope.Header(TraceHeaders.Parent, [], frame.TraceParent);
         }
 
         if (frame.Message is not null)

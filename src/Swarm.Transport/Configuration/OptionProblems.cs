@@ -1,7 +1,7 @@
 using System.Buffers;
 using System.Net;
 using System.Net.Sockets;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Errors;
 
 namespace Swarm.Transport.Configuration;
 

@@ -9,6 +9,7 @@ namespace Swarm;
 public sealed class TransportOptions
 {
     private TimeSpan? _keepAliveInterval;
+    private int? _maxConcurrentConnects;
 
     /// <summary>
     /// The default endpoint. Its scheme picks the transport: <c>ws</c>, <c>wss</c>, <c>tcp</c>, <c>tcps</c> and <c>memory</c> carry
@@ -22,7 +23,7 @@ public sealed class TransportOptions
     /// </summary>
     public IDictionary<string, Uri> Targets { get; } = new Dictionary<string, Uri>(StringComparer.OrdinalIgnoreCase);
 
-    /// <summary>Sent with each WebSocket handshake, native gRPC call and REST request.</summary>
+    /// <summary>Sent with each WebSocket handshake, native gRPC call and REST request to the server of a target, and to no other.</summary>
     public IDictionary<string, string> Headers { get; } = new Dictionary<string, string>(StringComparer.OrdinalIgnoreCase);
 
     /// <summary>The WebSocket subprotocol to ask for. None by default.</summary>
@@ -37,8 +38,15 @@ public sealed class TransportOptions
     /// <summary>The largest frame, gRPC message or REST body that a bot accepts. 16 MiB by default, and at most 1 GiB.</summary>
     public int MaxFrameBytes { get; set; } = 16 << 20;
 
-    /// <summary>How many connects may be in flight in all. 100 by default. Waiting for a turn is not connect time.</summary>
-    public int MaxConcurrentConnects { get; set; } = 100;
+    /// <summary>
+    /// How many connects may be in flight in all. Waiting for a turn is not connect time. Until it is set, it is 100 before a run's clock
+    /// starts, and there is no limit after that.
+    /// </summary>
+    public int MaxConcurrentConnects
+    {
+        get => _maxConcurrentConnects ?? 100;
+        set => _maxConcurrentConnects = value;
+    }
 
     /// <summary>How long a unary call with no deadline, or a REST request, may take. 30 seconds by default.</summary>
     public TimeSpan CallTimeout { get; set; } = TimeSpan.FromSeconds(30);
@@ -80,6 +88,8 @@ public sealed class TransportOptions
 
     /// <summary>Run around every gRPC call on every transport, the first outermost.</summary>
     public IList<Interceptor> Interceptors { get; } = [];
+
+    internal bool LimitsConnectsDuringRun => _maxConcurrentConnects is not null;
 
     internal TimeSpan NativeKeepAliveInterval => _keepAliveInterval ?? TimeSpan.FromMinutes(5);
 

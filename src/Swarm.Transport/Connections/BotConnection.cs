@@ -1,12 +1,14 @@
 using Grpc.Core;
 using Grpc.Core.Interceptors;
 using Swarm.Abstractions;
-using Swarm.Transport.Calls;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Connections;
+using Swarm.Transport.Errors;
 using Swarm.Transport.Frames;
+using Swarm.Transport.Hosting;
 using Swarm.Transport.Http;
 using Swarm.Transport.NativeGrpc;
+using Swarm.Transport.Sessions;
 
 namespace Swarm;
 
@@ -20,6 +22,9 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     private static readonly TimeSpan DefaultDropWait = TimeSpan.FromSeconds(10);
 
     private readonly Lock _gate = new();
+    private readonly BotWire _bot;
+    private readonly TransportRuntime _runtime;
+    private readonly SharedChannels _shared;
     private readonly BotConnection? _main;
     private readonly Endpoint? _endpoint;
     private Dictionary<string, string>? _handshakeHeaders;
@@ -31,17 +36,17 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     private bool _hasLeft;
     private bool _disposed;
 
-    internal BotConnection(BotContext bot, TransportRuntime runtime)
-        : this(bot, runtime, runtime.Default, null)
+    internal BotConnection(BotWire bot, TransportRuntime runtime, SharedChannels shared)
+        : this(bot, runtime, shared, runtime.Default, null)
     {
         bot.Register(this);
-        bot.DropConnections = Cut;
+        bot.Dropping += Cut;
     }
 
-    private BotConnection(BotContext bot, TransportRuntime runtime, Endpoint? endpoint, BotConnection? main)
+    private BotConnection(BotWire bot, TransportRuntime runtime, SharedChannels shared, Endpoint? endpoint, BotConnection? main)
         : base(endpoint?.Text ?? "")
     {
-        (Bot, Runtime, _endpoint, _main) = (bot, runtime, endpoint, main);
+        (_bot, _runtime, _shared, _endpoint, _main) = (bot, runtime, shared, endpoint, main);
         Invoker = new BotCallInvoker(this);
         if (runtime.Options.Interceptors.Count > 0)
         {
@@ -61,7 +66,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
             field = value is null || OptionProblems.IsHeaderValue(value)
                 ? value
                 : throw new ArgumentException("A token must be printable ASCII on one line.", nameof(value));
-            Bot.RememberToken(value);
+            _bot.RememberSecret(value);
         }
     }
 
@@ -80,10 +85,6 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     /// <summary>Whether the gRPC or frame connection is open now.</summary>
     public bool IsConnected => _session is { HasOpened: true, HasEnded: false };
 
-    internal BotContext Bot { get; }
-
-    internal TransportRuntime Runtime { get; }
-
     /// <summary>Whether it has dropped or been disconnected, and is not in use again.</summary>
     internal bool IsSpent => (_session?.HasEnded ?? _hasLeft) && _httpHandler is not { IsInUse: true };
 
@@ -91,8 +92,8 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     /// <exception cref="RpcException">With <see cref="StatusCode.Unavailable"/>, and a message that names the cause.</exception>
     public Task Connect() => OpenSession(reconnect: true).Opened;
 
-    /// <summary>Closes the connection and the REST sockets. Pending calls are cancelled, and streams end with no error.</summary>
-    public Task Disconnect() => Leave(Ending.Disconnected);
+    /// <summary>Closes the connection and the REST sockets. Pending calls are cut off, and streams end with no error.</summary>
+    public Task Disconnect() => Leave(Endings.Disconnected);
 
     /// <summary>Declares that the connection will drop within 10 seconds. Call it before the cause, and await the result after.</summary>
     /// <returns>Completes on the drop, which then fails nothing. Throws <see cref="TimeoutException"/> if none comes.</returns>
@@ -101,18 +102,18 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     /// <inheritdoc cref="ExpectDrop()"/>
     /// <param name="timeout">How long the drop may take to come, or <see cref="Timeout.InfiniteTimeSpan"/>.</param>
     public Task ExpectDrop(TimeSpan timeout) => _session?.ExpectDrop(timeout)
-        ?? throw new InvalidOperationException($"{Bot.Name} has never connected, so nothing can drop. Call Connect() first.");
+        ?? throw new InvalidOperationException($"{_bot.Name} has never connected, so nothing can drop. Call Connect() first.");
 
     /// <summary>This bot's connection to one of <see cref="TransportOptions.Targets"/>. The same name gives the same object.</summary>
-    public BotConnection To(string name) => To(name, Runtime.Named.GetValueOrDefault(name) ?? throw new ArgumentException(
+    public BotConnection To(string name) => To(name, _runtime.Named.GetValueOrDefault(name) ?? throw new ArgumentException(
         $"No target is named \"{name}\". Add it with --target {name}=URL. "
-        + $"Named targets: {string.Join(", ", Runtime.Named.Keys.DefaultIfEmpty("none"))}."));
+        + $"Named targets: {string.Join(", ", _runtime.Named.Keys.DefaultIfEmpty("none"))}."));
 
     /// <summary>This bot's connection to an address, such as one from a reply. The same address gives the same object.</summary>
     public BotConnection To(Uri address)
     {
         ArgumentNullException.ThrowIfNull(address);
-        return Endpoint.ProblemWith(address, Runtime.Options) is { } problem
+        return Endpoint.ProblemWith(address, _runtime.Options) is { } problem
             ? throw new ArgumentException(problem)
             : To(address, new Endpoint(address, null));
     }
@@ -123,7 +124,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     async ValueTask IAsyncDisposable.DisposeAsync()
     {
         _disposed = true;
-        var leaving = Leave(Ending.BotEnded);
+        var leaving = Leave(Endings.BotEnded);
         _http?.Dispose();
         await Task.WhenAll([leaving, .. Others().Select(other => ((IAsyncDisposable)other).DisposeAsync().AsTask())]).ConfigureAwait(false);
     }
@@ -145,7 +146,8 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     private BotConnection[] Others() => _others?.All() ?? [];
 
     private BotConnection To(object key, Endpoint endpoint) => _main?.To(key, endpoint)
-        ?? LazyInitializer.EnsureInitialized(ref _others, () => new()).GetOrAdd(key, () => new BotConnection(Bot, Runtime, endpoint, this));
+        ?? LazyInitializer.EnsureInitialized(ref _others, () => new())
+            .GetOrAdd(key, () => new BotConnection(_bot, _runtime, _shared, endpoint, this));
 
     private Task Leave(Ending ending)
     {
@@ -157,7 +159,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     private void Cut()
     {
         _session?.Cut();
-        _httpHandler?.Cut(Ending.Cut(Target));
+        _httpHandler?.Cut(Endings.Cut(Target));
         Array.ForEach(Others(), other => other.Cut());
     }
 
@@ -165,7 +167,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     {
         lock (_gate)
         {
-            var isOver = _disposed || Bot.HasEnded;
+            var isOver = _disposed || _bot.HasEnded;
             _hasOpenedBefore |= _session is { HasOpened: true };
             if (_session is { } last && (!last.HasEnded || (!reconnect && (_hasOpenedBefore || isOver))))
             {
@@ -174,7 +176,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
 
             if (isOver)
             {
-                throw new ObjectDisposedException(Bot.Name, "The bot or this connection has ended, so it cannot connect.");
+                throw new ObjectDisposedException(_bot.Name, "The bot or this connection has ended, so it cannot connect.");
             }
 
             Session session = _endpoint switch
@@ -182,17 +184,18 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
                 null => throw new InvalidOperationException("No target is set. Give --target, or set TransportOptions.Target."),
                 { IsRest: true } => throw new InvalidOperationException(
                     $"The target {Target} is REST, which carries no gRPC calls. Use ws:// for a WebSocket, or grpc:// for native gRPC."),
-                { IsNativeGrpc: true } => new NativeSession(Bot, Runtime, _endpoint),
-                _ => new FrameSession(Bot, Runtime, _endpoint, Handshake()),
+                { IsNativeGrpc: true } => new NativeSession(_bot, _runtime, _endpoint, _shared),
+                _ => new FrameSession(_bot, _runtime, _endpoint, Handshake(_endpoint)),
             };
             session.Begin();
             return _session = session;
         }
     }
 
-    private Dictionary<string, string> Handshake()
+    private Dictionary<string, string> Handshake(Endpoint endpoint)
     {
-        var headers = new Dictionary<string, string>(Runtime.Options.Headers, StringComparer.OrdinalIgnoreCase);
+        var configured = endpoint.IsWebSocket ? _runtime.HeadersFor(endpoint.HttpRoot) : [];
+        var headers = new Dictionary<string, string>(configured, StringComparer.OrdinalIgnoreCase);
         if (Token is { } token)
         {
             headers["Authorization"] = $"Bearer {token}";
@@ -208,7 +211,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
 
     private HttpClient CreateHttp()
     {
-        var named = _main is null ? Runtime.Named.GetValueOrDefault(HttpTargetName) : null;
+        var named = _main is null ? _runtime.Named.GetValueOrDefault(HttpTargetName) : null;
         var home = _endpoint is { IsRest: true } ? _endpoint.Address
             : named is { IsRest: true } ? named.Address
             : _endpoint is { IsWebSocket: true } ? _endpoint.HttpRoot
@@ -218,7 +221,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
             if (_http is null)
             {
                 // The handler keeps the timeouts, with one timer for all calls.
-                _httpHandler = new BotHttpHandler(this, home);
+                _httpHandler = new BotHttpHandler(_bot, _runtime, home, () => Token);
                 _http = new HttpClient(_httpHandler) { BaseAddress = home, Timeout = Timeout.InfiniteTimeSpan };
             }
 

@@ -1,11 +1,12 @@
 using Grpc.Core;
 using Swarm.Abstractions;
-using Swarm.Transport.Calls;
+using Swarm.Transport.Buffers;
 using Swarm.Transport.Carriers;
 using Swarm.Transport.Codecs;
 using Swarm.Transport.Configuration;
-using Swarm.Transport.Connections;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Errors;
+using Swarm.Transport.Hosting;
+using Swarm.Transport.Sessions;
 
 namespace Swarm.Transport.Frames;
 
@@ -14,7 +15,7 @@ namespace Swarm.Transport.Frames;
 /// <param name="runtime">What bots share.</param>
 /// <param name="endpoint">Where to connect.</param>
 /// <param name="handshake">The headers of a WebSocket handshake.</param>
-internal sealed class FrameSession(BotContext bot, TransportRuntime runtime, Endpoint endpoint, Dictionary<string, string>? handshake)
+internal sealed class FrameSession(BotWire bot, TransportRuntime runtime, Endpoint endpoint, Dictionary<string, string>? handshake)
     : Session(bot, runtime, endpoint)
 {
     private const int MinUnsentBytes = 64 << 20;
@@ -58,7 +59,7 @@ internal sealed class FrameSession(BotContext bot, TransportRuntime runtime, End
         }
         catch (Exception error)
         {
-            call.Abandon(new Ending(StatusCode.Internal, Outcome.Error, $"The codec cannot encode it: {error.Message}", error));
+            call.Abandon(new Ending(EndingKind.Failed, $"The codec cannot encode it: {error.Message}", error));
             return;
         }
 
@@ -68,7 +69,7 @@ internal sealed class FrameSession(BotContext bot, TransportRuntime runtime, End
         }
     }
 
-    protected override Task SayGoodbye() => Quietly.Within(Patience, CloseCarrier());
+    protected override Task SayGoodbye() => BoundedWait.IgnoringErrors(Patience, CloseCarrier());
 
     protected override void Abort() => _carrier?.Dispose();
 
@@ -113,7 +114,8 @@ internal sealed class FrameSession(BotContext bot, TransportRuntime runtime, End
     }
 
     // The reader knows the better cause, such as a close code, so it gets the first word.
-    private void OnSendFailed(Exception error) => _ = Quietly.Within(error is ConnectionException ? TimeSpan.Zero : Patience, _reading)
+    private void OnSendFailed(Exception error) => _ = BoundedWait
+        .IgnoringErrors(error is ConnectionException ? TimeSpan.Zero : Patience, _reading)
         .ContinueWith(_ => Lose(error), TaskScheduler.Default);
 
     private async Task Read()
@@ -136,18 +138,18 @@ internal sealed class FrameSession(BotContext bot, TransportRuntime runtime, End
             return default;
         }
 
-        if (Bot.Network is { ReadBytesPerSecond: not null } network)
+        if (Bot.Faults is { SlowsReads: true } faults)
         {
-            return ReadSlowly(network, bytes);
+            return ReadSlowly(faults, bytes);
         }
 
         Route(bytes);
         return new(_readAhead.Count(bytes.Length, this));
     }
 
-    private async ValueTask ReadSlowly(BotNetwork network, ReadOnlyMemory<byte> bytes)
+    private async ValueTask ReadSlowly(WireFaults faults, ReadOnlyMemory<byte> bytes)
     {
-        await network.PaceRead(bytes.Length).ConfigureAwait(false);
+        await faults.PaceRead(bytes.Length).ConfigureAwait(false);
         Route(bytes);
         await _readAhead.Count(bytes.Length, this).ConfigureAwait(false);
     }
@@ -204,9 +206,7 @@ internal sealed class FrameSession(BotContext bot, TransportRuntime runtime, End
 
         if (!claimed)
         {
-            var now = Bot.Time.GetTimestamp();
-            var unclaimed = new Operation(OperationKind.Push, $"{name} (no subscriber)");
-            Bot.Observer.OnFinished(Bot, new Sample(unclaimed, now, now) { BytesReceived = bytes, Message = frame.Message });
+            Bot.ReportPush(new Operation(OperationKind.Push, $"{name} (no subscriber)"), frame.Message, bytes, Bot.Time.GetTimestamp());
         }
     }
 }

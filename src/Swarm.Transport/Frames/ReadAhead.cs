@@ -1,5 +1,5 @@
 using Swarm.Abstractions;
-using Swarm.Transport.Connections;
+using Swarm.Transport.Sessions;
 
 namespace Swarm.Transport.Frames;
 
@@ -32,13 +32,13 @@ internal struct ReadAhead
     private static Task PostMarker(Session session)
     {
         var marker = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
-        if (session.Bot.Network is { } network)
+        if (session.Bot.Faults is { } faults)
         {
-            session.Downlink(network).Pass(MessageKind.Reply, null, 0, _ => session.Bot.Inbox.Post(marker.SetResult));
+            session.Downlink(faults).Pass(MessageKind.Reply, null, 0, _ => session.Bot.Post(marker.SetResult));
         }
         else
         {
-            session.Bot.Inbox.Post(marker.SetResult);
+            session.Bot.Post(marker.SetResult);
         }
 
         return marker.Task;

@@ -1,9 +1,12 @@
 using System.Net;
-using Grpc.Core;
 using Swarm.Abstractions;
 using Swarm.Transport.Calls;
+using Swarm.Transport.Codecs;
 using Swarm.Transport.Configuration;
+using Swarm.Transport.Errors;
+using Swarm.Transport.Hosting;
 using Swarm.Transport.Sockets;
+using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.Http;
 
@@ -13,16 +16,18 @@ namespace Swarm.Transport.Http;
 /// </summary>
 internal sealed class BotHttpHandler : DelegatingHandler
 {
-    private readonly BotConnection _connection;
     private readonly Uri? _home;
+    private readonly Func<string?> _token;
     private readonly OpenSockets _sockets = new();
     private CancellationTokenSource? _spareCancellation;
 
-    /// <param name="connection">Gives the token.</param>
+    /// <param name="bot">Whose calls they are.</param>
+    /// <param name="runtime">What bots share.</param>
     /// <param name="home">The only server that is sent the token.</param>
-    public BotHttpHandler(BotConnection connection, Uri? home)
+    /// <param name="token">Gives the bot's present token.</param>
+    public BotHttpHandler(BotWire bot, TransportRuntime runtime, Uri? home, Func<string?> token)
     {
-        (_connection, _home) = (connection, home);
+        (Bot, Runtime, _home, _token) = (bot, runtime, home, token);
         Calls = new PendingCalls(Bot.Time);
         InnerHandler = new SocketsHttpHandler
         {
@@ -34,9 +39,9 @@ internal sealed class BotHttpHandler : DelegatingHandler
         };
     }
 
-    public BotContext Bot => _connection.Bot;
+    public BotWire Bot { get; }
 
-    public TransportRuntime Runtime => _connection.Runtime;
+    public TransportRuntime Runtime { get; }
 
     public PendingCalls Calls { get; }
 
@@ -59,10 +64,11 @@ internal sealed class BotHttpHandler : DelegatingHandler
         var cancellation = Interlocked.Exchange(ref _spareCancellation, null) ?? new CancellationTokenSource();
         var call = new HttpCall(this, request, cancellation);
         Calls.Add(call);
-        using var link = cancellationToken.UnsafeRegister(static call => ((HttpCall)call!).Abandon(Ending.CancelledByCaller), call);
+        using var link = call.AbandonOn(cancellationToken);
         HttpResponseMessage? response = null;
         try
         {
+            cancellation.Token.ThrowIfCancellationRequested();
             AddHeaders(call);
             call.BytesSent = request.Content is { } body ? body.Headers.ContentLength ?? await Measure(body).ConfigureAwait(false) : 0;
             await Travel(call, MessageKind.Request, call.BytesSent, cancellation.Token).ConfigureAwait(false);
@@ -90,7 +96,7 @@ internal sealed class BotHttpHandler : DelegatingHandler
         }
         catch (Exception error)
         {
-            call.Abandon(new Ending(StatusCode.Unavailable, Outcome.Error, Describe(error), error));
+            call.Abandon(new Ending(EndingKind.Unreachable, Describe(error), error));
         }
 
         response?.Dispose();
@@ -99,7 +105,7 @@ internal sealed class BotHttpHandler : DelegatingHandler
 
     protected override void Dispose(bool disposing)
     {
-        Cut(Ending.BotEnded);
+        Cut(Endings.BotEnded);
         Calls.Dispose();
         base.Dispose(disposing);
     }
@@ -110,16 +116,16 @@ internal sealed class BotHttpHandler : DelegatingHandler
         return content.Headers.ContentLength ?? 0;
     }
 
-    private static async Task TravelThrough(BotNetwork network, HttpCall call, MessageKind kind, long bytes, CancellationToken cancellation)
+    private static async Task TravelThrough(WireFaults faults, HttpCall call, MessageKind kind, long bytes, CancellationToken cancellation)
     {
         // A lane of its own, since one request never waits behind another.
         var arrived = new TaskCompletionSource<long>();
-        new FaultLane(network).Pass(kind, call.Operation.Name, bytes, arrived.SetResult);
+        faults.OpenLane().Pass(kind, call.Operation.Name, bytes, arrived.SetResult);
         call.InjectedDelay += await arrived.Task.WaitAsync(cancellation).ConfigureAwait(false);
     }
 
     private Task Travel(HttpCall call, MessageKind kind, long bytes, CancellationToken cancellation) =>
-        Bot.Network is { } network ? TravelThrough(network, call, kind, bytes, cancellation) : Task.CompletedTask;
+        Bot.Faults is { } faults ? TravelThrough(faults, call, kind, bytes, cancellation) : Task.CompletedTask;
 
     private string Describe(Exception error) =>
         error is HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded }
@@ -156,14 +162,14 @@ internal sealed class BotHttpHandler : DelegatingHandler
     private void AddHeaders(HttpCall call)
     {
         var (address, headers) = (call.Request.RequestUri!, call.Request.Headers);
-        if (_connection.Token is { } token && !headers.Contains("Authorization") && Endpoint.IsSameServer(address, _home))
+        if (_token() is { } token && !headers.Contains("Authorization") && Endpoint.IsSameServer(address, _home))
         {
             headers.TryAddWithoutValidation("Authorization", $"Bearer {token}");
         }
 
-        if (Reporting.TraceParent(call.Span) is { } traceParent && !headers.Contains(Reporting.TraceParentHeader))
+        if (call.TraceParent is { } traceParent && !headers.Contains(TraceHeaders.Parent))
         {
-            headers.TryAddWithoutValidation(Reporting.TraceParentHeader, traceParent);
+            headers.TryAddWithoutValidation(TraceHeaders.Parent, traceParent);
         }
 
         foreach (var (name, value) in Runtime.HeadersFor(address))
@@ -187,8 +193,8 @@ internal sealed class BotHttpHandler : DelegatingHandler
         waiting?.WaitFor(attempt);
         var (socket, stream) = await Runtime.Dialer.DialAndReport(attempt, cancellation).ConfigureAwait(false);
         waiting?.Connected();
-        Bot.Observer.OnConnected(Bot, id);
-        _sockets.Add(socket, () => Bot.Observer.OnDisconnected(Bot, id, null));
+        Bot.ReportConnected(id);
+        _sockets.Add(socket, () => Bot.ReportDisconnected(id, null));
         return stream;
     }
 }

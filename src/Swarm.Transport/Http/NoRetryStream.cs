@@ -1,5 +1,6 @@
 using System.Runtime.CompilerServices;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Errors;
+using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.Http;
 

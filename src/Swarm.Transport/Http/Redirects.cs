@@ -11,6 +11,8 @@ internal static class Redirects
 {
     public const int Most = 50;
 
+    private static readonly string[] ForOneServer = ["Authorization", "Proxy-Authorization", "Cookie", "Host"];
+
     /// <summary>Where a response sends its request, or null if it is the last one.</summary>
     public static Uri? TargetOf(HttpResponseMessage response, Uri from)
     {
@@ -30,7 +32,7 @@ internal static class Redirects
     {
         if (!Endpoint.IsSameServer(target, request.RequestUri))
         {
-            request.Headers.Authorization = null;
+            Array.ForEach(ForOneServer, name => request.Headers.Remove(name));
         }
 
         request.RequestUri = target;

@@ -47,11 +47,6 @@ internal sealed class NativeChannel : IDisposable
     /// <summary>Grpc.Net.Client over the same connections, for calls that stream.</summary>
     public CallInvoker Streaming => _streaming.Value.CreateCallInvoker();
 
-    public static NativeChannel CreateShared(Endpoint endpoint, TransportRuntime runtime) => new(
-        endpoint,
-        runtime.Options,
-        async cancellation => (await runtime.Dialer.DialAndReport(new(endpoint, null, ""), cancellation).ConfigureAwait(false)).Stream);
-
     public Uri AddressOf(IMethod method) => _endpoint.AddressOf(method);
 
     public void Dispose()

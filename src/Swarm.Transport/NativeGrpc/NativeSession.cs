@@ -2,11 +2,12 @@ using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using Grpc.Core;
 using Swarm.Abstractions;
-using Swarm.Transport.Calls;
-using Swarm.Transport.Carriers;
+using Swarm.Transport.Codecs;
 using Swarm.Transport.Configuration;
-using Swarm.Transport.Connections;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Errors;
+using Swarm.Transport.Hosting;
+using Swarm.Transport.Sessions;
+using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.NativeGrpc;
 
@@ -15,13 +16,15 @@ namespace Swarm.Transport.NativeGrpc;
 /// its own, and ends when a call fails with the last socket. A close that fails no call, as after a GOAWAY, leaves the next call to dial.
 /// </summary>
 [SuppressMessage("Design", "CA1001", Justification = "Abort disposes the channel.")]
-internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, Endpoint endpoint) : Session(bot, runtime, endpoint)
+internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpoint endpoint, SharedChannels shared)
+    : Session(bot, runtime, endpoint)
 {
     // How long the calls of a closed socket get to hand in what they had received, and a failed call to learn of its socket's end.
     private static readonly TimeSpan Patience = TimeSpan.FromMilliseconds(250);
     private static readonly Marshaller<byte[]> Bytes = new(static bytes => bytes, static bytes => bytes);
     private static readonly ConditionalWeakTable<IMethod, Method<byte[], byte[]>> RawMethods = [];
 
+    private readonly KeyValuePair<string, string>[] _configuredHeaders = runtime.HeadersFor(endpoint.HttpRoot);
     private readonly Lock _tracking = new();
     private readonly OpenSockets _sockets = new();
     private volatile TaskCompletionSource _socketsGone = new(TaskCreationOptions.RunContinuationsAsynchronously);
@@ -42,7 +45,8 @@ internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, En
         if (status.DebugException is { } cause && !call.HasEnded)
         {
             var gone = _socketsGone.Task;
-            await Quietly.Within(_ownChannel is null || Causes.IsStreamReset(cause) ? TimeSpan.Zero : Patience, gone).ConfigureAwait(false);
+            var patience = _ownChannel is null || Causes.IsStreamReset(cause) ? TimeSpan.Zero : Patience;
+            await BoundedWait.IgnoringErrors(patience, gone).ConfigureAwait(false);
             if (gone.IsCompleted)
             {
                 Lose(cause);
@@ -59,7 +63,7 @@ internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, En
     {
         if (Runtime.Options.ShareGrpcConnections)
         {
-            _channel = Runtime.SharedChannel(Endpoint);
+            _channel = shared.To(Endpoint);
             return;
         }
 
@@ -89,7 +93,7 @@ internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, En
         }
         catch (Exception error)
         {
-            call.Abandon(new Ending(StatusCode.Internal, Outcome.Error, error.Message, error));
+            call.Abandon(new Ending(EndingKind.Failed, error.Message, error));
         }
     }
 
@@ -102,15 +106,15 @@ internal sealed class NativeSession(BotContext bot, TransportRuntime runtime, En
 
     private Metadata? HeadersOf(in OutgoingFrame frame)
     {
-        if (frame is { Token: null, TraceParent: null } && Runtime.Options.Headers.Count == 0)
+        if (frame is { Token: null, TraceParent: null } && _configuredHeaders.Length == 0)
         {
             return frame.Headers;
         }
 
         Metadata headers = [.. frame.Headers ?? Metadata.Empty];
         AddUnlessSet(headers, "authorization", frame.Token is null ? null : $"Bearer {frame.Token}");
-        AddUnlessSet(headers, Reporting.TraceParentHeader, frame.TraceParent);
-        foreach (var (name, value) in Runtime.Options.Headers)
+        AddUnlessSet(headers, TraceHeaders.Parent, frame.TraceParent);
+        foreach (var (name, value) in _configuredHeaders)
         {
             AddUnlessSet(headers, name, value);
         }

@@ -1,7 +1,7 @@
 using System.Threading.Channels;
 using Grpc.Core;
-using Swarm.Transport.Calls;
-using Swarm.Transport.Frames;
+using Swarm.Transport.Buffers;
+using Swarm.Transport.Sessions;
 
 namespace Swarm.Transport.NativeGrpc;
 

@@ -2,8 +2,8 @@ using System.Buffers.Binary;
 using System.Diagnostics.CodeAnalysis;
 using System.Net;
 using Grpc.Core;
-using Swarm.Transport.Calls;
-using Swarm.Transport.Frames;
+using Swarm.Transport.Buffers;
+using Swarm.Transport.Sessions;
 
 namespace Swarm.Transport.NativeGrpc;
 

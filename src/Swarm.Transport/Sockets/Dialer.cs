@@ -3,8 +3,9 @@ using System.Net;
 using System.Net.Security;
 using System.Net.Sockets;
 using Swarm.Abstractions;
-using Swarm.Transport.Calls;
 using Swarm.Transport.Configuration;
+using Swarm.Transport.Errors;
+using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.Sockets;
 
@@ -17,15 +18,17 @@ internal sealed class Dialer(TransportOptions options)
     private readonly SemaphoreSlim _turns = new(options.MaxConcurrentConnects);
     private readonly TlsSettings _tls = new(options.Tls);
     private int _lastSource;
-    private int _queued;
-
-    /// <summary>How many connects wait for their turn.</summary>
-    public int Queued => Volatile.Read(ref _queued);
 
     /// <summary>Runs <paramref name="open"/> in its turn and within the connect timeout. Every failure is described.</summary>
     public async Task InTurn(ConnectAttempt attempt, Func<CancellationToken, Task> open, CancellationToken cancellation)
     {
-        await TakeTurn(cancellation).ConfigureAwait(false);
+        // The default spares a backend the stampede of all SetUps. On the clock, it would pass Swarm's queue off as the backend's.
+        var takesTurn = attempt.Bot?.HasRunStarted != true || options.LimitsConnectsDuringRun;
+        if (takesTurn)
+        {
+            await _turns.WaitAsync(cancellation).ConfigureAwait(false);
+        }
+
         using var limit = new CancellationTokenSource(options.ConnectTimeout, attempt.Time);
         using var link = cancellation.UnsafeRegister(static limit => ((CancellationTokenSource)limit!).Cancel(), limit);
         try
@@ -41,7 +44,10 @@ internal sealed class Dialer(TransportOptions options)
         }
         finally
         {
-            _turns.Release();
+            if (takesTurn)
+            {
+                _turns.Release();
+            }
         }
     }
 
@@ -57,17 +63,16 @@ internal sealed class Dialer(TransportOptions options)
         }
         catch (Exception error)
         {
-            var ending = cancellation.IsCancellationRequested ? Ending.CancelledByCaller : attempt.Failure(error);
-            attempt.Finish(attempt.Time.GetTimestamp(), ending, error);
+            attempt.Report(cancellation.IsCancellationRequested ? Endings.CancelledByCaller : attempt.Failure(error));
             throw;
         }
 
-        attempt.Finish(attempt.Time.GetTimestamp(), Ending.Ok, null);
+        attempt.Report(Ending.Ok);
         return dialled;
     }
 
     /// <summary>Connects, and returns the socket and the stream to speak on, which differ under TLS.</summary>
-    public async Task<(BotStream Socket, Stream Stream)> Dial(Endpoint endpoint, BotContext? bot, CancellationToken cancellation)
+    public async Task<(BotStream Socket, Stream Stream)> Dial(Endpoint endpoint, BotWire? bot, CancellationToken cancellation)
     {
         var host = endpoint.Address.IdnHost;
         var socket = new BotStream(await Connect(host, endpoint.Port, cancellation).ConfigureAwait(false), bot);
@@ -86,19 +91,6 @@ internal sealed class Dialer(TransportOptions options)
         {
             await tls.DisposeAsync().ConfigureAwait(false);
             throw;
-        }
-    }
-
-    private async Task TakeTurn(CancellationToken cancellation)
-    {
-        Interlocked.Increment(ref _queued);
-        try
-        {
-            await _turns.WaitAsync(cancellation).ConfigureAwait(false);
-        }
-        finally
-        {
-            Interlocked.Decrement(ref _queued);
         }
     }
 

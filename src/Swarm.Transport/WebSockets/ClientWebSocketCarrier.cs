@@ -2,9 +2,9 @@ using System.Buffers;
 using System.Buffers.Binary;
 using System.Net.WebSockets;
 using System.Text;
+using Swarm.Transport.Buffers;
 using Swarm.Transport.Carriers;
-using Swarm.Transport.Frames;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Errors;
 
 namespace Swarm.Transport.WebSockets;
 

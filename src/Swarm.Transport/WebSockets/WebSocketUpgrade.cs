@@ -3,8 +3,8 @@ using System.Net.WebSockets;
 using System.Security.Cryptography;
 using System.Text;
 using Swarm.Abstractions;
-using Swarm.Transport.Frames;
-using Swarm.Transport.Sockets;
+using Swarm.Transport.Buffers;
+using Swarm.Transport.Errors;
 
 namespace Swarm.Transport.WebSockets;
 

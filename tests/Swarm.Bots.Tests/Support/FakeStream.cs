@@ -4,7 +4,7 @@ using Swarm.Abstractions;
 namespace Swarm.Bots.Tests.Support;
 
 /// <summary>A stream that delivers through the bot's inbox, as a transport does.</summary>
-internal sealed class FakeStream(BotContext bot) : IAsyncStreamReader<string>, IObservedStream
+internal sealed class FakeStream(BotContext bot) : IAsyncStreamReader<string>, IObservedReader
 {
     private readonly TaskCompletionSource<Metadata> _accepted = new();
     private TaskCompletionSource<bool> _next;

@@ -132,7 +132,7 @@ public sealed class ObservationTests(string scheme)
     }
 
     [TestCase("GraceOver", "Timeout")]
-    [TestCase("IterationFailed", "Cancelled")]
+    [TestCase("IterationFailed", "CutOff")]
     public async Task An_interruption_ends_calls_and_leaves_streams_until_the_bot_ends(string reason, string outcome)
     {
         await using var bot = new TestBot(scheme);

@@ -36,7 +36,7 @@ public sealed class ConnectTests
         await bot.DisposeAsync();
 
         Assert.That((await call.Failure()).StatusCode, Is.EqualTo(StatusCode.Cancelled));
-        Assert.That(bot.Samples.Select(sample => sample.Outcome), Has.Exactly(2).EqualTo(Outcome.Cancelled));
+        Assert.That(bot.Samples.Select(sample => sample.Outcome), Has.Exactly(2).EqualTo(Outcome.CutOff));
     }
 
     [Test]
@@ -153,13 +153,62 @@ public sealed class ConnectTests
         var other = queued.Connection.To(Backend.Address(scheme));
         Task call = scheme == "http" ? other.Http.GetAsync("/") : new Probe.ProbeClient(other).UnaryAsync(new()).ResponseAsync;
 
-        await Waiting.Until(() => other.Runtime.Dialer.Queued == 1);
+        await queued.AskedForConnect.Task.Soon();
         time.Advance(TimeSpan.FromSeconds(10));
         await stuck.Connection.Disconnect();
         await first.Failure();
         await call.Soon();
 
         Assert.That((queued.Calls.Single().Outcome, queued.Calls.Single().Start), Is.EqualTo((Outcome.Ok, time.GetTimestamp())));
+    }
+
+    [TestCase(false, false, true)]
+    [TestCase(true, false, false)]
+    [TestCase(true, true, true)]
+    public async Task The_default_cap_on_connects_ends_when_the_clock_starts(bool isOnTheClock, bool capIsSet, bool waits)
+    {
+        const int Cap = 100;
+        var (dialled, never) = (0, new TaskCompletionSource<IFrameCarrier>());
+        await using var bot = new TestBot(new Uri("silent://server"), options =>
+        {
+            options.Carriers["silent"] = (_, _) =>
+            {
+                Interlocked.Increment(ref dialled);
+                return never.Task;
+            };
+            if (capIsSet)
+            {
+                options.MaxConcurrentConnects = Cap;
+            }
+        });
+        bot.IsOnTheClock = isOnTheClock;
+        Task[] first = [.. Enumerable.Range(0, Cap).Select(number => bot.Connection.To(new Uri($"silent://s{number}")).Connect())];
+        await Waiting.Until(() => dialled == Cap);
+        await using var late = bot.Sibling();
+        late.IsOnTheClock = isOnTheClock;
+
+        var last = late.Connection.Connect();
+        await late.AskedForConnect.Task.Soon();
+        await Waiting.Until(() => waits || dialled > Cap);
+        await late.Connection.Disconnect();
+
+        await last.Failure();
+        Assert.That(late.Of(OperationKind.Connect), Has.Length.EqualTo(waits ? 0 : 1));
+        Assert.That(first, Has.None.Matches<Task>(connect => connect.IsCompleted));
+    }
+
+    [Test]
+    public async Task Configured_headers_reach_an_address_from_a_reply_only_on_a_targets_server(
+        [Values("ws", "grpc", "http")] string scheme, [Values] bool isTarget)
+    {
+        await using var bot = new TestBot(isTarget ? scheme : "wss", options => options.Headers["X-Key"] = "secret");
+        var other = bot.Connection.To(Backend.Address(scheme));
+
+        var seen = scheme == "http"
+            ? await other.Http.GetStringAsync("/header/x-key")
+            : (await new Probe.ProbeClient(other).UnaryAsync(new() { Act = Act.TellHeader, Text = "x-key" })).Text;
+
+        Assert.That(seen, Is.EqualTo(isTarget ? "secret" : ""));
     }
 
     [Test]
@@ -209,7 +258,7 @@ public sealed class ConnectTests
         var error = await bot.Call(new() { Text = ProbeService.Reset }).Failure();
         await bot.Call();
 
-        Assert.That(Sockets.Causes.IsStreamReset(error), Is.True);
+        Assert.That(Errors.Causes.IsStreamReset(error), Is.True);
     }
 
     [Test]

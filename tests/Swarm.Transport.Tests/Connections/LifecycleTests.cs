@@ -37,7 +37,7 @@ public sealed class LifecycleTests(string scheme)
         }
 
         Assert.That((await bot.Call().Failure()).Message, Does.EndWith("Call Connect() to connect again"));
-        Assert.That(((IObservedStream)stream).EndWasExpected, Is.False);
+        Assert.That(((IObservedReader)stream).EndWasExpected, Is.False);
         Assert.That(bot.Disconnects.Single(), Is.Not.Null);
         Assert.That(bot.Of(OperationKind.Connect), Has.Length.EqualTo(1));
     }
@@ -54,7 +54,7 @@ public sealed class LifecycleTests(string scheme)
         await bot.Connection.Connect().Soon();
         await bot.Call();
 
-        Assert.That(((IObservedStream)stream).EndWasExpected, Is.True);
+        Assert.That(((IObservedReader)stream).EndWasExpected, Is.True);
         Assert.That(bot.Disconnects.Single(), Is.Null);
         Assert.That(bot.Calls.Select(call => call.Outcome), Is.EqualTo(new[] { Outcome.Ok, Outcome.Expected, Outcome.Ok }));
     }

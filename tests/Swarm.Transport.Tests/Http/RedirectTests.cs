@@ -28,12 +28,14 @@ public sealed class RedirectTests
 
     [TestCase("x-key", "secret", "")]
     [TestCase("authorization", "Bearer token", "")]
+    [TestCase("cookie", "session=s1", "")]
     [TestCase("x-own", "own", "own")]
     public async Task The_token_and_configured_headers_follow_a_redirect_only_to_their_server(string header, string home, string elsewhere)
     {
         await using var bot = new TestBot("http", options => (options.Headers["X-Key"], options.Headers["X-Own"]) = ("secret", "unused"));
         bot.Connection.Token = "token";
         bot.Http.DefaultRequestHeaders.Add("X-Own", "own");
+        bot.Http.DefaultRequestHeaders.Add("Cookie", "session=s1");
 
         Assert.That(await bot.Http.GetStringAsync(Redirect(302, $"/header/{header}")), Is.EqualTo(home));
         Assert.That(await bot.Http.GetStringAsync(Redirect(302, $"{Backend.Address("https")}header/{header}")), Is.EqualTo(elsewhere));

@@ -69,7 +69,7 @@ public sealed class RestTests
 
         await bot.DisposeAsync();
 
-        Assert.That(bot.Calls.Single().Outcome, Is.EqualTo(Outcome.Cancelled));
+        Assert.That(bot.Calls.Single().Outcome, Is.EqualTo(Outcome.CutOff));
         await Assert.CatchAsync<OperationCanceledException>(response.Soon);
     }
 

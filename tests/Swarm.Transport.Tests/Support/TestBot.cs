@@ -39,6 +39,24 @@ internal sealed class TestBot : BotObserver, IAsyncDisposable
 
     public BotNetwork Network => Context.GetOrCreateNetwork();
 
+    public bool HasStoppingFired { get; init; }
+
+    public override bool IsStopping => HasStoppingFired;
+
+    public bool IsOnTheClock { get; set; }
+
+    /// <summary>Completes when a connect is about to queue for its turn, which is when the transport asks about the run's clock.</summary>
+    public TaskCompletionSource AskedForConnect { get; } = new(TaskCreationOptions.RunContinuationsAsynchronously);
+
+    public override bool HasRunStarted
+    {
+        get
+        {
+            AskedForConnect.TrySetResult();
+            return IsOnTheClock;
+        }
+    }
+
     public bool IsRecording { get; set; } = true;
 
     /// <summary>Runs on the caller's thread, after a call's clock has started and before it is sent.</summary>
@@ -114,7 +132,7 @@ internal sealed class TestBot : BotObserver, IAsyncDisposable
 
     private static ServiceProvider CreateServices(Uri target, Action<TransportOptions> configure) => new ServiceCollection()
         .AddScoped(_ => new BotContext[1])
-        .AddScoped(scope => scope.GetRequiredService<BotContext[]>()[0])
+        .AddScoped(scope => new BotWire(scope.GetRequiredService<BotContext[]>()[0]))
         .AddSwarmTransport(options => (options.Target, options.Tls.CertificateAuthorityFile) = (target, Backend.Certificates.AuthorityFile))
         .AddSwarmTransport(configure)
         .BuildServiceProvider();

@@ -1,0 +1,103 @@
+namespace Swarm.Abstractions;
+
+/// <summary>
+/// One bot, as a transport sees it: a scoped service of each bot. With <see cref="TimedOperation"/> it is all that Swarm's own transports
+/// use, so any other client gets the same rows, stories, spans and faults from it. Its members may be used from any thread.
+/// </summary>
+public sealed class BotWire
+{
+    internal BotWire(BotContext context) => Context = context;
+
+    /// <summary>Raised by <see cref="BotNetwork.Drop"/>. Cut each connection; its calls end as <see cref="EndingKind.Dropped"/>.</summary>
+    public event Action? Dropping
+    {
+        add => Context.DropConnections += value;
+        remove => Context.DropConnections -= value;
+    }
+
+    /// <summary>The bot's name, for messages.</summary>
+    public string Name => Context.Name;
+
+    /// <summary>The clock that all timestamps of the seam come from.</summary>
+    public TimeProvider Time => Context.Time;
+
+    /// <summary>Whether the bot has been disposed.</summary>
+    public bool HasEnded => Context.HasEnded;
+
+    /// <summary>Whether the clock of a run has started. From then on, a default limit of a transport must hold nothing back.</summary>
+    public bool HasRunStarted => Context.Observer.HasRunStarted;
+
+    /// <summary>Whether the command line has dropped the bot's connections, which its scenario may know nothing of.</summary>
+    public bool WasDroppedUnasked => Context.WasDroppedUnasked;
+
+    /// <summary>The bot's network faults, or null while it has none. Ask anew for each message, since a scenario may add them.</summary>
+    public WireFaults? Faults => Context.Network?.Faults;
+
+    internal BotContext Context { get; }
+
+    /// <summary>
+    /// Queues a reply or push for the bot's scheduler. Items are delivered in the order posted, and never inline. The queue has no bound
+    /// of its own: stop reading when you are far ahead of the deliveries.
+    /// </summary>
+    /// <param name="item">What to deliver.</param>
+    /// <param name="arrivedAt">The timestamp at which it arrived, which scheduler delay is counted from.</param>
+    public void Post(IInboxItem item, long arrivedAt) => Context.Inbox.Post(item, arrivedAt);
+
+    /// <summary>Queues an action in the same order, for paths that are not hot.</summary>
+    public void Post(Action action) => Context.Inbox.Post(action);
+
+    /// <summary>Counts a push, and puts it in the bot's story. Call it where the push is delivered, before its handlers run.</summary>
+    /// <param name="push">Its name, of the kind <see cref="OperationKind.Push"/>.</param>
+    /// <param name="message">It is formatted only if a story is written.</param>
+    /// <param name="bytes">Its size on the wire.</param>
+    /// <param name="arrivedAt">The timestamp at which it arrived.</param>
+    /// <param name="injectedDelay">What a <see cref="FaultLane"/> added, in timestamp units.</param>
+    public void ReportPush(Operation push, object? message, long bytes, long arrivedAt, long injectedDelay = 0) =>
+        Context.Observer.OnFinished(
+            Context, new Sample(push, arrivedAt, arrivedAt) { BytesReceived = bytes, InjectedDelay = injectedDelay, Message = message });
+
+    /// <summary>Counts bytes that belong to an operation but to none of its samples, such as what is written to an open stream.</summary>
+    public void CountBytes(Operation operation, long sent, long received) => Context.Observer.OnBytes(Context, operation, sent, received);
+
+    /// <summary>Counts a connection as open. Exactly one <see cref="ReportDisconnected"/> must follow.</summary>
+    public void ReportConnected(string connectionId) => Context.Observer.OnConnected(Context, connectionId);
+
+    /// <summary>Counts a connection as closed.</summary>
+    /// <param name="connectionId">As it was given to <see cref="ReportConnected"/>.</param>
+    /// <param name="unexpected">Why it dropped, which fails the iteration. Null if the bot closed it or expected the drop.</param>
+    public void ReportDisconnected(string connectionId, Exception? unexpected) =>
+        Context.Observer.OnDisconnected(Context, connectionId, unexpected);
+
+    /// <summary>Fails the iteration for a cause that nobody awaits.</summary>
+    public void ReportFailure(Exception cause) => Context.Observer.OnFailed(Context, cause);
+
+    /// <summary>Asks to be told when pending operations must end. Register once for each connection, and not for each call.</summary>
+    public void Register(IInterruptible connection) => Context.Register(connection);
+
+    /// <summary>Undoes <see cref="Register"/>, for a connection that ends before its bot.</summary>
+    public void Unregister(IInterruptible connection) => Context.Unregister(connection);
+
+    /// <summary>Whether an ending counts as an error at this moment, given what the scenario expects.</summary>
+    public bool CountsAsError(Ending ending) => ending.OutcomeFor(Context) is Outcome.Error or Outcome.Timeout;
+
+    /// <summary>Marks a value, such as the bot's token, as one that no output may show.</summary>
+    public void RememberSecret(string? secret) => Context.RememberToken(secret);
+
+    /// <summary>Hides the bot's secrets in text from a server, which may repeat one when it refuses it.</summary>
+    public string Redact(string text) => Context.Redact(text);
+
+    /// <summary>Hides the bot's secrets in an ending's detail and causes. <see cref="TimedOperation"/> does this by itself.</summary>
+    public Ending Redact(Ending ending) =>
+        string.IsNullOrEmpty(ending.Detail) ? ending : ending with { Detail = Redact(ending.Detail), Cause = Redact(ending.Cause) };
+
+    private Exception? Redact(Exception? error)
+    {
+        if (error is null)
+        {
+            return null;
+        }
+
+        var (message, inner) = (Redact(error.Message), Redact(error.InnerException));
+        return message == error.Message && inner == error.InnerException ? error : new IOException(message, inner);
+    }
+}

@@ -1,0 +1,59 @@
+using System.Net.Sockets;
+using Swarm.Abstractions;
+using Swarm.Transport.Carriers;
+using Swarm.Transport.Configuration;
+using Swarm.Transport.Hosting;
+using Swarm.Transport.WebSockets;
+
+namespace Swarm.Transport.Frames;
+
+/// <summary>Opens the carrier that a target's scheme names.</summary>
+internal static class CarrierFactory
+{
+    private const int KeepAliveProbes = 3;
+
+    public static async Task<IFrameCarrier> Open(
+        Endpoint endpoint, BotWire bot, TransportRuntime runtime, Dictionary<string, string> headers, CancellationToken cancellation)
+    {
+        var (options, address) = (runtime.Options, endpoint.Address);
+        if (options.Carriers.TryGetValue(address.Scheme, out var custom))
+        {
+            return await custom(address, cancellation).WaitAsync(cancellation).ConfigureAwait(false);
+        }
+
+        if (address.Scheme == "memory")
+        {
+            return MemoryCarrier.Connect(address.Host, options.MaxFrameBytes);
+        }
+
+        var (socket, stream) = await runtime.Dialer.Dial(endpoint, bot, cancellation).ConfigureAwait(false);
+        socket.PacesReads = false;
+        try
+        {
+            return endpoint.IsWebSocket
+                ? await WebSocketUpgrade.Run(stream, address, headers, options, cancellation).ConfigureAwait(false)
+                : OverTcp(socket.Socket, stream, options);
+        }
+        catch
+        {
+            await stream.DisposeAsync().ConfigureAwait(false);
+            throw;
+        }
+    }
+
+    private static LengthPrefixedCarrier OverTcp(Socket socket, Stream stream, TransportOptions options)
+    {
+        if (options.KeepAliveInterval > TimeSpan.Zero)
+        {
+            socket.SetSocketOption(SocketOptionLevel.Socket, SocketOptionName.KeepAlive, true);
+            socket.SetSocketOption(SocketOptionLevel.Tcp, SocketOptionName.TcpKeepAliveTime, Seconds(options.KeepAliveInterval));
+            socket.SetSocketOption(
+                SocketOptionLevel.Tcp, SocketOptionName.TcpKeepAliveInterval, Seconds(options.KeepAliveTimeout / KeepAliveProbes));
+            socket.SetSocketOption(SocketOptionLevel.Tcp, SocketOptionName.TcpKeepAliveRetryCount, KeepAliveProbes);
+        }
+
+        return new LengthPrefixedCarrier(stream, stream, options.MaxFrameBytes, () => socket.Shutdown(SocketShutdown.Send), stream.Dispose);
+    }
+
+    private static int Seconds(TimeSpan time) => (int)Math.Clamp(Math.Ceiling(time.TotalSeconds), 1, short.MaxValue);
+}

@@ -1,0 +1,72 @@
+using System.Globalization;
+using Microsoft.Extensions.Options;
+using Swarm.Transport.Calls;
+using Swarm.Transport.Configuration;
+using Swarm.Transport.Naming;
+using Swarm.Transport.Sockets;
+
+namespace Swarm.Transport.Hosting;
+
+/// <summary>What all bots of a service provider share: the checked options, and all that is prepared from them.</summary>
+internal sealed class TransportRuntime
+{
+    // Several agents write to one trace, and the process tells their connections apart.
+    private static readonly string ProcessPrefix = Environment.ProcessId.ToString(CultureInfo.InvariantCulture);
+    private static long _lastConnection;
+
+    private readonly KeyValuePair<string, string>[] _headers;
+    private readonly Uri[] _httpServers;
+
+    public TransportRuntime(IOptions<TransportOptions> options)
+    {
+        Options = options.Value;
+        if (Options.Validate() is { Count: > 0 } problems)
+        {
+            throw new OptionsValidationException(nameof(TransportOptions), typeof(TransportOptions), problems);
+        }
+
+        Default = Options.Target is { } target ? new Endpoint(target, null) : null;
+        Named = Options.Targets.ToDictionary(
+            named => named.Key, named => new Endpoint(named.Value, named.Key), StringComparer.OrdinalIgnoreCase);
+        _headers = [.. Options.Headers];
+        _httpServers =
+        [
+            .. Named.Values.Append(Default).OfType<Endpoint>()
+                .Where(one => one.IsRest || one.IsWebSocket || one.IsNativeGrpc).Select(one => one.HttpRoot),
+        ];
+        Dialer = new Dialer(Options);
+        Classifier = new ReplyClassifier(Options);
+        Routes = new RouteNames(Options.Routes);
+    }
+
+    public TransportOptions Options { get; }
+
+    public Endpoint? Default { get; }
+
+    public IReadOnlyDictionary<string, Endpoint> Named { get; }
+
+    public Dialer Dialer { get; }
+
+    public ReplyClassifier Classifier { get; }
+
+    public RouteNames Routes { get; }
+
+    public OperationNames Names { get; } = new();
+
+    public static string NextConnectionId() =>
+        string.Create(CultureInfo.InvariantCulture, $"{ProcessPrefix}-{Interlocked.Increment(ref _lastConnection)}");
+
+    /// <summary>The configured headers if an HTTP address is on a target's server. They may be keys, so no other gets them.</summary>
+    public KeyValuePair<string, string>[] HeadersFor(Uri address)
+    {
+        foreach (var server in _headers.Length == 0 ? [] : _httpServers)
+        {
+            if (Endpoint.IsSameServer(address, server))
+            {
+                return _headers;
+            }
+        }
+
+        return [];
+    }
+}

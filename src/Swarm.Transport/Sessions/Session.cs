@@ -1,0 +1,323 @@
+using System.Diagnostics.CodeAnalysis;
+using Swarm.Abstractions;
+using Swarm.Transport.Buffers;
+using Swarm.Transport.Calls;
+using Swarm.Transport.Configuration;
+using Swarm.Transport.Errors;
+using Swarm.Transport.Hosting;
+using Swarm.Transport.Sockets;
+
+namespace Swarm.Transport.Sessions;
+
+/// <summary>One life of a connection, from its connect to its end. It never opens a second time.</summary>
+[SuppressMessage("Design", "CA1001", Justification = "End releases all, and is reached in more ways than by disposing.")]
+internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint endpoint)
+{
+    private readonly Lock _gate = new();
+    private readonly TaskCompletionSource _opened = new();
+    private CancellationTokenSource? _connecting = new();
+    private List<(ClientCall Call, OutgoingFrame Frame)>? _waiting = [];
+    private volatile Ending? _ending;
+    private long _connectEnd;
+    private FaultLane? _uplink;
+    private FaultLane? _downlink;
+
+    public BotWire Bot => bot;
+
+    public TransportRuntime Runtime => runtime;
+
+    public Endpoint Endpoint => endpoint;
+
+    public string Id { get; } = TransportRuntime.NextConnectionId();
+
+    public PendingCalls Calls { get; } = new(bot.Time);
+
+    public Task Opened => _opened.Task;
+
+    /// <summary>The connect that calls wait for, until it is over.</summary>
+    public ConnectAttempt? Connecting { get; private set; }
+
+    public bool HasOpened { get; private set; }
+
+    public bool HasEnded => _ending is not null;
+
+    /// <summary>How much of one stream may wait for its reader.</summary>
+    public virtual int MaxUnreadBytes => SendWindow.InitialBytes;
+
+    protected bool ExpectsDrop => Array.Exists(Calls.Snapshot(), call => call is DropWait);
+
+    /// <summary>Connects on the thread pool, where the read loop inherits neither the caller's span nor its scheduler.</summary>
+    public void Begin()
+    {
+        // With shared sockets nothing is opened here, and a connect of no time would flatter the figures.
+        Connecting = new ConnectAttempt(endpoint, endpoint.IsNativeGrpc && runtime.Options.ShareGrpcConnections ? null : bot, Id);
+        ThreadPool.UnsafeQueueUserWorkItem(start => _ = Connect(start), Connecting, preferLocal: false);
+    }
+
+    public void Send(ClientCall call, in OutgoingFrame frame)
+    {
+        if (Volatile.Read(ref _waiting) is null || !TryKeepUntilOpen(call, frame))
+        {
+            Dispatch(call, frame);
+        }
+    }
+
+    public FaultLane Downlink(WireFaults faults) => Lane(ref _downlink, faults);
+
+    public Task ExpectDrop(TimeSpan timeout)
+    {
+        var wait = new DropWait(this, timeout);
+        Calls.Add(wait);
+        if (_ending is { } ending)
+        {
+            wait.Abandon(ending);
+        }
+
+        return wait.Dropped;
+    }
+
+    public void Interrupt(Interruption reason)
+    {
+        lock (_gate)
+        {
+            if (!HasOpened)
+            {
+                TryEnd(Ending.Of(reason));
+            }
+        }
+
+        Calls.Interrupt(reason);
+    }
+
+    /// <summary>Ends the session with a goodbye. When this completes, the observer has heard all that there was to hear of it.</summary>
+    public async Task Leave(Ending ending)
+    {
+        if (TryEnd(ending))
+        {
+            if (HasOpened && bot.Faults is not { Reachable.IsCompleted: false })
+            {
+                await SayGoodbye().ConfigureAwait(false);
+            }
+
+            Abort();
+        }
+
+        await Opened.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        var heard = new TaskCompletionSource();
+        bot.Post(heard.SetResult);
+        await heard.Task.ConfigureAwait(false);
+    }
+
+    /// <summary>Cuts the connection, as a fault of the bot's own network.</summary>
+    public void Cut() => End(Endings.Cut(endpoint.Text));
+
+    /// <summary>Opens the transport. If it throws, it has left nothing open.</summary>
+    protected abstract Task Open(CancellationToken cancellation);
+
+    /// <summary>Called once after <see cref="Open"/>, when the observer has been told.</summary>
+    protected virtual void StartReading()
+    {
+    }
+
+    protected abstract void Transmit(ClientCall call, in OutgoingFrame frame);
+
+    protected virtual Task SayGoodbye() => Task.CompletedTask;
+
+    /// <summary>Releases the transport at once. It may be called more than once, and before <see cref="Open"/> has finished.</summary>
+    protected abstract void Abort();
+
+    /// <summary>The peer or the network has ended the connection.</summary>
+    protected void Lose(Exception error)
+    {
+        if (HasEnded)
+        {
+            return;
+        }
+
+        // The news travels behind the frames that a slow network still carries. Only a keep-alive gets news out of a black hole.
+        if (bot.Faults is { Reachable.IsCompleted: true } faults)
+        {
+            Downlink(faults).Pass(MessageKind.Reply, null, 0, _ => EndAsDropped(error));
+        }
+        else
+        {
+            EndAsDropped(error);
+        }
+    }
+
+    private static FaultLane Lane(ref FaultLane? lane, WireFaults faults) =>
+        lane ?? Interlocked.CompareExchange(ref lane, faults.OpenLane(), null) ?? lane;
+
+    private static OutgoingFrame Detach(in OutgoingFrame frame) =>
+        frame with { Payload = frame.Payload.ToArray(), Headers = frame.Headers is { } headers ? [.. headers] : null };
+
+    private void EndAsDropped(Exception error) => End(bot.Redact(Endings.Lost(endpoint.Text, Causes.Of(error), ExpectsDrop, error)));
+
+    private async Task Connect(ConnectAttempt attempt)
+    {
+        Ending? failure = null;
+        try
+        {
+            await runtime.Dialer.InTurn(attempt, Open, _connecting!.Token).ConfigureAwait(false);
+        }
+        catch (Exception error)
+        {
+            failure = bot.Redact(attempt.Failure(error));
+        }
+
+        lock (_gate)
+        {
+            failure = _ending ?? failure;
+            HasOpened = failure is null;
+            attempt.Timing?.TryEnd(failure ?? Ending.Ok);
+            (_connecting, _connectEnd) = (null, bot.Time.GetTimestamp());
+            bot.Post(() => DeliverConnect(attempt.Timing, failure));
+        }
+
+        if (failure is null)
+        {
+            SendWaiting();
+            StartReading();
+        }
+        else
+        {
+            TryEnd(failure);
+            Abort();
+        }
+
+        Connecting = null;
+    }
+
+    private void DeliverConnect(TimedOperation? timing, Ending? failure)
+    {
+        timing?.Report();
+        if (failure is null)
+        {
+            bot.ReportConnected(Id);
+            _opened.SetResult();
+        }
+        else
+        {
+            // The inbox may get here first, and a caller who has heard of the failure must find the session ended.
+            End(failure);
+            _opened.SetException(timing?.Error ?? failure.ToRpcException());
+        }
+    }
+
+    private bool TryKeepUntilOpen(ClientCall call, in OutgoingFrame frame)
+    {
+        lock (_gate)
+        {
+            _waiting?.Add((call, Detach(frame)));
+            return _waiting is not null;
+        }
+    }
+
+    private void SendWaiting()
+    {
+        while (TakeWaiting() is { Count: > 0 } batch)
+        {
+            foreach (var (call, frame) in batch.Where(waiting => !waiting.Call.HasEnded || waiting.Frame.Step == CallStep.Cancel))
+            {
+                Dispatch(call, frame);
+            }
+        }
+    }
+
+    private List<(ClientCall Call, OutgoingFrame Frame)>? TakeWaiting()
+    {
+        lock (_gate)
+        {
+            var batch = _waiting;
+            _waiting = batch is { Count: > 0 } ? [] : null;
+            return batch;
+        }
+    }
+
+    private void Dispatch(ClientCall call, in OutgoingFrame frame)
+    {
+        if (frame.Step == CallStep.Start)
+        {
+            call.LeaveOutConnect(_connectEnd);
+        }
+
+        if (_ending is { } ending)
+        {
+            call.Abandon(frame.Step == CallStep.Start ? TooLate(ending) : ending);
+        }
+        else if (bot.Faults is { } faults)
+        {
+            DispatchThrough(faults, call, Detach(frame));
+        }
+        else
+        {
+            Transmit(call, frame);
+        }
+    }
+
+    // However expected the drop was, a call after it is not.
+    private Ending TooLate(Ending ending)
+    {
+        if (!HasOpened || bot.HasEnded)
+        {
+            return ending with { WasSent = false };
+        }
+
+        var late = new Ending(EndingKind.Unreachable, $"{ending.Detail}. Call Connect() to connect again", ending.Cause);
+        if (bot.WasDroppedUnasked && ending.Kind == EndingKind.Dropped && bot.CountsAsError(late))
+        {
+            // The scenario has not noticed, and would spin on a dead bot unless its instance were replaced.
+            bot.Post(() => bot.ReportFailure(late.ToRpcException()));
+        }
+
+        return late;
+    }
+
+    private void DispatchThrough(WireFaults faults, ClientCall call, OutgoingFrame frame)
+    {
+        var name = frame.Step is CallStep.Start or CallStep.Message ? call.Operation.Name : null;
+        Lane(ref _uplink, faults).Pass(MessageKind.Request, name, frame.Payload.Length, injected =>
+        {
+            if (frame.Step == CallStep.Start)
+            {
+                call.CountDelayOfStart(injected);
+            }
+
+            if (!HasEnded)
+            {
+                Transmit(call, frame);
+            }
+        });
+    }
+
+    private void End(Ending ending)
+    {
+        if (TryEnd(ending))
+        {
+            Abort();
+        }
+    }
+
+    private bool TryEnd(Ending ending)
+    {
+        lock (_gate)
+        {
+            if (HasEnded)
+            {
+                return false;
+            }
+
+            (_ending, _waiting) = (ending, null);
+            _ = _connecting?.CancelAsync();
+            if (HasOpened)
+            {
+                // Before the calls fail, so that the engine knows of the drop by the time an iteration ends on it.
+                bot.Post(() => bot.ReportDisconnected(Id, ending.Kind == EndingKind.Unreachable ? ending.ToRpcException() : null));
+            }
+        }
+
+        Calls.AbandonAll(ending);
+        Calls.Dispose();
+        return true;
+    }
+}

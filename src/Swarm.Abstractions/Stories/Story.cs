@@ -1,7 +1,7 @@
 namespace Swarm.Abstractions;
 
 /// <summary>The last steps of one instance or script before a failure. Its text comes from servers, and is bounded.</summary>
-internal sealed record Story
+public sealed record Story
 {
     /// <summary>Such as <c>GroupInvite#3</c>.</summary>
     public required string Instance { get; init; }

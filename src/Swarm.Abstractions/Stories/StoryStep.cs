@@ -5,7 +5,7 @@ namespace Swarm.Abstractions;
 /// <param name="Bot">Null for the scenario itself.</param>
 /// <param name="Kind">What happened.</param>
 /// <param name="Name">The call, push or wait, or the text of a note or failure.</param>
-internal sealed record StoryStep(double AtMs, string? Bot, StepKind Kind, string Name)
+public sealed record StoryStep(double AtMs, string? Bot, StepKind Kind, string Name)
 {
     /// <summary>The request, reply, push or ticket, as JSON where possible, with secrets hidden.</summary>
     public string? Message { get; init; }
@@ -24,7 +24,7 @@ internal sealed record StoryStep(double AtMs, string? Bot, StepKind Kind, string
 }
 
 /// <summary>What a <see cref="StoryStep"/> is.</summary>
-internal enum StepKind : byte
+public enum StepKind : byte
 {
     /// <summary>Bot to backend.</summary>
     Connect,

@@ -17,6 +17,14 @@ internal static class Figures
         Math.Abs(value.Value) switch { 0 => "0", < 0.1 => "0.000", < 10 => "0.00", < 100 => "0.0", _ => "#,0" },
         CultureInfo.InvariantCulture) ?? None;
 
+    /// <summary>A gauge's level: a whole number as it is, and a fraction with three significant digits however small.</summary>
+    public static string Level(double? value) => value switch
+    {
+        { } whole when double.IsInteger(whole) => whole.ToString("#,0", CultureInfo.InvariantCulture),
+        > -1 and < 1 => value.Value.ToString("G3", CultureInfo.InvariantCulture),
+        _ => Number(value),
+    };
+
     public static string Milliseconds(double? value) => value is null ? None : Quantities.FormatMilliseconds(value.Value);
 
     /// <summary>As it would follow <c>--rate</c>.</summary>

@@ -92,12 +92,12 @@ internal sealed class Progress(Terminal terminal)
             (_rate, _earlier) = ((ended - _earlier.Ended) / seconds, (current.ElapsedSeconds, ended));
         }
 
-        long Level(string name) => current.Gauges.FirstOrDefault(gauge => gauge.Name == name)?.Last ?? 0;
+        long Level(string name) => (long)(current.Gauges.FirstOrDefault(gauge => gauge.Name == name)?.Last ?? 0);
         var isWarming = current.ElapsedSeconds <= current.Plan.Warmup.TotalSeconds;
         var counts = isWarming && current.Warmup is { } warmup ? warmup.Iterations : current.Iterations;
         var slowest = current.Operations.Where(operation => operation.Kind == OperationKind.Iteration).Max(operation => operation.P99Ms);
         return $"{Figures.Count(Level(GaugeNames.Instances), "instance")}, {Figures.Count(Level(GaugeNames.Bots), "bot")}"
-            + (Level(GaugeNames.Backlog) is > 0 and var waiting ? $", {Figures.Count(waiting)} waiting" : "")
+            + (Level(GaugeNames.QueuedStarts) is > 0 and var waiting ? $", {Figures.Count(waiting)} queued" : "")
             + $"; {RunSummary.Describe(counts)}; "
                 + $"{Figures.Number(_rate)}/s{(slowest is null ? "" : $", p99 {Figures.Milliseconds(slowest)}")}";
     }

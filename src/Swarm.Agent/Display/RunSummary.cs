@@ -10,9 +10,6 @@ internal static class RunSummary
     private const int RowsPerKind = 30;
     private const int AgentsShown = 8;
 
-    private static readonly string[] BuiltInGauges =
-        [GaugeNames.Instances, GaugeNames.Bots, GaugeNames.Connected, GaugeNames.Running, GaugeNames.Backlog];
-
     public static void Print(Terminal terminal, RunOutcome outcome)
     {
         var (result, width) = (outcome.Result, terminal.MessageWidth);
@@ -92,9 +89,9 @@ internal static class RunSummary
             yield return ("Backlog", Describe(backlog));
         }
 
-        var peaks = result.Gauges.Where(gauge => gauge.Max > 0 && BuiltInGauges.Contains(gauge.Name))
-            .OrderBy(gauge => BuiltInGauges.IndexOf(gauge.Name));
-        if (string.Join(", ", peaks.Select(gauge => $"{gauge.Name} {Figures.Count(gauge.Max)}")) is { Length: > 0 } peak)
+        var peaks = GaugeNames.BuiltIn.SelectMany(name => result.Gauges.Where(gauge => gauge.Name == name && gauge.Max > 0))
+            .Select(gauge => $"{(gauge.Name == GaugeNames.QueuedStarts ? "queued starts" : gauge.Name)} {Figures.Level(gauge.Max)}");
+        if (string.Join(", ", peaks) is { Length: > 0 } peak)
         {
             yield return ("Peaks", peak);
         }
@@ -143,12 +140,11 @@ internal static class RunSummary
 
     private static IEnumerable<Line> Gauges(RunResult result, int width)
     {
-        var own = result.Gauges.Where(gauge => !BuiltInGauges.Contains(gauge.Name)).ToList();
+        var own = result.Gauges.Where(gauge => !GaugeNames.BuiltIn.Contains(gauge.Name)).ToList();
         var table = new TextTable("Gauges", "min", "mean", "max", "last");
         foreach (var gauge in own.Take(RowsPerKind))
         {
-            var least = gauge.Min is { } min ? Figures.Count(min) : Figures.None;
-            table.Add(Tone.Plain, " " + gauge.Name, least, Figures.Number(gauge.Mean), Figures.Count(gauge.Max), Figures.Count(gauge.Last));
+            table.Add(Tone.Plain, [" " + gauge.Name, .. new[] { gauge.Min, gauge.Mean, gauge.Max, gauge.Last }.Select(Figures.Level)]);
         }
 
         if (own.Count > RowsPerKind)

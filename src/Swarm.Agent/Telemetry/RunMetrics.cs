@@ -103,8 +103,9 @@ internal sealed class RunMetrics : IDisposable
         string name, string unit, string description, Func<OperationTotals, long> amount) =>
         (Meter.CreateCounter<long>(name, unit, description), amount);
 
-    private IEnumerable<Measurement<long>> Levels() => _latest.Values.SelectMany(agent => agent.Gauges).GroupBy(gauge => gauge.Key)
-        .Select(levels => new Measurement<long>(levels.Sum(level => level.Value.Value), Tag("swarm.name", levels.Key)));
+    private IEnumerable<Measurement<double>> Levels() => _latest.Values.SelectMany(agent => agent.Gauges).GroupBy(gauge => gauge.Key)
+        .Select(levels => new Measurement<double>(
+            levels.Select(level => level.Value).Aggregate((one, other) => one.Merge(other)).Value, Tag("swarm.name", levels.Key)));
 
     private void ObserveAgents(string name, string unit, string description, Func<HealthSample, double> read) =>
         Meter.CreateObservableGauge(

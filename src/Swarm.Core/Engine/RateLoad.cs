@@ -33,7 +33,7 @@ internal sealed class RateLoad : ScenarioLoad
         var seed = SeededRandom.Derive((ulong)run.Seed, Plan.Share is null ? $"arrivals of {scenario.Name}" : "arrivals");
         _schedule = ArrivalSchedule.Of(Plan, run.Warmup, seed, portion).GetEnumerator();
         _hasNext = _schedule.MoveNext();
-        _backlogGauge = scenario.Agent.Gauges[GaugeNames.Backlog];
+        _backlogGauge = scenario.Agent.Gauges[GaugeNames.QueuedStarts];
         _maxInstances = Math.Max(1, portion.CountBelow(Plan.Instances));
         _maxBacklog = Math.Max(1, portion.CountBelow((long)Math.Ceiling(Profile.Peak * BacklogSeconds)));
     }

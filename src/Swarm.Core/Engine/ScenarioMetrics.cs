@@ -1,5 +1,6 @@
 using Swarm.Abstractions;
 using Swarm.Core.Runs;
+using Swarm.Core.Statistics;
 using Swarm.Results;
 
 namespace Swarm.Core.Engine;
@@ -7,6 +8,8 @@ namespace Swarm.Core.Engine;
 /// <summary>Records a scenario's own figures as custom operations and gauges.</summary>
 internal sealed class ScenarioMetrics(AgentRun agent, int scenario) : IMetrics
 {
+    private const double LargestLevel = 1e100;
+
     public DateTimeOffset Now => agent.Clock.SharedNow;
 
     public void Record(string name, TimeSpan elapsed)
@@ -23,10 +26,29 @@ internal sealed class ScenarioMetrics(AgentRun agent, int scenario) : IMetrics
     public void Count(string name, long amount = 1)
     {
         ArgumentOutOfRangeException.ThrowIfNegative(amount);
+        if (amount == 0)
+        {
+            agent.Statistics.Declare(scenario, Named(name));
+            return;
+        }
+
         agent.Statistics.Update(scenario, Named(name), agent.Clock.Now, amount, static (totals, added) => totals.Count += added);
     }
 
-    public void AddToGauge(string name, long amount)
+    public void AddToGauge(string name, long amount) => GaugeNamed(name).Add(amount);
+
+    public void SetGauge(string name, double level)
+    {
+        // A run's mean is a sum of levels, which must stay finite too.
+        if (!(Math.Abs(level) <= LargestLevel))
+        {
+            throw new ArgumentOutOfRangeException(nameof(level), level, $"The gauge \"{name}\" takes a number from -1e100 to 1e100.");
+        }
+
+        GaugeNamed(name).Set(level, Now);
+    }
+
+    private Gauge GaugeNamed(string name)
     {
         ArgumentException.ThrowIfNullOrWhiteSpace(name);
         if (GaugeNames.BuiltIn.Contains(name))
@@ -34,7 +56,7 @@ internal sealed class ScenarioMetrics(AgentRun agent, int scenario) : IMetrics
             throw new ArgumentException($"\"{name}\" is one of Swarm's own gauges. Choose another name.", nameof(name));
         }
 
-        agent.Gauges[name].Add(amount);
+        return agent.Gauges[name];
     }
 
     private static Operation Named(string name)

@@ -18,6 +18,13 @@ internal sealed class RunController(RunPlan plan, ILoadHost host) : IRunSink
     /// <summary>Raised for what is not in any snapshot, and so is needed beside them to rebuild the result.</summary>
     public event Action<Notice>? NoticeReported;
 
+    /// <summary>Raised for each second once every agent has reported it, under the lock on the figures: return at once.</summary>
+    public event Action<RunSecond>? SecondEnded
+    {
+        add => _aggregator.SecondEnded += value;
+        remove => _aggregator.SecondEnded -= value;
+    }
+
     public Task<RunResult> Run() => DedicatedThread.Run(() =>
     {
         host.Attach(this);

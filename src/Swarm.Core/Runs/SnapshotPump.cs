@@ -110,7 +110,7 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
             .ToDictionary(gauge => agent.Options.Redact(gauge.Key), gauge => gauge.Value);
         var running = mainLoads.Sum(load => load.Workers().Count(worker => worker.Instance?.CurrentStep == FailureStep.Run));
         gauges[GaugeNames.Running] = new GaugeLevel(running, running);
-        gauges.TryAdd(GaugeNames.Backlog, default);
+        gauges.TryAdd(GaugeNames.QueuedStarts, default);
         return gauges;
     }
 }

@@ -1,8 +1,8 @@
 namespace Swarm;
 
 /// <summary>
-/// A scenario's own figures. They show in results and take thresholds like Swarm's. Keep ids out of names: past 500 of a kind, new
-/// names share one overflow row.
+/// A scenario's own figures. They show in results and take thresholds like Swarm's. A bot or module may ask for this in its
+/// constructor. Keep ids out of names: past 500 of a kind, new names share one overflow row.
 /// </summary>
 public interface IMetrics
 {
@@ -22,7 +22,19 @@ public interface IMetrics
     void Count(string name, long amount = 1);
 
     /// <summary>
+    /// Starts a counter at 0, so that <c>"lost count == 0"</c> holds if nothing is ever counted. Without this, such a threshold has no
+    /// data, as one with a mistyped name has. Declaring a counter again changes nothing.
+    /// </summary>
+    void DeclareCounter(string name) => Count(name, 0);
+
+    /// <summary>
     /// Raises a gauge, such as matches in play, or lowers it by a negative amount. Gauges start at 0 and are summed over agents.
     /// </summary>
     void AddToGauge(string name, long amount);
+
+    /// <summary>
+    /// Sets a gauge, such as a hit ratio that the backend reports, to a finite number. The level that was set last holds, by whichever
+    /// instance or agent. Either set a gauge or add to it, not both.
+    /// </summary>
+    void SetGauge(string name, double level) => throw new NotSupportedException($"{GetType().Name} cannot set the gauge \"{name}\".");
 }

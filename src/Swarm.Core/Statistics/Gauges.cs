@@ -10,16 +10,19 @@ internal sealed class Gauges
     private readonly ConcurrentDictionary<string, Gauge> _gauges = new();
 
     public Gauge this[string name] => _gauges.TryGetValue(name, out var gauge) ? gauge : _gauges.GetOrAdd(
-        _gauges.Count < GaugeNames.MaxNames ? BoundedText.Cut(name, Operation.MaxNameLength) : OperationTable.OverflowName, static _ => new Gauge());
+        _gauges.Count < GaugeNames.MaxNames ? BoundedText.Cut(name, Operation.MaxNameLength) : OperationTable.OverflowName,
+        static _ => new Gauge());
 
     public Dictionary<string, GaugeLevel> Take() => _gauges.ToDictionary(gauge => gauge.Key, gauge => gauge.Value.Take());
 }
 
-/// <summary>A level that any thread may raise or lower.</summary>
+/// <summary>A level that any thread may raise, lower or set.</summary>
 internal sealed class Gauge
 {
+    private readonly Lock _setting = new();
     private long _value;
     private long _peak;
+    private GaugeLevel? _set;
 
     public void Add(long amount)
     {
@@ -30,10 +33,30 @@ internal sealed class Gauge
         }
     }
 
+    /// <summary>Replaces the level, amounts that were added included.</summary>
+    public void Set(double level, DateTimeOffset at)
+    {
+        lock (_setting)
+        {
+            Volatile.Write(ref _value, 0);
+            _set = new GaugeLevel(level, _set is { IsCarriedOver: false } earlier ? Math.Max(earlier.Peak, level) : level) { SetAt = at };
+        }
+    }
+
     /// <summary>The level, and its peak since the last call.</summary>
     public GaugeLevel Take()
     {
         var value = Volatile.Read(ref _value);
-        return new GaugeLevel(value, Math.Max(value, Interlocked.Exchange(ref _peak, value)));
+        var added = new GaugeLevel(value, Math.Max(value, Interlocked.Exchange(ref _peak, value)));
+        lock (_setting)
+        {
+            if (_set is not { } set)
+            {
+                return added;
+            }
+
+            _set = set with { Peak = set.Value, IsCarriedOver = true };
+            return set with { Value = set.Value + value, Peak = Math.Max(set.Peak, set.Value + value) };
+        }
     }
 }

@@ -58,6 +58,15 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
         update(thread.Totals(PartOf(scenario, timestamp), row), state);
     }
 
+    /// <summary>Gives an operation a row among the measured figures, even during the warm-up, without counting anything.</summary>
+    public void Declare(int scenario, Operation operation)
+    {
+        var row = _table.Resolve(operation);
+        var thread = Current;
+        using var entered = thread.Enter();
+        thread.Totals(scenario * 2, row);
+    }
+
     public void RecordSchedulerDelay(long delay)
     {
         var thread = Current;

@@ -1,12 +1,13 @@
+using System.Text.Json.Serialization;
 using Swarm.Abstractions;
 
 namespace Swarm.Results;
 
 /// <summary>One failure of a group: what led to it, and what it takes to run it again.</summary>
-internal sealed record FailureCase
+public sealed record FailureCase
 {
     /// <summary>How many cases of one cause are kept.</summary>
-    public const int PerGroup = 3;
+    internal const int PerGroup = 3;
 
     /// <summary>-1 in a run hook.</summary>
     public required int Instance { get; init; }
@@ -17,7 +18,8 @@ internal sealed record FailureCase
     public required Story Story { get; init; }
 
     /// <summary>Null if the instance never used the blackboard.</summary>
-    public BlackboardDraws? Draws { get; init; }
+    [JsonInclude]
+    internal BlackboardDraws? Draws { get; init; }
 
     /// <summary>How long the step had run.</summary>
     public TimeSpan FailedAfter { get; init; }

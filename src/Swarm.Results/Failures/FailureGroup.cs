@@ -4,7 +4,7 @@ using Swarm.Abstractions;
 namespace Swarm.Results;
 
 /// <summary>Failures with one cause, and the first of them as the example.</summary>
-internal sealed record FailureGroup
+public sealed record FailureGroup
 {
     /// <summary>Eight hex digits that follow from the scenario, step, cause and location, so they are the same on every agent.</summary>
     public required string Id { get; init; }
@@ -34,7 +34,7 @@ internal sealed record FailureGroup
 
     public double LastSeconds { get; init; }
 
-    /// <summary>The example's instance; -1 in a run hook.</summary>
+    /// <summary>The example's instance; -1 in a run hook, and in the group of other causes, which has no example.</summary>
     public int Instance { get; init; }
 
     /// <summary>The example's iteration; null outside <c>Run</c>.</summary>
@@ -55,12 +55,12 @@ internal sealed record FailureGroup
     /// <summary>In a result: whether an error threshold allows these failures.</summary>
     public bool Allowed { get; init; }
 
-    public static string IdOf(string scenario, FailureStep step, string cause) =>
+    internal static string IdOf(string scenario, FailureStep step, string cause) =>
         ((uint)SeededRandom.Derive(0, $"{scenario}|{step}|{cause}")).ToString("x8", CultureInfo.InvariantCulture);
 }
 
 /// <summary>Where a failure happened.</summary>
-internal enum FailureStep
+public enum FailureStep
 {
     BeforeRun,
 

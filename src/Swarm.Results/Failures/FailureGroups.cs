@@ -11,17 +11,15 @@ internal sealed class FailureGroups
 
     public IReadOnlyCollection<FailureGroup> All => _groups.Values;
 
+    /// <summary>Stored results may hold an overflow group with the example of one of its causes, as if all had been like it.</summary>
+    public static FailureGroup WithoutFalseExample(FailureGroup failure) =>
+        failure.Id == OverflowIdOf(failure) ? AsOverflow(failure) : failure;
+
     public void Add(FailureGroup failure)
     {
         if (_groups.Count >= MaxCauses && !_groups.ContainsKey(failure.Id))
         {
-            failure = failure with
-            {
-                Id = FailureGroup.IdOf(failure.Scenario, failure.Step, OverflowCause),
-                Cause = OverflowCause,
-                Operations = [],
-                Cases = [],
-            };
+            failure = AsOverflow(failure);
         }
 
         _groups[failure.Id] = !_groups.TryGetValue(failure.Id, out var group) ? failure : group with
@@ -32,4 +30,21 @@ internal sealed class FailureGroups
             Cases = failure.Cases.Count == 0 ? group.Cases : [.. group.Cases.Concat(failure.Cases).Take(FailureCase.PerGroup)],
         };
     }
+
+    private static string OverflowIdOf(FailureGroup failure) => FailureGroup.IdOf(failure.Scenario, failure.Step, OverflowCause);
+
+    // It has no example: one cause's message, place or bot would pass for those of all.
+    private static FailureGroup AsOverflow(FailureGroup failure) => new()
+    {
+        Id = OverflowIdOf(failure),
+        Scenario = failure.Scenario,
+        Step = failure.Step,
+        Cause = OverflowCause,
+        Message = $"Other causes, counted together because a run keeps only its first {MaxCauses} apart.",
+        Count = failure.Count,
+        FirstSeconds = failure.FirstSeconds,
+        LastSeconds = failure.LastSeconds,
+        Instance = -1,
+        Allowed = failure.Allowed,
+    };
 }

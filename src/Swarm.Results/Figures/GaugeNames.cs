@@ -1,10 +1,10 @@
 namespace Swarm.Results;
 
 /// <summary>The gauges that every run has.</summary>
-internal static class GaugeNames
+public static class GaugeNames
 {
     /// <summary>How many an agent keeps apart.</summary>
-    public const int MaxNames = 100;
+    internal const int MaxNames = 100;
 
     /// <summary>Instances that are alive.</summary>
     public const string Instances = "instances";
@@ -18,8 +18,8 @@ internal static class GaugeNames
     /// <summary>Iterations under way, supporting scenarios aside.</summary>
     public const string Running = "running";
 
-    /// <summary>Starts that are due and wait for a free instance.</summary>
-    public const string Backlog = "backlog";
+    /// <summary>Starts that are due and wait for a free instance. Stored results and thresholds know it as <c>backlog</c>.</summary>
+    public const string QueuedStarts = "backlog";
 
-    public static readonly IReadOnlyList<string> BuiltIn = [Instances, Bots, Connected, Running, Backlog];
+    public static readonly IReadOnlyList<string> BuiltIn = [Instances, Bots, Connected, Running, QueuedStarts];
 }

@@ -4,14 +4,15 @@ using System.Text.Json.Serialization;
 namespace Swarm.Results;
 
 /// <summary>
-/// Counts durations in nanoseconds, in buckets whose middle is within 0.4% of any value in them. Merging is exact. Not thread-safe.
+/// Counts durations in nanoseconds, in buckets whose middle is within 0.4% of any value in them. Merging is exact. One that Swarm
+/// has handed out never changes, so any thread may read it.
 /// </summary>
 /// <remarks>
 /// The layout is HdrHistogram's, 128 buckets to each doubling, but a doubling's 1 KiB is allocated only when a sample falls in it. A run
 /// keeps one histogram per operation, thread and window, and that library's take over 27 KB each for this range.
 /// </remarks>
 [JsonConverter(typeof(HistogramJsonConverter))]
-internal sealed class Histogram
+public sealed class Histogram
 {
     private const int PageBits = 7;
     private const int PageSize = 1 << PageBits;
@@ -19,18 +20,22 @@ internal sealed class Histogram
     private const int Pages = RangeBits - PageBits + 1;
 
     /// <summary>52 days. Longer samples are counted as this.</summary>
-    public const long MaxValue = (1L << RangeBits) - 1;
+    internal const long MaxValue = (1L << RangeBits) - 1;
 
     private readonly long[]?[] _pages = new long[Pages][];
+
+    internal Histogram()
+    {
+    }
 
     public long Count { get; private set; }
 
     /// <summary>Exact, as are <see cref="Max"/> and <see cref="Sum"/>.</summary>
-    public long Min { get; private set; } = long.MaxValue;
+    internal long Min { get; private set; } = long.MaxValue;
 
-    public long Max { get; private set; }
+    internal long Max { get; private set; }
 
-    public double Sum { get; private set; }
+    internal double Sum { get; private set; }
 
     public double? MinMs => Count == 0 ? null : Min / 1e6;
 
@@ -38,14 +43,14 @@ internal sealed class Histogram
 
     public double? MeanMs => Count == 0 ? null : Sum / Count / 1e6;
 
-    public void Record(long nanoseconds)
+    internal void Record(long nanoseconds)
     {
         var value = Math.Clamp(nanoseconds, 0, MaxValue);
         Increase(IndexOf(value), 1);
         Include(value, value, value);
     }
 
-    public void Add(Histogram? other)
+    internal void Add(Histogram? other)
     {
         if (other is { Count: > 0 })
         {
@@ -53,7 +58,7 @@ internal sealed class Histogram
         }
     }
 
-    public void Add(PackedHistogram other)
+    internal void Add(PackedHistogram other)
     {
         foreach (var (value, count) in other.Buckets)
         {
@@ -95,7 +100,7 @@ internal sealed class Histogram
         }
     }
 
-    public PackedHistogram Pack() => new(Count == 0 ? 0 : Min, Max, Sum, [.. Buckets()]);
+    internal PackedHistogram Pack() => new(Count == 0 ? 0 : Min, Max, Sum, [.. Buckets()]);
 
     private static int IndexOf(long value)
     {

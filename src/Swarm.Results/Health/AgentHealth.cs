@@ -1,7 +1,7 @@
 namespace Swarm.Results;
 
 /// <summary>How one agent fared while the run's clock ran.</summary>
-internal sealed record AgentHealth
+public sealed record AgentHealth
 {
     public required string Agent { get; init; }
 

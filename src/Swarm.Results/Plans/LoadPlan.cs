@@ -5,7 +5,7 @@ namespace Swarm.Results;
 /// <summary>
 /// When one scenario's iterations start, over all agents. Starts end at the first limit reached; warm-up comes on top of them.
 /// </summary>
-internal sealed record LoadPlan
+public sealed record LoadPlan
 {
     public const int DefaultInstancesAtRate = 1000;
 
@@ -47,7 +47,7 @@ internal sealed record LoadPlan
 }
 
 /// <summary>A straight ramp to <paramref name="Target"/> instances or starts per second. One of no length is a jump.</summary>
-internal sealed record Stage(TimeSpan Duration, double Target);
+public sealed record Stage(TimeSpan Duration, double Target);
 
 /// <summary>The weights of a mix, each at least 1 and at most 10,000 in total, and which of them is this scenario's.</summary>
-internal sealed record MixShare(IReadOnlyList<int> Weights, int Index);
+public sealed record MixShare(IReadOnlyList<int> Weights, int Index);

@@ -1,7 +1,7 @@
 namespace Swarm.Results;
 
 /// <summary>All that a run is asked to do. It is validated before the engine gets it, and is the same on every agent.</summary>
-internal sealed record RunPlan
+public sealed record RunPlan
 {
     public static readonly TimeSpan DefaultGrace = TimeSpan.FromSeconds(30);
 

@@ -1,7 +1,7 @@
 namespace Swarm.Results;
 
 /// <summary>One scenario of a run. A name appears once in a run.</summary>
-internal sealed record ScenarioPlan(string Name, LoadPlan Load)
+public sealed record ScenarioPlan(string Name, LoadPlan Load)
 {
     /// <summary>Ready before the others start, and stopped after they have drained. Its load has no end of its own.</summary>
     public bool IsSupporting { get; init; }

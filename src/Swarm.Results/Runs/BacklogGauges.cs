@@ -25,6 +25,6 @@ internal static class BacklogGauges
             }
         }
 
-        long? Last(string gauge) => gauges.GetValueOrDefault(gauge)?.Last;
+        long? Last(string gauge) => (long?)gauges.GetValueOrDefault(gauge)?.Last;
     }
 }

@@ -1,7 +1,7 @@
 namespace Swarm.Results;
 
 /// <summary>One row of a result. Times cover successes and timeouts, and are null without samples.</summary>
-internal sealed record OperationResult
+public sealed record OperationResult
 {
     public required OperationKind Kind { get; init; }
 
@@ -44,7 +44,7 @@ internal sealed record OperationResult
     public Histogram? InjectedDelays { get; init; }
 
     /// <summary>The result keeps the histograms of <paramref name="totals"/>, which must not change afterwards.</summary>
-    public static OperationResult From(OperationKind kind, string name, OperationTotals totals, double seconds) => new()
+    internal static OperationResult From(OperationKind kind, string name, OperationTotals totals, double seconds) => new()
     {
         Kind = kind,
         Name = name,

@@ -49,7 +49,7 @@ internal sealed class ResultBuilder(
             Iterations = whole.Iterations,
             Operations = whole.Operations,
             Thresholds = [.. thresholds.Select(judged => judged.Result)],
-            Failures = failures,
+            Failures = [.. failures],
             Scenarios = plan.Scenarios.Count == 1 ? [] : [.. plan.Scenarios.Select(Apart)],
             Warmup = plan.Warmup == TimeSpan.Zero ? null
                 : Part(
@@ -93,7 +93,7 @@ internal sealed class ResultBuilder(
             && (includeSupporting || !plan.Scenarios.Any(scenario => scenario.IsSupporting && scenario.Name == operation.Scenario))));
         return new PartResult(
             name,
-            new IterationCounts(iterations.Count, iterations.Successes(), iterations.Errors, iterations.Cancelled, iterations.Dropped),
+            IterationCounts.Of(iterations),
             [
                 .. OperationSet.Together(operations)
                     .OrderBy(row => row.Kind)
@@ -106,7 +106,7 @@ internal sealed class ResultBuilder(
         var total = new Portion(scenario.Load.Share, Shard.Whole).CountBelow(scenario.Load.Iterations ?? 0);
         var ended = totals.IterationsOf(operation => operation.Scenario == scenario.Name && !operation.IsWarmup);
         var finished = ended.Count - ended.Cancelled;
-        var running = Math.Clamp(totals.Gauges.GetValueOrDefault(GaugeNames.Running)?.Last ?? 0, 0, Math.Max(0, total - ended.Count));
+        var running = (long)Math.Clamp(totals.Gauges.GetValueOrDefault(GaugeNames.Running)?.Last ?? 0, 0, Math.Max(0, total - ended.Count));
         var perSecond = totals.MeasuredSeconds > 0 ? finished / totals.MeasuredSeconds : 0;
         return new BacklogResult(
             scenario.Name,

@@ -5,22 +5,28 @@ using System.Text.Json.Serialization;
 namespace Swarm.Results;
 
 /// <summary>How results, plans and snapshots are written. The text is not safe to paste into HTML as it is.</summary>
-internal static class ResultJson
+public static class ResultJson
 {
     /// <summary>One line, without nulls: for snapshots and messages.</summary>
-    public static readonly JsonSerializerOptions Compact = new(JsonSerializerDefaults.Web)
+    public static readonly JsonSerializerOptions Compact = ReadOnly(new(JsonSerializerDefaults.Web)
     {
         Converters = { new JsonStringEnumConverter(JsonNamingPolicy.CamelCase) },
         DefaultIgnoreCondition = JsonIgnoreCondition.WhenWritingNull,
         Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping,
         RespectNullableAnnotations = true,
-    };
+    });
 
     /// <summary>For files that people open, such as <c>result.json</c>.</summary>
-    public static readonly JsonSerializerOptions Indented = new(Compact)
+    public static readonly JsonSerializerOptions Indented = ReadOnly(new(Compact)
     {
         DefaultIgnoreCondition = JsonIgnoreCondition.Never,
         NewLine = "\n",
         WriteIndented = true,
-    };
+    });
+
+    private static JsonSerializerOptions ReadOnly(JsonSerializerOptions options)
+    {
+        options.MakeReadOnly(populateMissingResolver: true);
+        return options;
+    }
 }

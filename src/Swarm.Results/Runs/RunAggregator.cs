@@ -14,7 +14,7 @@ internal sealed class RunAggregator
     private readonly int _firstMeasuredSecond;
     private readonly OrderedDictionary<string, AgentRecord> _agents = [];
     private readonly SortedDictionary<int, SecondTotals> _openSeconds = [];
-    private readonly List<ThresholdWatch> _thresholds;
+    private readonly List<ThresholdMatches> _thresholds;
     private readonly List<Notice> _notices = [];
     private readonly OperationTable _names = new();
     private readonly RunTotals _totals = new();
@@ -25,16 +25,23 @@ internal sealed class RunAggregator
     {
         _plan = plan;
         _firstMeasuredSecond = (int)Math.Ceiling(plan.Warmup.TotalSeconds);
-        _thresholds = [.. plan.Thresholds.Select(text => new ThresholdWatch(ThresholdParser.Parse(text), _firstMeasuredSecond))];
+        _thresholds = [.. plan.Thresholds.Select(text => new ThresholdMatches(new(ThresholdParser.Parse(text), _firstMeasuredSecond)))];
         foreach (var agent in agents)
         {
             _agents.Add(agent, new AgentRecord(agent));
         }
     }
 
+    /// <summary>Raised for each second once every agent has reported it, in order. A handler must return at once.</summary>
+    public event Action<RunSecond>? SecondEnded;
+
     public bool ShouldStop { get; private set; }
 
     private bool IsComplete => _agents.Values.All(agent => agent.IsDone);
+
+    private List<ThresholdWatch> Following => [.. _thresholds.SelectMany(threshold => threshold.Following(_totals))];
+
+    private List<ThresholdWatch> Judged => [.. _thresholds.SelectMany(threshold => threshold.Judged(_totals))];
 
     public static Notice LossOf(string agent, string reason) =>
         new(NoticeKind.Invalid, $"Agent {agent} was lost: {reason}", StopsRun: true);
@@ -85,7 +92,7 @@ internal sealed class RunAggregator
     }
 
     public RunResult Result() =>
-        new ResultBuilder(_plan, _totals, [.. _agents.Values], _thresholds, _notices).Build() with
+        new ResultBuilder(_plan, _totals, [.. _agents.Values], Judged, _notices).Build() with
         {
             StartedAt = _startedAt,
             StartsEndedSeconds = _agents.Values.All(agent => agent.Latest?.StartsEndedAt is not null)
@@ -159,7 +166,7 @@ internal sealed class RunAggregator
 
         if (IsComplete)
         {
-            _thresholds.ForEach(threshold => threshold.Windows?.Finish());
+            Following.ForEach(threshold => threshold.Windows?.Finish());
         }
     }
 
@@ -170,7 +177,8 @@ internal sealed class RunAggregator
             _totals.AddGauges(second, second.EndsUnderLoad);
         }
 
-        _thresholds.ForEach(threshold => threshold.Windows?.Add(second));
+        Following.ForEach(threshold => threshold.Windows?.Add(second));
+        SecondEnded?.Invoke(new RunSecond(second, _plan));
     }
 
     private void StopIfAsked()
@@ -184,7 +192,7 @@ internal sealed class RunAggregator
         }
 
         if (!ShouldStop && _agents.Values.Any(agent => agent.Latest?.StartsEndedAt is null)
-            && _thresholds.Find(watch => (_plan.AbortOnBreach || watch.Threshold.Aborts) && watch.IsBrokenAlready(_totals)) is { } broken)
+            && Judged.Find(watch => (_plan.AbortOnBreach || watch.Threshold.Aborts) && watch.IsBrokenAlready(_totals)) is { } broken)
         {
             Report(new Notice(
                 NoticeKind.Failed, $"The run was stopped early, because \"{broken.Threshold.Expression}\" broke.", StopsRun: true));

@@ -3,7 +3,7 @@ namespace Swarm.Results;
 /// <summary>
 /// The content of <c>result.json</c>; while a run goes on, the figures so far. Warm-up is only in <see cref="Warmup"/> and the series.
 /// </summary>
-internal sealed record RunResult
+public sealed record RunResult
 {
     public const int CurrentFormatVersion = 1;
 
@@ -64,15 +64,19 @@ internal sealed record RunResult
 }
 
 /// <summary>How iterations ended. Those still under way are in none of the counts.</summary>
-internal sealed record IterationCounts(long Started, long Passed, long Failed, long Cancelled, long Dropped);
+public sealed record IterationCounts(long Started, long Passed, long Failed, long Cancelled, long Dropped)
+{
+    internal static IterationCounts Of(OperationTotals iterations) =>
+        new(iterations.Count, iterations.Successes(), iterations.Errors, iterations.Cancelled, iterations.Dropped);
+}
 
 /// <summary>One scenario of a mix, or the warm-up.</summary>
-internal sealed record PartResult(string Name, IterationCounts Iterations, IReadOnlyList<OperationResult> Operations);
+public sealed record PartResult(string Name, IterationCounts Iterations, IReadOnlyList<OperationResult> Operations);
 
 /// <summary>
 /// A gauge. Its minimum and mean cover the seconds under load; its maximum, the whole run; its last level is the latest known.
 /// </summary>
-internal sealed record GaugeResult(string Name, long? Min, double? Mean, long Max, long Last);
+public sealed record GaugeResult(string Name, double? Min, double? Mean, double Max, double Last);
 
 /// <summary>How far a fixed number of iterations has got.</summary>
 /// <param name="Scenario">Whose iterations.</param>
@@ -83,5 +87,5 @@ internal sealed record GaugeResult(string Name, long? Min, double? Mean, long Ma
 /// <param name="Stuck">Started, and cancelled because they had not ended when the run did.</param>
 /// <param name="PerMinute">The pace at which they finished.</param>
 /// <param name="SecondsToDrain">How long the rest would take at that pace; null if none has finished.</param>
-internal sealed record BacklogResult(
+public sealed record BacklogResult(
     string Scenario, long Total, long Finished, long Running, long Waiting, long Stuck, double PerMinute, double? SecondsToDrain);

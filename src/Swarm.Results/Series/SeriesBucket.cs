@@ -4,7 +4,7 @@ namespace Swarm.Results;
 internal sealed class SeriesBucket
 {
     private readonly Dictionary<(OperationKind Kind, string Name), Row> _operations;
-    private readonly Dictionary<string, long> _gauges;
+    private readonly Dictionary<string, double> _gauges;
     private SeriesHealth _health;
     private PackedHistogram _schedulerDelay;
     private PackedHistogram _lateness;
@@ -26,13 +26,13 @@ internal sealed class SeriesBucket
                 operation.Totals.BytesSent + operation.Totals.BytesReceived,
                 (operation.Totals.Times ?? new()).Pack()));
         _health = new SeriesHealth(
-            second.Health.Max(agent => agent.Cpu),
-            second.Health.Max(agent => agent.GcPauseMs),
-            second.Health.Max(agent => agent.MemoryBytes),
+            second.Health.Values.Max(agent => agent.Cpu),
+            second.Health.Values.Max(agent => agent.GcPauseMs),
+            second.Health.Values.Max(agent => agent.MemoryBytes),
             null,
             null);
-        _schedulerDelay = second.Health.Select(agent => agent.SchedulerDelay).MaxBy(delay => delay.PercentileMs(99) ?? -1)!.Pack();
-        _lateness = second.Health.Select(agent => agent.Lateness).MaxBy(delay => delay.PercentileMs(99) ?? -1)!.Pack();
+        _schedulerDelay = second.Health.Values.Select(agent => agent.SchedulerDelay).MaxBy(delay => delay.PercentileMs(99) ?? -1)!.Pack();
+        _lateness = second.Health.Values.Select(agent => agent.Lateness).MaxBy(delay => delay.PercentileMs(99) ?? -1)!.Pack();
     }
 
     public int Second { get; }
@@ -40,7 +40,7 @@ internal sealed class SeriesBucket
     public SeriesPoint Point => _point ??= new SeriesPoint(
         Second,
         _seconds,
-        new Dictionary<string, long>(_gauges),
+        new Dictionary<string, double>(_gauges).AsReadOnly(),
         [.. _operations.Select(operation => operation.Value.ToResult(operation.Key.Kind, operation.Key.Name))],
         _dropped,
         _health with { SchedulerDelayP99Ms = Merge(_schedulerDelay).PercentileMs(99), LatenessP99Ms = Merge(_lateness).PercentileMs(99) });

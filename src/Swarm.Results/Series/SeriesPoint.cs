@@ -7,17 +7,17 @@ namespace Swarm.Results;
 /// <param name="Operations">The run's first 40 operations, with iterations always among them.</param>
 /// <param name="Dropped">Starts that were dropped.</param>
 /// <param name="Health">The worst agent's.</param>
-internal sealed record SeriesPoint(
+public sealed record SeriesPoint(
     int Second,
     double Seconds,
-    IReadOnlyDictionary<string, long> Gauges,
+    IReadOnlyDictionary<string, double> Gauges,
     IReadOnlyList<SeriesOperation> Operations,
     long Dropped,
     SeriesHealth Health);
 
 /// <summary>One operation in one point. Its percentiles come from merged histograms, however wide the point.</summary>
-internal sealed record SeriesOperation(
+public sealed record SeriesOperation(
     OperationKind Kind, string Name, long Count, long Errors, long Bytes, double? P50Ms, double? P90Ms, double? P99Ms, double? MaxMs);
 
 /// <summary>Swarm's own health in one point. CPU is a share of the agent's cores, from 0 to 1.</summary>
-internal sealed record SeriesHealth(double Cpu, double GcPauseMs, long MemoryBytes, double? SchedulerDelayP99Ms, double? LatenessP99Ms);
+public sealed record SeriesHealth(double Cpu, double GcPauseMs, long MemoryBytes, double? SchedulerDelayP99Ms, double? LatenessP99Ms);

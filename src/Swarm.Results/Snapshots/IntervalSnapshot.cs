@@ -45,9 +45,6 @@ internal sealed record IntervalSnapshot
 /// <summary>One operation of one scenario. What began during the warm-up is kept apart.</summary>
 internal sealed record OperationInterval(string Scenario, OperationKind Kind, string Name, bool IsWarmup, OperationTotals Totals);
 
-/// <summary>A gauge's level now, and its highest during the interval.</summary>
-internal readonly record struct GaugeLevel(long Value, long Peak);
-
 /// <summary>Something that an agent has to say about the run.</summary>
 internal sealed record Notice(NoticeKind Kind, string Text, bool StopsRun = false);
 

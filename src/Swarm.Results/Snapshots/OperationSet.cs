@@ -33,6 +33,10 @@ internal sealed class OperationSet
     /// New totals of what was measured under a name; null if nothing was. Should two kinds share the name, the first counts.
     /// </summary>
     public OperationTotals? Find(string name, string? scenario) =>
-        Together(Measured.Where(operation => operation.Name == name && (scenario is null || operation.Scenario == scenario)))
+        Together(Named(name).Where(operation => !operation.IsWarmup && (scenario is null || operation.Scenario == scenario)))
             .OrderBy(operation => operation.Kind).Select(operation => operation.Totals).FirstOrDefault();
+
+    // The name is tested before an interval is made: a threshold with a * may look up thousands of names a second.
+    private IEnumerable<OperationInterval> Named(string name) => _totals.Where(cell => cell.Key.Name == name)
+        .Select(cell => new OperationInterval(cell.Key.Scenario, cell.Key.Kind, name, cell.Key.IsWarmup, cell.Value));
 }

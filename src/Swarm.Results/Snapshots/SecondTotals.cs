@@ -13,10 +13,11 @@ internal sealed class SecondTotals(int second)
 
     public OperationSet Operations { get; } = new();
 
-    /// <summary>Summed over agents. So are the peaks, which may not have coincided.</summary>
+    /// <summary>Merged over agents. Peaks that are summed may not have coincided.</summary>
     public Dictionary<string, GaugeLevel> Gauges { get; } = [];
 
-    public List<HealthSample> Health { get; } = [];
+    /// <summary>By agent.</summary>
+    public Dictionary<string, HealthSample> Health { get; } = [];
 
     /// <summary>Whether iterations were being started all through it.</summary>
     public bool IsFull { get; private set; }
@@ -29,7 +30,7 @@ internal sealed class SecondTotals(int second)
         Length = Math.Max(Length, Math.Clamp(snapshot.ElapsedSeconds - Second, 0, 1));
         IsFull |= (snapshot.StartsEndedAt ?? snapshot.ElapsedSeconds) >= Second + 1 - Slack;
         EndsUnderLoad |= snapshot.StartsEndedAt is null && Second >= 0;
-        Health.Add(snapshot.Health);
+        Health[snapshot.Agent] = snapshot.Health;
         foreach (var operation in snapshot.Operations)
         {
             Operations.Add(operation);
@@ -37,8 +38,7 @@ internal sealed class SecondTotals(int second)
 
         foreach (var (name, level) in snapshot.Gauges)
         {
-            var sum = Gauges.GetValueOrDefault(name);
-            Gauges[name] = new GaugeLevel(sum.Value + level.Value, sum.Peak + level.Peak);
+            Gauges[name] = Gauges.TryGetValue(name, out var others) ? others.Merge(level) : level;
         }
     }
 }

@@ -9,6 +9,9 @@ internal sealed record Threshold
 
     public required string Subject { get; init; }
 
+    /// <summary>Whether <see cref="Subject"/> is one of the names that a <c>*</c> in the expression stands for.</summary>
+    public bool IsMatch { get; init; }
+
     /// <summary>The figure as the user spelt it, such as <c>p99</c>.</summary>
     public required string Word { get; init; }
 
@@ -76,8 +79,9 @@ internal sealed record Threshold
         _ => gauge.Last,
     };
 
-    public string Describe(double value) => $"{Word} was " + (IsTime
+    public string Describe(double value) => $"{Word}{(IsMatch ? $" of {Subject}" : "")} was " + (IsTime
         ? Quantities.FormatMilliseconds(value)
+        : IsOnGauge && Math.Abs(value) < 1 ? value.ToString("G6", CultureInfo.InvariantCulture)
         : string.Create(CultureInfo.InvariantCulture, $"{value:#,0.###}{(Unit.StartsWith('B') ? " " : "")}{Unit}"));
 
     private long Sum(OperationTotals totals) => Figure switch

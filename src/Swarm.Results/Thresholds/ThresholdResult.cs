@@ -1,12 +1,12 @@
 namespace Swarm.Results;
 
 /// <summary>How one threshold fared.</summary>
-internal sealed record ThresholdResult
+public sealed record ThresholdResult
 {
     /// <summary>As the user wrote it.</summary>
     public required string Expression { get; init; }
 
-    /// <summary>The operation or gauge that it names.</summary>
+    /// <summary>The operation or gauge that it names. An expression with a <c>*</c> has one result for each name that matches.</summary>
     public required string Subject { get; init; }
 
     public required ThresholdStatus Status { get; init; }
@@ -27,7 +27,7 @@ internal sealed record ThresholdResult
 }
 
 /// <summary>Whether a threshold held.</summary>
-internal enum ThresholdStatus
+public enum ThresholdStatus
 {
     Held,
     Broken,
@@ -35,4 +35,4 @@ internal enum ThresholdStatus
 }
 
 /// <summary>Neighbouring windows in which a threshold was broken, with the load in the first of them.</summary>
-internal sealed record Breach(double FromSeconds, double ToSeconds, long Instances, long Bots, double IterationsPerSecond);
+public sealed record Breach(double FromSeconds, double ToSeconds, long Instances, long Bots, double IterationsPerSecond);

@@ -10,7 +10,15 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
 
     public Threshold Threshold { get; } = threshold;
 
-    public WindowWatch? Windows { get; } = threshold.WindowSeconds is { } seconds ? new WindowWatch(threshold, seconds, firstSecond) : null;
+    public WindowWatch? Windows { get; private init; } =
+        threshold.WindowSeconds is { } seconds ? new WindowWatch(threshold, seconds, firstSecond) : null;
+
+    /// <summary>The watch of a name that matches this one's <c>*</c>, from the moment at which that name is first measured.</summary>
+    public ThresholdWatch ForMatch(string name)
+    {
+        var match = Threshold with { Subject = name, IsMatch = true };
+        return new ThresholdWatch(match, firstSecond) { Windows = Windows?.ForMatch(match) };
+    }
 
     /// <summary>Whether it is broken in a way that waiting is unlikely to mend. A count that must be reached may yet be.</summary>
     public bool IsBrokenAlready(RunTotals run)
@@ -79,7 +87,12 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
         }
 
         var names = Threshold.IsOnGauge ? run.Gauges.Keys : run.Operations.Measured.Select(other => other.Name);
-        return $"nothing named \"{name}\" was measured{(Threshold.Scenario is { } scenario ? $" in {scenario}" : "")}"
-            + (NearestName.Find(name, names.Where(other => other != name)) is { } nearest ? $"; the nearest name is \"{nearest}\"" : "");
+        var isPattern = name.Contains('*', StringComparison.Ordinal);
+        return $"nothing {(isPattern ? "that matches" : "named")} \"{name}\" was measured"
+            + (Threshold.Scenario is { } scenario ? $" in {scenario}" : "")
+            + (NearestName.Find(name, names.Where(other => other != name)) is { } nearest ? $"; the nearest name is \"{nearest}\"" : "")
+            + (Threshold.Figure is Figure.Count or Figure.Rate && !isPattern
+                ? $"; a counter starts at 0 if SetUp calls swarm.Metrics.DeclareCounter(\"{name}\")"
+                : "");
     }
 }

@@ -49,6 +49,19 @@ internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int fi
         }
     }
 
+    /// <summary>Carries on for another name. Neither name may have had samples yet, so that the windows so far were the same.</summary>
+    public WindowWatch ForMatch(Threshold match)
+    {
+        var watch = new WindowWatch(match, windowSeconds, firstSecond)
+        {
+            Worst = Worst,
+            BrokenWindows = BrokenWindows,
+            _window = _window.WithoutSamples(),
+        };
+        watch._breaches.AddRange(_breaches);
+        return watch;
+    }
+
     /// <summary>Judges the last, unfinished window.</summary>
     public void Finish() => Close(_window.Index + 1);
 
@@ -94,9 +107,9 @@ internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int fi
     {
         public int Index { get; } = index;
 
-        public OperationTotals Totals { get; } = new();
+        public OperationTotals Totals { get; private set; } = new();
 
-        public GaugeTotals Gauge { get; } = new();
+        public GaugeTotals Gauge { get; private set; } = new();
 
         public double Seconds { get; private set; }
 
@@ -110,13 +123,20 @@ internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int fi
 
         public long Iterations { get; private set; }
 
+        public Window WithoutSamples()
+        {
+            var copy = (Window)MemberwiseClone();
+            (copy.Totals, copy.Gauge) = (new(), new());
+            return copy;
+        }
+
         public void Add(SecondTotals second)
         {
             Seconds += second.Length;
             LastSecond = second.Second;
             IsFull &= second.IsFull;
-            Instances = Math.Max(Instances, second.Gauges.GetValueOrDefault(GaugeNames.Instances).Peak);
-            Bots = Math.Max(Bots, second.Gauges.GetValueOrDefault(GaugeNames.Bots).Peak);
+            Instances = Math.Max(Instances, (long)second.Gauges.GetValueOrDefault(GaugeNames.Instances).Peak);
+            Bots = Math.Max(Bots, (long)second.Gauges.GetValueOrDefault(GaugeNames.Bots).Peak);
             Iterations += second.Operations.Measured
                 .Where(operation => operation.Kind == OperationKind.Iteration)
                 .Sum(operation => operation.Totals.Count);

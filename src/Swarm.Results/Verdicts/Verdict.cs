@@ -1,7 +1,7 @@
 namespace Swarm.Results;
 
 /// <summary>How a run ended. The value is the process's exit code, and a higher one beats a lower.</summary>
-internal enum Verdict
+public enum Verdict
 {
     Passed = 0,
     Failed = 1,

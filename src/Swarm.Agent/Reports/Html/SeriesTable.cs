@@ -16,7 +16,7 @@ internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points)
 
     public IEnumerable<SeriesHealth> Health => points.Select(point => point.Health);
 
-    public IReadOnlyDictionary<string, long[]> Gauges => GaugeNames.BuiltIn.ToDictionary(name => name, LevelsOf);
+    public IReadOnlyDictionary<string, double?[]> Gauges => GaugeNames.BuiltIn.ToDictionary(name => name, LevelsOf);
 
     /// <summary>The scenario's first few gauges: a chart with more cannot be read.</summary>
     public IEnumerable<GaugeColumn> OwnGauges => points.SelectMany(point => point.Gauges.Keys).Except(GaugeNames.BuiltIn)
@@ -37,10 +37,12 @@ internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points)
             return new OperationColumns(row.Key.Kind, row.Key.Name, cells);
         });
 
-    private long[] LevelsOf(string gauge) => [.. points.Select(point => point.Gauges.GetValueOrDefault(gauge))];
+    // Before a gauge is first set it has no level, which is a gap in its line.
+    private double?[] LevelsOf(string gauge) =>
+        [.. points.Select(point => point.Gauges.TryGetValue(gauge, out var level) ? level : (double?)null)];
 
     /// <summary>One gauge over time.</summary>
-    internal sealed record GaugeColumn(string Name, long[] Values);
+    internal sealed record GaugeColumn(string Name, double?[] Values);
 
     /// <summary>One operation over time.</summary>
     internal sealed class OperationColumns(OperationKind kind, string name, SeriesOperation?[] cells)

@@ -1,10 +1,9 @@
 // The foot of the page: backlogs and gauges, each agent's health, and the plan.
 
 function showGauges({ result }) {
-  const name = (title, field) => ({ title, style: "text", show: (row) => row[field] });
   fill("gauges",
     result.backlogs.length > 0 && [h("h2", "Backlog"), table([
-      name("Scenario", "scenario"),
+      { title: "Name", style: "text", show: (backlog) => backlog.scenario },
       numberColumn("Asked for", "total", format.count),
       numberColumn("Finished", "finished", format.count),
       numberColumn("Running", "running", format.count),
@@ -14,11 +13,11 @@ function showGauges({ result }) {
       numberColumn("Time to drain", "secondsToDrain", format.duration),
     ], result.backlogs)],
     result.gauges.length > 0 && [h("h2", "Gauges"), table([
-      name("Name", "name"),
-      numberColumn("Min", "min", format.count),
+      { title: "Name", style: "text", show: (gauge) => (gauge.name === "backlog" ? "queued starts" : gauge.name) },
+      numberColumn("Min", "min", format.number),
       numberColumn("Mean", "mean", format.number),
-      numberColumn("Max", "max", format.count),
-      numberColumn("Last", "last", format.count),
+      numberColumn("Max", "max", format.number),
+      numberColumn("Last", "last", format.number),
     ], result.gauges)]);
 }
 

@@ -44,7 +44,7 @@ function timelineSpecs({ result, series }, operation) {
       { label: "bots", color: "blue", values: gauges.bots, filled: true },
       { label: "connected", color: "teal", values: gauges.connected, dashed: true },
       { label: "instances", color: "violet", values: gauges.instances },
-      { label: "starts waiting", color: "orange", values: gauges.backlog },
+      { label: "queued starts", color: "orange", values: gauges.backlog },
     ]) },
     { id: "throughput", title: "Throughput", write: format.rate, lines: used([
       { label: "iterations", color: "teal", values: ratesOf(series, "iteration", "counts") },

@@ -41,7 +41,10 @@ public enum StepKind : byte
     /// <summary>Backend to bot.</summary>
     Push,
 
+    /// <summary>A wait for a push or for state began.</summary>
     WaitBegan,
+
+    /// <summary>That wait ended.</summary>
     WaitEnded,
 
     /// <summary>A role, ticket, counter, barrier or feed step.</summary>
@@ -50,5 +53,6 @@ public enum StepKind : byte
     /// <summary>A network fault was set or struck.</summary>
     Fault,
 
+    /// <summary>What the story led to.</summary>
     Failure,
 }

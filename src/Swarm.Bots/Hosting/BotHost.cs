@@ -43,6 +43,9 @@ internal sealed class BotHost
     /// <summary>Whether disposing a bot throws <see cref="Failure"/>, because nobody else would report it.</summary>
     public bool ReportsFailureOnDispose { get; init; }
 
+    /// <summary>Where the bots' own figures go; null outside a run.</summary>
+    public IMetrics? Metrics { get; init; }
+
     /// <summary>Whether any bot that was spawned in an iteration is still alive.</summary>
     public bool HasIterationBots => _bots.Count > 0 && _bots[^1].EndsWithIteration;
 

@@ -2,6 +2,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.DependencyInjection.Extensions;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
+using Swarm.Bots.Instrumentation;
 
 namespace Swarm;
 
@@ -24,6 +25,8 @@ public static class BotServiceExtensions
         services.TryAddScoped(scope => scope.GetRequiredService<CurrentBot>().Runtime.Context);
         services.TryAddScoped(scope => new BotWire(scope.GetRequiredService<BotContext>()));
         services.TryAddScoped(scope => scope.GetRequiredService<CurrentBot>().Runtime.Instrumentation);
+        services.TryAddScoped(scope =>
+            scope.GetRequiredService<CurrentBot>().Runtime.Host.Metrics ?? new NoMetrics(scope.GetRequiredService<TimeProvider>()));
         return services;
     }
 

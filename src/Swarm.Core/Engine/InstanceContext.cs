@@ -25,7 +25,7 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
         _scenario = scenario;
         Instance = number;
         Name = number < 0 ? scenario.Name : string.Create(CultureInfo.InvariantCulture, $"{scenario.Name}#{number}");
-        Host = new BotHost(scenario.Agent.Bots, Name, observer, scenario.Layout);
+        Host = new BotHost(scenario.Agent.Bots, Name, observer, scenario.Layout) { Metrics = scenario.Metrics };
     }
 
     public BotHost Host { get; }

@@ -15,6 +15,7 @@ public sealed record FailureCase
     /// <summary>Null outside <c>Run</c>.</summary>
     public long? Iteration { get; init; }
 
+    /// <summary>The instance's last steps.</summary>
     public required Story Story { get; init; }
 
     /// <summary>Null if the instance never used the blackboard.</summary>

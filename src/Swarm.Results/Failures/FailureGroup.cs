@@ -9,8 +9,10 @@ public sealed record FailureGroup
     /// <summary>Eight hex digits that follow from the scenario, step, cause and location, so they are the same on every agent.</summary>
     public required string Id { get; init; }
 
+    /// <summary>In whose code they happened.</summary>
     public required string Scenario { get; init; }
 
+    /// <summary>In which part of the scenario they happened.</summary>
     public required FailureStep Step { get; init; }
 
     /// <summary>The example's cause in one line. Causes that differ only in ids and numbers are one group.</summary>
@@ -22,16 +24,19 @@ public sealed record FailureGroup
     /// <summary>The scenario's file and line, such as <c>GroupInvite.cs:21</c>, if known.</summary>
     public string? Location { get; init; }
 
+    /// <summary>The example's, if it had one.</summary>
     public string? StackTrace { get; init; }
 
     /// <summary>The call that failed, if one did, and the scopes that its error went through.</summary>
     public IReadOnlyList<string> Operations { get; init; } = [];
 
+    /// <summary>How many failures had this cause.</summary>
     public long Count { get; init; } = 1;
 
     /// <summary>On the run's clock; 0 before it starts.</summary>
     public double FirstSeconds { get; init; }
 
+    /// <summary>When the latest happened, on the run's clock.</summary>
     public double LastSeconds { get; init; }
 
     /// <summary>The example's instance; -1 in a run hook, and in the group of other causes, which has no example.</summary>
@@ -62,11 +67,13 @@ public sealed record FailureGroup
 /// <summary>Where a failure happened.</summary>
 public enum FailureStep
 {
+    /// <summary>The hook that runs once, before any load.</summary>
     BeforeRun,
 
     /// <summary>Counts as one failed iteration.</summary>
     SetUp,
 
+    /// <summary>An iteration.</summary>
     Run,
 
     /// <summary>A call failed and the scenario went on, without having declared that it expects the error.</summary>
@@ -75,6 +82,9 @@ public enum FailureStep
     /// <summary>A bot failed while its instance was between iterations.</summary>
     Idle,
 
+    /// <summary>An instance's clean-up.</summary>
     TearDown,
+
+    /// <summary>The hook that runs once, after the load.</summary>
     AfterRun,
 }

@@ -21,5 +21,6 @@ public static class GaugeNames
     /// <summary>Starts that are due and wait for a free instance. Stored results and thresholds know it as <c>backlog</c>.</summary>
     public const string QueuedStarts = "backlog";
 
+    /// <summary>All of these, in the order in which results show them. Any other gauge is a scenario's own.</summary>
     public static readonly IReadOnlyList<string> BuiltIn = [Instances, Bots, Connected, Running, QueuedStarts];
 }

@@ -28,6 +28,7 @@ public sealed class Histogram
     {
     }
 
+    /// <summary>How many samples it holds.</summary>
     public long Count { get; private set; }
 
     /// <summary>Exact, as are <see cref="Max"/> and <see cref="Sum"/>.</summary>
@@ -37,10 +38,13 @@ public sealed class Histogram
 
     internal double Sum { get; private set; }
 
+    /// <summary>The shortest sample, exactly; null without samples.</summary>
     public double? MinMs => Count == 0 ? null : Min / 1e6;
 
+    /// <summary>The longest sample, exactly; null without samples.</summary>
     public double? MaxMs => Count == 0 ? null : Max / 1e6;
 
+    /// <summary>The exact mean; null without samples.</summary>
     public double? MeanMs => Count == 0 ? null : Sum / Count / 1e6;
 
     internal void Record(long nanoseconds)

@@ -7,6 +7,7 @@ namespace Swarm.Results;
 /// </summary>
 public sealed record LoadPlan
 {
+    /// <summary>The most instances at a rate, unless the plan says otherwise.</summary>
     public const int DefaultInstancesAtRate = 1000;
 
     /// <summary>At a rate, the most that may be alive. Otherwise how many loop, or with stages how many at first (often 0).</summary>
@@ -15,11 +16,13 @@ public sealed record LoadPlan
     /// <summary>Starts per second, or with stages the rate at first (often 0). Null for looping instances.</summary>
     public double? Rate { get; init; }
 
+    /// <summary>Whether starts come at random.</summary>
     public bool Poisson { get; init; }
 
     /// <summary>Straight ramps of the rate if there is one, or else of the instances.</summary>
     public IReadOnlyList<Stage> Stages { get; init; } = [];
 
+    /// <summary>How many start in all.</summary>
     public long? Iterations { get; init; }
 
     /// <summary>With stages, null means their total; a longer duration holds the last stage's target.</summary>

@@ -3,44 +3,61 @@ namespace Swarm.Results;
 /// <summary>One row of a result. Times cover successes and timeouts, and are null without samples.</summary>
 public sealed record OperationResult
 {
+    /// <summary>What sort of thing was timed.</summary>
     public required OperationKind Kind { get; init; }
 
+    /// <summary>Unique within its kind.</summary>
     public required string Name { get; init; }
 
     /// <summary>Errors and cancelled ones included.</summary>
     public required long Count { get; init; }
 
+    /// <summary>Timeouts included.</summary>
     public required long Errors { get; init; }
 
+    /// <summary>The shortest time.</summary>
     public double? MinMs { get; init; }
 
+    /// <summary>The median time.</summary>
     public double? P50Ms { get; init; }
 
+    /// <summary>The time that 90% were at or below.</summary>
     public double? P90Ms { get; init; }
 
+    /// <summary>The time that 99% were at or below.</summary>
     public double? P99Ms { get; init; }
 
+    /// <summary>The longest time.</summary>
     public double? MaxMs { get; init; }
 
+    /// <summary>The mean time.</summary>
     public double? MeanMs { get; init; }
 
+    /// <summary>As they went over the wire.</summary>
     public long BytesSent { get; init; }
 
+    /// <summary>Before decompression.</summary>
     public long BytesReceived { get; init; }
 
     /// <summary>Successes per second.</summary>
     public double PerSecond { get; init; }
 
+    /// <summary>The errors that were a wait running out.</summary>
     public long Timeouts { get; init; }
 
+    /// <summary>Given up by the bot's side: neither successes nor errors.</summary>
     public long Cancelled { get; init; }
 
+    /// <summary>Errors that the scenario declared, which count as successes.</summary>
     public long Expected { get; init; }
 
+    /// <summary>The samples behind the times above. A call's leave out any delay that network faults injected.</summary>
     public Histogram? Times { get; init; }
 
+    /// <summary>The times of errors other than timeouts.</summary>
     public Histogram? ErrorTimes { get; init; }
 
+    /// <summary>What network faults added to the samples that they touched.</summary>
     public Histogram? InjectedDelays { get; init; }
 
     /// <summary>The result keeps the histograms of <paramref name="totals"/>, which must not change afterwards.</summary>

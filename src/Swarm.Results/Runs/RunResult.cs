@@ -5,17 +5,22 @@ namespace Swarm.Results;
 /// </summary>
 public sealed record RunResult
 {
+    /// <summary>The version that this Swarm writes and reads.</summary>
     public const int CurrentFormatVersion = 1;
 
+    /// <summary>Within one version, fields may be added but keep their meaning.</summary>
     public int FormatVersion { get; init; } = CurrentFormatVersion;
 
+    /// <summary>What every random choice followed from.</summary>
     public required long Seed { get; init; }
 
+    /// <summary>Until <see cref="IsComplete"/>, only what the figures so far would give.</summary>
     public required Verdict Verdict { get; init; }
 
     /// <summary>Why the verdict is not <c>passed</c>, the weightiest first.</summary>
     public required IReadOnlyList<string> Reasons { get; init; }
 
+    /// <summary>What a reader should know, though it does not change the verdict.</summary>
     public IReadOnlyList<string> Warnings { get; init; } = [];
 
     /// <summary>Of all scenarios but supporting ones.</summary>
@@ -24,6 +29,7 @@ public sealed record RunResult
     /// <summary>Of all scenarios together.</summary>
     public required IReadOnlyList<OperationResult> Operations { get; init; }
 
+    /// <summary>In the order of the plan.</summary>
     public IReadOnlyList<ThresholdResult> Thresholds { get; init; } = [];
 
     /// <summary>The most frequent first.</summary>
@@ -32,13 +38,16 @@ public sealed record RunResult
     /// <summary>Each scenario apart; empty when the run has only one.</summary>
     public IReadOnlyList<PartResult> Scenarios { get; init; } = [];
 
+    /// <summary>Null for a run without one.</summary>
     public PartResult? Warmup { get; init; }
 
+    /// <summary>Swarm's own and the scenarios', by name.</summary>
     public IReadOnlyList<GaugeResult> Gauges { get; init; } = [];
 
     /// <summary>For each scenario that was given a number of iterations, and each <c>BackendBacklog</c>.</summary>
     public IReadOnlyList<BacklogResult> Backlogs { get; init; } = [];
 
+    /// <summary>One for each agent.</summary>
     public IReadOnlyList<AgentHealth> Health { get; init; } = [];
 
     /// <summary>When the run's clock started; null if it never did.</summary>

@@ -9,11 +9,13 @@ public sealed record ThresholdResult
     /// <summary>The operation or gauge that it names. An expression with a <c>*</c> has one result for each name that matches.</summary>
     public required string Subject { get; init; }
 
+    /// <summary>Whether it held.</summary>
     public required ThresholdStatus Status { get; init; }
 
     /// <summary><c>ms</c>, <c>%</c>, <c>/s</c>, <c>B</c>, <c>B/s</c>, or empty for a plain number.</summary>
     public required string Unit { get; init; }
 
+    /// <summary>In <see cref="Unit"/>.</summary>
     public required double Limit { get; init; }
 
     /// <summary>Over the whole run, or in the worst window.</summary>
@@ -29,8 +31,13 @@ public sealed record ThresholdResult
 /// <summary>Whether a threshold held.</summary>
 public enum ThresholdStatus
 {
+    /// <summary>The figure kept the limit.</summary>
     Held,
+
+    /// <summary>It did not.</summary>
     Broken,
+
+    /// <summary>There was nothing to judge, which fails the run.</summary>
     NoData,
 }
 

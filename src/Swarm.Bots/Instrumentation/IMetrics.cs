@@ -2,7 +2,8 @@ namespace Swarm;
 
 /// <summary>
 /// A scenario's own figures. They show in results and take thresholds like Swarm's. A bot or module may ask for this in its
-/// constructor. Keep ids out of names: past 500 of a kind, new names share one overflow row.
+/// constructor; outside a run, as in a script, what it records is dropped. Keep ids out of names: past 500 of a kind, new names share one
+/// overflow row.
 /// </summary>
 public interface IMetrics
 {

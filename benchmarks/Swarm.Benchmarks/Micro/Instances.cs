@@ -18,7 +18,7 @@ internal sealed class Instances
             .AddSwarmBots()
             .AddSwarmTransport(transport => transport.Target = target)
             .BuildServiceProvider();
-        _agent = new AgentRun(services, new RunPlan { Seed = 1, Scenarios = [new("Benchmark", new LoadPlan())] }, new LoadHostOptions());
+        _agent = new AgentRun(services, new RunPlan { Seed = 1, Scenarios = [new("Benchmark", new LoopingPlan())] }, new LoadHostOptions());
         var scenario = new ScenarioRun(_agent, 0, new ScenarioFactory(create().GetType(), create));
         _instances = [.. Enumerable.Range(0, count).Select(number => new ScenarioInstance(scenario, number))
             .Select(instance => (instance, (Func<Task>)(() => instance.Run(FailureStep.Run, _agent.Clock.Now, iteration: 0).AsTask())))];

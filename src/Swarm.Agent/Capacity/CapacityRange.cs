@@ -1,4 +1,4 @@
-using Swarm.Agent.Display;
+using Swarm.Results;
 
 namespace Swarm.Agent.Capacity;
 

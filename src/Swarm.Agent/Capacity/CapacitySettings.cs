@@ -24,7 +24,7 @@ internal static class CapacitySettings
         Setting.Duration("pause", "How long the backend may recover after a level that broke (2s).", allowZero: true);
 
     public static readonly Setting<int?> Cap =
-        LoadSettings.Instances with { Description = "When raising the rate, the most instances that may be alive (1000)." };
+        LoadSettings.Instances with { Description = "When raising the rate, the most instances that may be alive (as many as fit)." };
 
     public static readonly IReadOnlyList<Setting> All = [ByRate, From, To, Precision, Step, Pause, Cap, LoadSettings.Poisson];
 
@@ -50,13 +50,13 @@ internal static class CapacitySettings
         return new CapacityRange(isRate, from?.Value ?? Math.Min(10, highest), highest, values.Get(Precision) ?? 0.05);
     }
 
-    public static LoadPlan LoadAt(double level, CapacityRange range, SettingValues values) => new()
+    public static LoadPlan LoadAt(double level, CapacityRange range, SettingValues values)
     {
-        Instances = range.IsRate ? values.Get(Cap) ?? LoadPlan.DefaultInstancesAtRate : (int)level,
-        Rate = range.IsRate ? level : null,
-        Poisson = values.Get(LoadSettings.Poisson),
-        Duration = values.Get(Step) ?? TimeSpan.FromSeconds(10),
-    };
+        LoadPlan load = range.IsRate
+            ? new RatePlan(level) { MaxInstances = values.Get(Cap), Poisson = values.Get(LoadSettings.Poisson) }
+            : new LoopingPlan((int)level);
+        return load with { Duration = values.Get(Step) ?? TimeSpan.FromSeconds(10) };
+    }
 
     private static bool ParseKind(string text) => text.Trim().ToUpperInvariant() switch
     {

@@ -10,7 +10,7 @@ internal sealed class CapacityView(Terminal terminal, CapacityRange range)
     public void Begin(RunPlan first)
     {
         var names = string.Join(" and ", first.Scenarios.Where(plan => !plan.IsSupporting).Select(plan => plan.Name));
-        var step = Figures.Duration(first.Scenarios[0].Load.Duration ?? TimeSpan.Zero);
+        var step = Figures.Duration(first.Scenarios[0].Load.Length ?? TimeSpan.Zero);
         terminal.WriteWrapped(
             $"Searching in steps of {step} for the most {(range.IsRate ? "starts" : "instances")} of {names} at which:", Tone.Heading);
         first.Thresholds.ToList().ForEach(threshold => terminal.WriteWrapped(threshold, prefix: "  "));

@@ -3,6 +3,7 @@ using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Hosting;
+using Swarm.Results;
 
 namespace Swarm.Agent.Catalog;
 

@@ -3,7 +3,6 @@ using System.ComponentModel;
 using System.Globalization;
 using System.Text.Json;
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Display;
 using Swarm.Results;
 
 namespace Swarm.Agent.Catalog;

@@ -5,11 +5,11 @@ namespace Swarm.Agent.Configuration;
 /// <summary>The settings that give a load its shape and length.</summary>
 internal static class LoadSettings
 {
-    public const int MostInstances = 10_000_000;
-    public const double HighestRate = 10_000_000;
+    public const int MostInstances = ShapePlan.HighestLevel;
+    public const double HighestRate = ShapePlan.HighestLevel;
 
     public static readonly Setting<int?> Instances = Setting.Count(
-        "instances", "How many instances loop (1). With a rate, the most that may be alive (1000).", max: MostInstances) with
+        "instances", "How many instances loop (1). With a rate, the most that may be alive (as many as fit).", max: MostInstances) with
     { Aliases = ["-u", "--users"] };
 
     public static readonly Setting<long?> Iterations =

@@ -57,18 +57,15 @@ internal sealed class Progress(Terminal terminal)
 
     private static double Fraction(RunResult current) => current.Plan.Scenarios.Where(plan => !plan.IsSupporting).Min(plan =>
     {
-        var byTime = Length(plan.Load) is { } length ? current.ElapsedSeconds / (length + current.Plan.Warmup).TotalSeconds : 0;
+        var byTime = plan.Load.Length is { } length ? current.ElapsedSeconds / (length + current.Plan.Warmup).TotalSeconds : 0;
         var backlog = current.Backlogs.FirstOrDefault(backlog => backlog.Scenario == plan.Name && backlog.Total > 0);
         return Math.Clamp(Math.Max(byTime, backlog is null ? 0 : (double)backlog.Finished / backlog.Total), 0, 1);
     });
 
-    private static TimeSpan? Length(LoadPlan load) =>
-        load.Duration ?? (load.Stages.Count > 0 ? TimeSpan.FromTicks(load.Stages.Sum(stage => stage.Duration.Ticks)) : null);
-
     private static string Clock(RunResult current)
     {
         var elapsed = TimeSpan.FromSeconds(Math.Round(current.ElapsedSeconds));
-        var total = current.Plan.Scenarios.Max(plan => Length(plan.Load)) + current.Plan.Warmup;
+        var total = current.Plan.Scenarios.Max(plan => plan.Load.Length) + current.Plan.Warmup;
         return current.StartedAt is null ? "setting up"
             : Figures.Duration(elapsed) + (total is null ? "" : $" of {Figures.Duration(total.Value)}")
                 + (elapsed < current.Plan.Warmup ? ", warming up" : elapsed > total ? ", draining" : "");

@@ -32,19 +32,10 @@ internal static class RunHeading
 
     public static string Describe(ScenarioPlan scenario)
     {
-        var load = scenario.Load;
-        string Level(double level) => load.Rate is null ? Figures.Count((long)level, "instance") : Figures.Rate(level);
-        var level = Level(load.Rate ?? load.Instances);
-        var ramps = load.Stages.Select(stage => $"{Level(stage.Target)} over {Figures.Duration(stage.Duration)}");
         string?[] parts =
         [
-            load.Share is { } share ? $"{Figures.Percent((double)share.Weights[share.Index] / share.Weights.Sum())} of" : null,
-            load.Stages.Count > 0 ? $"{level} to {string.Join(", ", ramps)}" : level,
-            load.Poisson ? "at random" : null,
-            load.Rate is null ? null : $"(up to {Figures.Count(load.Instances, "instance")})",
+            scenario.Load.Describe(),
             scenario.IsSupporting ? "in support" : null,
-            load.Duration is { } duration ? $"for {Figures.Duration(duration)}" : null,
-            load.Iterations is { } iterations ? $"{(load.Duration is null ? "for" : "or")} {Figures.Count(iterations, "iteration")}" : null,
             scenario.Options.Count > 0
                 ? "with " + string.Join(", ", scenario.Options.Select(option => $"{option.Key}={option.Value}"))
                 : null,

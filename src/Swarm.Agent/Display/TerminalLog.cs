@@ -3,6 +3,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Logging;
 using Swarm.Abstractions;
 using Swarm.Agent.Running;
+using Swarm.Results;
 
 namespace Swarm.Agent.Display;
 

@@ -36,7 +36,7 @@ internal sealed class HuntVerb : Verb
     {
         var instances = 1 + (invocation.Settings.Get(SingleRun.Partners) ?? 0);
         var request =
-            SingleRun.Of(RunPlanner.Plan(invocation, new LoadPlan { Instances = instances, Iterations = instances }), invocation.App);
+            SingleRun.Of(RunPlanner.Plan(invocation, new LoopingPlan(instances) { Iterations = instances }), invocation.App);
         if (request.Settings.Has(FaultSettings.Delays))
         {
             throw new UsageException($"hunt picks its own delays. Remove {FaultSettings.Delays.Flag}, or give it to run.");

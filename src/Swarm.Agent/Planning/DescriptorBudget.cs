@@ -1,15 +1,14 @@
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Display;
 using Swarm.Agent.Running;
 using Swarm.Core.Health;
+using Swarm.Results;
 
 namespace Swarm.Agent.Planning;
 
 /// <summary>Refuses a plan that cannot fit this process's descriptor limit even at one socket an instance.</summary>
 internal static class DescriptorBudget
 {
-    /// <summary>The runtime holds about two for each assembly it has loaded.</summary>
-    public const int Reserved = 150;
+    private const int Reserved = ProcessRoom.ReservedDescriptors;
 
     /// <summary>Checks a request that this process is to host.</summary>
     public static string? ProblemHere(RunRequest request, SwarmApp app, TransportOptions transport) =>
@@ -20,8 +19,7 @@ internal static class DescriptorBudget
         var opensSockets = TransportSettings.TargetsOf(transport).Any(target =>
             target.Url.Scheme != "memory" && !(transport.ShareGrpcConnections && target.Url.Scheme is "grpc" or "grpcs"));
 
-        // At a rate, instances are made on demand, and most plans never come near their cap.
-        var instances = request.Plan.Scenarios.Where(plan => plan.Load.Rate is null).Sum(plan => (long)Supporters.InstancesOf(plan.Load))
+        var instances = request.Plan.Scenarios.Sum(plan => (long)Supporters.ShareOf(plan.Load, plan.Load.StandingInstances))
             / (request.Settings.Get(RunSettings.Shard)?.Count ?? 1);
         return opensSockets && instances + Reserved > limit
             ? $"{Figures.Count(instances)} instances need a socket each, "

@@ -38,17 +38,12 @@ internal sealed record LoadDraft
             Flaws().ToList().ForEach(flaw => problems.Add($"{owner}: {flaw}"));
         }
 
-        var instances = Instances ?? (IsRate ? LoadPlan.DefaultInstancesAtRate : Ramps.Count > 0 ? 0 : fewestInstances);
-        var hasEnd = Duration is not null || Ramps.Count > 0;
-        return new LoadPlan
-        {
-            Instances = instances,
-            Rate = IsRate ? Rate ?? 0 : null,
-            Poisson = Poisson,
-            Stages = [.. Ramps.Select(ramp => ramp.Stage)],
-            Duration = Duration,
-            Iterations = Iterations ?? (hasEnd ? null : instances),
-        };
+        List<Stage> stages = [.. Ramps.Select(ramp => ramp.Stage)];
+        LoadPlan plan = IsRate
+            ? new RatePlan(new StagedShape(Rate ?? 0, stages)) { Poisson = Poisson, MaxInstances = Instances }
+            : new LoopingPlan(new StagedShape(Instances ?? (stages.Count > 0 ? 0 : fewestInstances), stages));
+        var hasEnd = Duration is not null || plan.Length is not null;
+        return plan with { Duration = Duration, Iterations = Iterations ?? (hasEnd ? null : plan.PlannedInstances) };
     }
 
     private LoadDraft Under(SettingValues values)

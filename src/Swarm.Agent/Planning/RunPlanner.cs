@@ -93,9 +93,9 @@ internal static class RunPlanner
     private static LoadPlan Share(LoadPlan load, Mix mix, int index, Problems problems)
     {
         var least = (int)Math.Ceiling((double)mix.Weights.Sum() / mix.Weights.Min());
-        if (Math.Min(load.PeakInstances, load.Iterations ?? long.MaxValue) < least && !problems.Refused.Overlaps(Sizes))
+        if (Math.Min(load.PlannedInstances, load.Iterations ?? long.MaxValue) < least && !problems.Refused.Overlaps(Sizes))
         {
-            var what = load.PeakInstances < least ? "instances" : "iterations";
+            var what = load.PlannedInstances < least ? "instances" : "iterations";
             problems.Add($"The mix has too few {what} to give every scenario its share. These weights need at least {least}.");
         }
 

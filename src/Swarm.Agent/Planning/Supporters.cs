@@ -11,7 +11,7 @@ internal static class Supporters
     {
         var needs = new List<(ScenarioInfo Supporter, int Least, int ForInstances)>();
         var pending = new Queue<(ScenarioInfo Scenario, int Instances)>(
-            named.Select(plan => (sources.Catalog.Get(plan.Name), InstancesOf(plan.Load))));
+            named.Select(plan => (sources.Catalog.Get(plan.Name), ShareOf(plan.Load, plan.Load.PlannedInstances))));
         while (pending.TryDequeue(out var supported))
         {
             foreach (var need in NeedsOf(supported.Scenario, supported.Instances, sources, problems))
@@ -38,14 +38,13 @@ internal static class Supporters
             .. from need in needs
                group need by need.Supporter into same
                let instances = Math.Max(same.Max(need => need.Least), same.Sum(need => need.ForInstances))
-               select new ScenarioPlan(same.Key.Name, new LoadPlan { Instances = instances }) { IsSupporting = true },
+               select new ScenarioPlan(same.Key.Name, new LoopingPlan(instances)) { IsSupporting = true },
         ];
     }
 
-    /// <summary>The most instances of one scenario that can be alive, over all agents.</summary>
-    public static int InstancesOf(LoadPlan load) => load.Share is { } share
-        ? (int)Math.Ceiling((double)load.PeakInstances * share.Weights[share.Index] / share.Weights.Sum())
-        : load.PeakInstances;
+    /// <summary>How many of a mix's instances are one scenario's, rounded up.</summary>
+    public static int ShareOf(LoadPlan load, int instances) =>
+        load.Share is { } share ? (int)Math.Ceiling((double)instances * share.Weights[share.Index] / share.Weights.Sum()) : instances;
 
     private static IEnumerable<(ScenarioInfo Supporter, int Least, int ForInstances)> NeedsOf(
         ScenarioInfo scenario, int instances, Sources sources, Problems problems)

@@ -29,17 +29,15 @@ internal sealed class Rerun(RunPlan stored, FailureGroup failure, FailureCase fa
         var instances = (scenario.IsSupporting, isTarget) switch
         {
             (true, true) => 1,
-            (true, false) => Math.Min(scenario.Load.Instances, MostSupporters),
+            (true, false) => Math.Min(scenario.Load.PlannedInstances, MostSupporters),
             (false, true) => 1 + (int)Math.Min(OwnPartners(), SingleRun.MostPartners),
             (false, false) => (int)Math.Min(OtherPartners(), SingleRun.MostPartners),
         };
+        LoadPlan load = scenario.IsSupporting ? new LoopingPlan(instances) : new RerunPlan(instances, StoppingAfter);
         return instances == 0 ? null : scenario with
         {
-            Load = new LoadPlan
+            Load = load with
             {
-                Instances = instances,
-                Iterations = scenario.IsSupporting ? null : instances,
-                RerunStoppingAfter = scenario.IsSupporting ? null : StoppingAfter,
                 FirstInstance = isTarget ? Math.Max(0, failed.Instance) : 0,
                 FirstIteration = isTarget ? failed.Iteration ?? 0 : 0,
             },

@@ -1,70 +1,78 @@
 using Swarm.Abstractions;
 using Swarm.Core.Load;
-using Swarm.Core.Statistics;
 using Swarm.Results;
 
 namespace Swarm.Core.Engine;
 
 /// <summary>
-/// Starts iterations on a schedule, however slow the backend is. A start that finds no free instance waits in a bounded backlog and
-/// is still timed from when it was due, so a stall shows in every start that it held up.
+/// Starts iterations on a schedule, however slow the backend is. A start that finds no free instance is queued and is still timed from
+/// when it was due, so a stall shows in every start that it held up.
 /// </summary>
 internal sealed class RateLoad : ScenarioLoad
 {
-    private const double BacklogSeconds = 10;
     private const double SecondsPreparedFor = 0.1;
+    private const int MostPrepared = 1000;
+
+    // While this much work waits for a thread, more instances would only add to it.
+    private const int MostPendingWork = 1000;
+
+    // Workers need the lock too, so a rate that is too high for this machine must not keep it.
+    private const int MostStartsInATick = 10_000;
+
+    private static readonly TimeSpan LookPeriod = TimeSpan.FromMilliseconds(100);
 
     private readonly Lock _gate = new();
-    private readonly Queue<(Start Start, long QueuedAt)> _backlog = new();
-    private readonly List<(Worker Worker, TaskCompletionSource<Start?> Next)> _idle = [];
-    private readonly IEnumerator<(long Number, TimeSpan Due)> _schedule;
-    private readonly long _maxInstances;
-    private readonly long _maxBacklog;
-    private readonly Gauge _backlogGauge;
-    private bool _hasNext;
+    private readonly List<(Worker Worker, TaskCompletionSource<IterationStart?> Next)> _idle = [];
+    private readonly StartQueue _queue;
+    private readonly ArrivalSchedule _schedule;
+    private readonly InstanceLimit? _cap;
     private long _workers;
     private long _toSkip;
+    private long _nextLook;
+    private bool _isOverflowing;
 
-    public RateLoad(ScenarioRun scenario, Portion portion)
-        : base(scenario, portion)
+    public RateLoad(ScenarioRun scenario, RatePlan plan, Portion portion)
+        : base(scenario, portion, LoadUnit.StartsPerSecond)
     {
         // The scenarios of a mix by weight take turns in one schedule, so they must share its seed.
-        var run = scenario.Agent.Plan;
-        var seed = SeededRandom.Derive((ulong)run.Seed, Plan.Share is null ? $"arrivals of {scenario.Name}" : "arrivals");
-        _schedule = ArrivalSchedule.Of(Plan, run.Warmup, seed, portion).GetEnumerator();
-        _hasNext = _schedule.MoveNext();
-        _backlogGauge = scenario.Agent.Gauges[GaugeNames.QueuedStarts];
-        _maxInstances = Math.Max(1, portion.CountBelow(Plan.Instances));
-        _maxBacklog = Math.Max(1, portion.CountBelow((long)Math.Ceiling(Profile.Peak * BacklogSeconds)));
+        var seed = SeededRandom.Derive((ulong)scenario.Agent.Plan.Seed, plan.Share is null ? $"arrivals of {scenario.Name}" : "arrivals");
+        _schedule = new ArrivalSchedule(plan, Timeline, seed, portion);
+        _queue = new StartQueue(scenario, portion);
+        _queue.MakeRoomFor(plan.Shape.Peak);
+        _cap = plan.MaxInstances is { } most ? new((int)Math.Max(1, portion.CountBelow(most)), InstanceLimitSource.Plan) : null;
     }
 
-    public override void Prepare()
+    public override LoadFacts Facts
     {
-        var wanted = Math.Min((long)Math.Ceiling(Profile.LevelAt(TimeSpan.Zero) * SecondsPreparedFor), Plan.Iterations ?? long.MaxValue);
-        _workers = _hasNext ? Math.Clamp(Portion.CountBelow(wanted), 1, _maxInstances) : 0;
-        for (var count = _workers; count > 0; count--)
+        get
         {
-            AddWorker();
+            lock (_gate)
+            {
+                return _queue.Facts;
+            }
         }
     }
 
-    public override ValueTask<Start?> NextStart(Worker worker)
+    // The first instance is always allowed, or another scenario of a mix could take all the room.
+    private long Room => _cap?.Count - _workers ?? Math.Max(Scenario.Agent.Room.Free, 1 - _workers);
+
+    public override ValueTask<IterationStart?> NextStart(Worker worker)
     {
         lock (_gate)
         {
-            if (TryTake(out var waiting))
+            if (_queue.Take() is { } start)
             {
                 EndIfDrained();
-                return new(waiting.Start with { Backlogged = Clock.Now - waiting.QueuedAt });
+                return new(start);
             }
 
             if (!WantsInstances)
             {
-                return new((Start?)null);
+                return new((IterationStart?)null);
             }
 
             // The waiter resumes on its own scheduler, never on the thread that completes this.
-            var next = new TaskCompletionSource<Start?>(TaskCreationOptions.RunContinuationsAsynchronously);
+            var next = new TaskCompletionSource<IterationStart?>(TaskCreationOptions.RunContinuationsAsynchronously);
             _idle.Add((worker, next));
             return new(next.Task);
         }
@@ -88,8 +96,8 @@ internal sealed class RateLoad : ScenarioLoad
     {
         lock (_gate)
         {
-            _workers -= _backlog.Count > 0 ? 0 : 1;
-            return _backlog.Count > 0;
+            _workers -= _queue.Count > 0 ? 0 : 1;
+            return _queue.Count > 0;
         }
     }
 
@@ -98,17 +106,20 @@ internal sealed class RateLoad : ScenarioLoad
         lock (_gate)
         {
             // A run that is stopped early may as well have been stopped just before the newest starts were due.
-            var forgivenSince = Scenario.Agent.IsStopRequested ? Clock.Now - Clock.ToTicks(TimeSpan.FromSeconds(1)) : long.MaxValue;
-            while (TryTake(out var waiting))
-            {
-                if (waiting.QueuedAt < forgivenSince)
-                {
-                    Drop(waiting.Start);
-                }
-            }
-
+            _queue.Blame(Workers());
+            _queue.DropAll(forgiven: Scenario.Agent.IsStopRequested ? Clock.ToTicks(TimeSpan.FromSeconds(1)) : -1);
             EndStarts(Clock.Now);
             EndIfDrained();
+        }
+    }
+
+    protected override void AddFirstWorkers()
+    {
+        var wanted = (long)Math.Ceiling(Timeline.SlopeFrom(TimeSpan.Zero).From * SecondsPreparedFor);
+        var iterations = Timeline.Warmup == TimeSpan.Zero ? Plan.Iterations ?? int.MaxValue : int.MaxValue;
+        if (Portion.CountBelow(iterations) > 0)
+        {
+            AddWorkers(Math.Clamp(Portion.CountBelow(Math.Min(wanted, iterations)), 1, Math.Min(Room, _cap?.Count ?? MostPrepared)));
         }
     }
 
@@ -116,39 +127,64 @@ internal sealed class RateLoad : ScenarioLoad
     {
         lock (_gate)
         {
-            for (; _hasNext && Clock.At(_schedule.Current.Due) is var due && due <= now; _hasNext = _schedule.MoveNext())
+            var elapsed = Clock.ElapsedAt(now);
+            _isOverflowing &= _queue.Count > _queue.Capacity / 2;
+            for (var taken = 0; taken < MostStartsInATick && _schedule.TryTake(elapsed, out var number, out var due); taken++)
             {
-                Offer(new Start(Plan.FirstIteration + _schedule.Current.Number, due, Backlogged: 0), now);
+                Offer(new IterationStart(Plan.FirstIteration + number, Clock.At(due), Queued: 0), now);
             }
 
-            if (_hasNext)
+            if (_schedule.EndedAt is not { } end)
             {
-                return Clock.At(_schedule.Current.Due);
+                return TimestampOf(_schedule.Next);
             }
 
-            // The last start is due before the duration is over. Rates are per second of the whole duration.
-            var end = Plan.Iterations is null && Profile.End is { } duration ? Clock.At(duration) : now;
-            if (end <= now)
-            {
-                EndStarts(end);
-                EndIfDrained();
-            }
-
-            return end;
+            EndStarts(Clock.At(end));
+            EndIfDrained();
+            return now;
         }
     }
+
+    protected override long Tend(long now)
+    {
+        lock (_gate)
+        {
+            var (wanted, room) = (_queue.Count - SettingUp, Room);
+            if (wanted > Math.Max(0, room))
+            {
+                _queue.LimitReached ??= _cap ?? Scenario.Agent.Room.Limit;
+            }
+
+            // Once starts are being dropped the rate is out of reach, and more instances would only take memory.
+            if (wanted > 0 && !_isOverflowing)
+            {
+                AddWorkers(Math.Min(Math.Min(wanted, room), MostPendingWork - ThreadPool.PendingWorkItemCount));
+            }
+
+            if (now >= _nextLook && (_isOverflowing || _queue.LimitReached is not null))
+            {
+                _nextLook = now + Clock.ToTicks(LookPeriod);
+                _queue.Blame(Workers());
+            }
+
+            return _queue.Count > 0 ? now + Clock.ToTicks(ShortestPause) : long.MaxValue;
+        }
+    }
+
+    protected override void OnReshaped(TimeSpan from) => _schedule.OnReplaced(from);
 
     protected override void SkipStart(long now)
     {
         lock (_gate)
         {
-            // Only the first instances take the place of starts to come. A debt run up in an outage would switch off the load after it.
-            _toSkip += TryTake(out _) || Clock.HasStarted ? 0 : 1;
+            // Before the clock starts nothing is queued, so a failed SetUp takes the place of a start to come. Later it does not:
+            // the many that fail in an outage would cancel as many starts after it.
+            _toSkip += _queue.Take() is not null || Clock.HasStarted ? 0 : 1;
             EndIfDrained();
         }
     }
 
-    private void Offer(Start start, long now)
+    private void Offer(IterationStart start, long now)
     {
         if (_toSkip > 0)
         {
@@ -160,43 +196,28 @@ internal sealed class RateLoad : ScenarioLoad
             _idle[^1].Next.SetResult(start);
             _idle.RemoveAt(_idle.Count - 1);
         }
-        else if (_backlog.Count >= _maxBacklog)
-        {
-            Drop(start);
-        }
         else
         {
-            _backlog.Enqueue((start, now));
-            _backlogGauge.Add(1);
-            if (SettingUp < _backlog.Count && _workers < _maxInstances)
-            {
-                _workers++;
-                AddWorker();
-            }
+            _queue.MakeRoomFor(_schedule.Rate);
+            _isOverflowing |= !_queue.Add(start, now);
         }
     }
 
-    private bool TryTake(out (Start Start, long QueuedAt) waiting)
+    private void AddWorkers(long count)
     {
-        if (!_backlog.TryDequeue(out waiting))
+        for (; count > 0; count--, _workers++)
         {
-            return false;
+            AddWorker();
         }
-
-        _backlogGauge.Add(-1);
-        return true;
     }
 
     private void EndIfDrained()
     {
-        if (HaveStartsEnded && _backlog.Count == 0)
+        if (HaveStartsEnded && _queue.Count == 0)
         {
             EndInstances();
             _idle.ForEach(idle => idle.Next.SetResult(null));
             _idle.Clear();
         }
     }
-
-    private void Drop(Start start) =>
-        Scenario.Agent.Statistics.Update(Scenario.Index, Scenario.Iteration, start.Due, 0, static (totals, _) => totals.Dropped++);
 }

@@ -5,24 +5,25 @@ namespace Swarm.Core.Engine;
 /// <summary>
 /// One iteration for each instance, paired by their numbers, so that an iteration meets the <c>SetUp</c> that it had before.
 /// </summary>
-internal sealed class RerunLoad(ScenarioRun scenario, Portion portion, TimeSpan stoppingAfter) : ScenarioLoad(scenario, portion)
+internal sealed class RerunLoad(ScenarioRun scenario, Portion portion, TimeSpan stoppingAfter)
+    : ScenarioLoad(scenario, portion, LoadUnit.Instances)
 {
-    public override void Prepare()
-    {
-        for (var made = 0; made < Portion.CountBelow(Plan.Instances); made++)
-        {
-            AddWorker();
-        }
-    }
-
-    public override ValueTask<Start?> NextStart(Worker worker)
+    public override ValueTask<IterationStart?> NextStart(Worker worker)
     {
         // Every instance has been set up by now, and none that ends is replaced.
         EndInstances();
         var instance = worker.Instance!.Context;
         return new(instance.Iteration >= 0 || Scenario.Agent.IsStopRequested
             ? null
-            : new Start(Plan.FirstIteration + instance.Instance - Plan.FirstInstance, Clock.Now));
+            : new IterationStart(Plan.FirstIteration + instance.Instance - Plan.FirstInstance, Clock.Now));
+    }
+
+    protected override void AddFirstWorkers()
+    {
+        for (var made = 0; made < Portion.CountBelow(Plan.PlannedInstances); made++)
+        {
+            AddWorker();
+        }
     }
 
     protected override long Pace(long now)

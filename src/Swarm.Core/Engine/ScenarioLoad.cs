@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using Swarm.Abstractions;
 using Swarm.Core.Load;
 using Swarm.Core.Runs;
@@ -8,8 +9,12 @@ namespace Swarm.Core.Engine;
 /// <summary>
 /// One scenario's workers on one agent, from their set-up to the end of their grace. A derived class decides when iterations start.
 /// </summary>
-internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
+internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, LoadUnit unit)
 {
+    /// <summary>How long the pacing thread leaves something that changes all the time, such as a ramp.</summary>
+    protected static readonly TimeSpan ShortestPause = TimeSpan.FromMilliseconds(10);
+
+    private readonly ConcurrentQueue<(CheckedShape Shape, TimeSpan From)> _newShapes = new();
     private readonly HashSet<Worker> _workers = [];
     private readonly TaskCompletionSource _begun = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource _noMoreInstances = new(TaskCreationOptions.RunContinuationsAsynchronously);
@@ -35,6 +40,12 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
 
     public bool IsGraceOver { get; private set; }
 
+    /// <summary>What the verdict needs to tell whether the load was made. Any thread may read it.</summary>
+    public virtual LoadFacts Facts => new(Scenario.Name);
+
+    /// <summary>Whether it would wait for ever on instances that start no more iterations.</summary>
+    public virtual bool IsEndedOnlyByIterations => false;
+
     /// <summary>How many workers have yet to finish their first <c>SetUp</c>.</summary>
     public int SettingUp => Volatile.Read(ref _settingUp);
 
@@ -53,24 +64,49 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
 
     protected Portion Portion { get; } = portion;
 
-    protected LoadProfile Profile { get; } = new(scenario.Plan.Load, scenario.Agent.Plan.Warmup);
+    protected LoadTimeline Timeline { get; } = new(scenario.Plan.Load, unit, scenario.Agent.Plan.Warmup, scenario.Agent.Services);
 
     protected RunClock Clock { get; } = scenario.Agent.Clock;
 
     /// <summary>Null if this agent has no part in the scenario.</summary>
     public static ScenarioLoad? Create(ScenarioRun scenario) =>
-        Portion.Of(scenario.Plan.Load, scenario.Agent.Options.Shard) is not { } portion ? null
-        : scenario.Plan.Load.RerunStoppingAfter is { } stoppingAfter ? new RerunLoad(scenario, portion, stoppingAfter)
-        : scenario.Plan.Load.Rate is null ? new LoopingLoad(scenario, portion)
-        : new RateLoad(scenario, portion);
+        Portion.Of(scenario.Plan.Load, scenario.Agent.Options.Shard) is not { } portion ? null : scenario.Plan.Load switch
+        {
+            RerunPlan rerun => new RerunLoad(scenario, portion, rerun.StoppingAfter),
+            RatePlan rate => new RateLoad(scenario, rate, portion),
+            _ => new LoopingLoad(scenario, portion),
+        };
 
     /// <summary>Makes the first instances, which set up and then wait for <see cref="Begin"/>.</summary>
-    public abstract void Prepare();
+    public void Prepare()
+    {
+        try
+        {
+            AddFirstWorkers();
+        }
+        catch (LoadShapeException error)
+        {
+            StopFor(error);
+        }
+    }
+
+    /// <summary>
+    /// Lets another shape take over, from any thread. Agents that are told before <paramref name="from"/> keep one exact schedule
+    /// between them; one that is told late changes at once.
+    /// </summary>
+    /// <param name="shape">Its time 0 is <paramref name="from"/>.</param>
+    /// <param name="from">A time on the run's clock.</param>
+    /// <exception cref="LoadShapeException">The shape counts another unit than this load does.</exception>
+    public void Reshape(CheckedShape shape, TimeSpan from)
+    {
+        _newShapes.Enqueue((shape.Expect(Timeline.Unit), from));
+        Scenario.Agent.Pacer.Wake();
+    }
 
     public void Begin() => _begun.TrySetResult();
 
     /// <summary>The worker's next iteration, or null if it should end its instance.</summary>
-    public abstract ValueTask<Start?> NextStart(Worker worker);
+    public abstract ValueTask<IterationStart?> NextStart(Worker worker);
 
     /// <summary>Gives null to a worker that is waiting for a start.</summary>
     public virtual void Withdraw(Worker worker)
@@ -81,7 +117,8 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
     /// <returns>The timestamp at which more is due.</returns>
     public long Tick(long now)
     {
-        var next = HaveStartsEnded ? long.MaxValue : Pace(now);
+        var next = HaveStartsEnded ? long.MaxValue : FollowShape(now);
+        next = Math.Min(next, Tend(now));
         if (!HaveStartsEnded || IsGraceOver)
         {
             return next;
@@ -90,16 +127,16 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
         var graceEnd = StartsEndedAt + Clock.ToTicks(Scenario.Agent.Grace);
         if (now < graceEnd)
         {
-            return graceEnd;
+            return Math.Min(next, graceEnd);
         }
 
         Stop();
         IsGraceOver = true;
-        Cancel(step => step is FailureStep.Run or FailureStep.SetUp);
+        Cancel(IsEndedByGrace);
         return now;
     }
 
-    /// <summary>Starts nothing more, not even from the backlog.</summary>
+    /// <summary>Starts nothing more, not even what is queued.</summary>
     public virtual void Stop()
     {
         EndStarts(Clock.Now);
@@ -118,9 +155,16 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
 
     public int NextInstanceNumber() => Plan.FirstInstance + (int)Portion.NumberAt(Interlocked.Increment(ref _instances) - 1);
 
-    public void OnSetUpEnded(bool first, bool failed)
+    public virtual void OnSetUpBegan(Worker worker)
     {
-        if (failed)
+    }
+
+    /// <param name="worker">Whose instance it was.</param>
+    /// <param name="outcome">How it ended.</param>
+    /// <param name="first">Whether it was the worker's first instance.</param>
+    public virtual void OnSetUpEnded(Worker worker, Outcome outcome, bool first)
+    {
+        if (outcome is Outcome.Error or Outcome.Timeout)
         {
             // It counts as a failed iteration, and takes the place of one.
             var now = Clock.Now;
@@ -134,6 +178,9 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
             Scenario.Agent.Pacer.Wake();
         }
     }
+
+    /// <summary>Counts the instances that are through <c>SetUp</c> and have not come to <c>TearDown</c>.</summary>
+    public virtual void CountReady(int change) => Scenario.Agent.Instances.Add(change);
 
     /// <summary>Hears that a worker has had no instance since <paramref name="began"/>.</summary>
     public virtual void OnBackedOff(long began)
@@ -151,8 +198,22 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
         }
     }
 
-    /// <inheritdoc cref="Tick"/>
+    protected static bool IsEndedByGrace(FailureStep step) => step is FailureStep.Run or FailureStep.SetUp;
+
+    protected abstract void AddFirstWorkers();
+
+    /// <summary>The part of <see cref="Tick"/> that follows the shape, until starts have ended.</summary>
     protected abstract long Pace(long now);
+
+    /// <summary>The part of <see cref="Tick"/> that looks after the workers, also once starts have ended.</summary>
+    protected virtual long Tend(long now) => long.MaxValue;
+
+    protected virtual void OnReshaped(TimeSpan from)
+    {
+    }
+
+    /// <summary>Of a time on the run's clock, which may be too far off for a timestamp.</summary>
+    protected long TimestampOf(TimeSpan time) => time > Quantities.LongestDuration * 1000 ? long.MaxValue : Clock.At(time);
 
     protected abstract void SkipStart(long now);
 
@@ -173,6 +234,7 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
     {
         var worker = new Worker(this);
         Interlocked.Increment(ref _settingUp);
+        Scenario.Agent.Room.Take();
         lock (_workers)
         {
             _workers.Add(worker);
@@ -182,6 +244,32 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
         ThreadPool.UnsafeQueueUserWorkItem(
             static both => _ = both.Load.Employ(both.Worker), (Load: this, Worker: worker), preferLocal: false);
         return worker;
+    }
+
+    private long FollowShape(long now)
+    {
+        while (_newShapes.TryDequeue(out var change))
+        {
+            var from = change.From > Clock.ElapsedAt(now) ? change.From : Clock.ElapsedAt(now);
+            Timeline.Replace(change.Shape, from);
+            OnReshaped(from);
+        }
+
+        try
+        {
+            return Pace(now);
+        }
+        catch (LoadShapeException error)
+        {
+            StopFor(error);
+            return now;
+        }
+    }
+
+    private void StopFor(LoadShapeException error)
+    {
+        Scenario.Agent.Notify(new Notice(NoticeKind.Invalid, error.Message, StopsRun: true));
+        Stop();
     }
 
     private async Task Employ(Worker worker)
@@ -196,6 +284,7 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion)
                 new Notice(NoticeKind.Invalid, $"Swarm itself failed while running {Scenario.Name}: {error}", StopsRun: true));
         }
 
+        Scenario.Agent.Room.Release();
         lock (_workers)
         {
             _workers.Remove(worker);

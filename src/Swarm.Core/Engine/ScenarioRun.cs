@@ -26,7 +26,7 @@ internal sealed class ScenarioRun
         Log = agent.Services.GetService<ILoggerFactory>()?.CreateLogger(Name) ?? NullLogger.Instance;
         Metrics = new ScenarioMetrics(agent, index);
         Iteration = new Operation(OperationKind.Iteration, Name);
-        var peakOfMix = Math.Min(Plan.Load.PeakInstances, Plan.Load.Iterations ?? long.MaxValue);
+        var peakOfMix = Math.Min(Plan.Load.PlannedInstances, Plan.Load.Iterations ?? long.MaxValue);
         PlannedInstances = (int)Math.Max(1, new Portion(Plan.Load.Share, Shard.Whole).CountBelow(peakOfMix));
         _seed = SeededRandom.Derive((ulong)agent.Plan.Seed, Name);
         _steps = new[] { FailureStep.BeforeRun, FailureStep.SetUp, FailureStep.TearDown, FailureStep.AfterRun }

@@ -13,14 +13,23 @@ internal sealed class Worker(ScenarioLoad load)
     // Iterations that never wait would otherwise keep the thread from other instances.
     private static readonly TimeSpan LongestTurn = TimeSpan.FromMicroseconds(500);
 
+    private readonly Lock _gate = new();
     private volatile bool _retired;
+    private volatile bool _isInstanceRetired;
+    private volatile bool _isSettingUp;
+    private bool _hasLeft;
     private int _failuresInARow;
     private Task? _parkedAtProbe;
 
     public ScenarioInstance? Instance { get; private set; }
 
-    /// <summary>Whether it will take no more starts, because of a ramp or the end of the run.</summary>
+    /// <summary>Whether it is to make no new instance, because a ramp has gone down.</summary>
     public bool IsRetired => _retired;
+
+    public bool IsSettingUp => _isSettingUp;
+
+    /// <summary>Whether its instance is in one of the scenario's own pauses.</summary>
+    public bool IsPausing => Instance?.Context.Parked is { IsCompleted: false };
 
     /// <summary>Whether its instance's scheduler has yet to answer the last probe.</summary>
     public bool IsProbed { get; private set; }
@@ -30,11 +39,26 @@ internal sealed class Worker(ScenarioLoad load)
 
     private AgentRun Agent => load.Scenario.Agent;
 
+    private bool IsInstanceWanted => load.WantsInstances && !_isInstanceRetired;
+
+    /// <summary>Fires its instance's <c>Stopping</c>. That instance takes no more starts, even if the worker is recalled.</summary>
     public void Retire()
     {
-        _retired = true;
-        Interlocked.MemoryBarrier();
-        Instance?.SignalStopping();
+        lock (_gate)
+        {
+            _retired = _isInstanceRetired = true;
+            Instance?.SignalStopping();
+        }
+    }
+
+    /// <summary>Undoes <see cref="Retire"/> for the instances to come, unless the worker has already left.</summary>
+    public bool TryRecall()
+    {
+        lock (_gate)
+        {
+            _retired = _hasLeft;
+            return !_hasLeft;
+        }
     }
 
     public void Probe()
@@ -48,16 +72,22 @@ internal sealed class Worker(ScenarioLoad load)
     {
         for (var first = true; first || await BackOff(); first = false)
         {
-            var instance = Instance = new ScenarioInstance(load.Scenario, load.NextInstanceNumber());
+            var instance = new ScenarioInstance(load.Scenario, load.NextInstanceNumber());
+            lock (_gate)
+            {
+                (Instance, _isInstanceRetired) = (instance, _retired);
+            }
+
+            // Either this sees that starts have ended, or whoever ends them sees the instance.
             Interlocked.MemoryBarrier();
-            if (_retired || load.HaveStartsEnded)
+            if (_isInstanceRetired || load.HaveStartsEnded)
             {
                 instance.SignalStopping();
             }
 
-            Agent.Instances.Add(1);
+            _isSettingUp = true;
+            load.OnSetUpBegan(this);
             await instance.Host.Scheduler.RunScenario(() => Live(instance, first));
-            Agent.Instances.Add(-1);
             Instance = null;
         }
     }
@@ -65,14 +95,20 @@ internal sealed class Worker(ScenarioLoad load)
     private async Task Live(ScenarioInstance instance, bool first)
     {
         var start = Agent.Clock.Now;
-        var wanted = load.WantsInstances && !_retired;
+        var wanted = IsInstanceWanted;
         var setUp = wanted ? await instance.Run(FailureStep.SetUp, start) : Outcome.Cancelled;
-        load.OnSetUpEnded(first, failed: setUp is Outcome.Error or Outcome.Timeout);
-        if (setUp == Outcome.Ok)
+        var isReady = setUp == Outcome.Ok && IsInstanceWanted;
+        _isSettingUp = false;
+
+        // Counted first, since the end of the last SetUp starts the clock.
+        load.CountReady(isReady ? 1 : 0);
+        load.OnSetUpEnded(this, setUp, first);
+        if (isReady)
         {
             instance.BrokeWhileIdle = () => load.Withdraw(this);
             await load.Begun;
             await Iterate(instance);
+            load.CountReady(-1);
         }
 
         if (wanted)
@@ -86,11 +122,11 @@ internal sealed class Worker(ScenarioLoad load)
         var clock = Agent.Clock;
         var (longestTurn, turnBegan) = (clock.ToTicks(LongestTurn), long.MaxValue);
         var withoutWaiting = 0;
-        while (!instance.IsBroken && await load.NextStart(this) is { } start)
+        while (!instance.IsBroken && !_isInstanceRetired && await load.NextStart(this) is { } start)
         {
-            if (start.Backlogged is { } backlogged)
+            if (start.Queued is { } queued)
             {
-                Agent.Statistics.RecordLateness(clock.Now - start.Due - backlogged);
+                Agent.Statistics.RecordLateness(clock.Now - start.Due - queued);
             }
 
             var iteration = instance.Run(FailureStep.Run, start.Due, start.Iteration);
@@ -118,7 +154,7 @@ internal sealed class Worker(ScenarioLoad load)
     /// <returns>Whether a new instance is still wanted afterwards.</returns>
     private async Task<bool> BackOff()
     {
-        if (load.WantsInstances && !_retired)
+        if (IsInstanceWanted)
         {
             var pause = TimeSpan.FromMilliseconds(Math.Min(LongestBackOffMs, FirstBackOffMs * Math.Pow(2, _failuresInARow++)));
             var began = Agent.Clock.Now;
@@ -126,6 +162,11 @@ internal sealed class Worker(ScenarioLoad load)
             load.OnBackedOff(began);
         }
 
-        return !_retired && load.TakesReplacement();
+        var isWanted = load.TakesReplacement();
+        lock (_gate)
+        {
+            _hasLeft = _retired || !isWanted;
+            return !_hasLeft;
+        }
     }
 }

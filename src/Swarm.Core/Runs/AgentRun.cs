@@ -29,6 +29,7 @@ internal sealed class AgentRun
         Plan = plan;
         _graceTicks = plan.Grace.Ticks;
         Options = options;
+        Room = new InstanceRoom(options.InstanceLimit);
         Bots = BotEnvironment.Of(services);
         Clock = new RunClock(Bots.Time, plan.Warmup, options.ClockOffset);
         Statistics = new RunStatistics(Clock, [.. plan.Scenarios.Select(scenario => scenario.Name)]);
@@ -38,7 +39,7 @@ internal sealed class AgentRun
             options.Shard,
             services)
         {
-            IsTimed = plan.Scenarios.Any(scenario => scenario.Load is { Duration: not null } or { Stages.Count: > 0 }),
+            IsTimed = plan.Scenarios.Any(scenario => scenario.Load.Length is not null),
         };
         Isolation = services.GetService<IStepIsolation>();
         Listeners = [.. services.GetServices<IInstanceListener>()];
@@ -50,6 +51,8 @@ internal sealed class AgentRun
     public RunPlan Plan { get; }
 
     public LoadHostOptions Options { get; }
+
+    public InstanceRoom Room { get; }
 
     public BotEnvironment Bots { get; }
 

@@ -121,8 +121,7 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
     // A run that only a number of iterations ends would wait for ever on instances that start no more.
     private void ProbeEndlessLoads()
     {
-        foreach (var load in loads.Where(load =>
-            !load.HaveStartsEnded && load.Scenario.Plan.Load is { Duration: null, Rate: null, Stages: [] }))
+        foreach (var load in loads.Where(load => !load.HaveStartsEnded && load.IsEndedOnlyByIterations))
         {
             var workers = load.Workers();
             if (workers.Length > 0 && workers.All(worker => worker.IsProbed))

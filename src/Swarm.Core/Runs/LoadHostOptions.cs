@@ -1,3 +1,4 @@
+using Swarm.Core.Health;
 using Swarm.Results;
 
 namespace Swarm.Core.Runs;
@@ -8,6 +9,9 @@ internal sealed record LoadHostOptions
     public string AgentName { get; init; } = "local";
 
     public Shard Shard { get; init; } = Shard.Whole;
+
+    /// <summary>How many instances it has room for, which bounds a rate that was given no cap.</summary>
+    public InstanceLimit InstanceLimit { get; init; } = ProcessRoom.Measure();
 
     /// <summary>What to add to this machine's wall clock to get the controller's.</summary>
     public TimeSpan ClockOffset { get; init; }

@@ -1,4 +1,5 @@
 using Swarm.Core.Engine;
+using Swarm.Core.Load;
 using Swarm.Core.Scenarios;
 using Swarm.Results;
 
@@ -52,6 +53,10 @@ internal sealed class LocalLoadHost : ILoadHost
         _agent.ShortenGrace(grace);
         Stop();
     }
+
+    /// <summary>Replaces a scenario's shape, as <see cref="ScenarioLoad.Reshape"/> says, if this agent has a part in it.</summary>
+    public void Reshape(string scenario, CheckedShape shape, TimeSpan from) =>
+        _main.Loads.FirstOrDefault(load => load.Scenario.Name == scenario)?.Reshape(shape, from);
 
     private void Enter(RunPhase phase)
     {

@@ -94,6 +94,7 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
                     operation.Kind == OperationKind.Iteration ? operation : operation with { Name = redact(operation.Name) }),
             ],
             Gauges = gauges,
+            Loads = [.. mainLoads.Select(load => load.Facts)],
             Failures = agent.Failures.Take(),
             Notices = agent.TakeNotices(),
             Health = agent.Health.Take() with { SchedulerDelay = schedulerDelay, Lateness = lateness },

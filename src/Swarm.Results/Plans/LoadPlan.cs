@@ -5,52 +5,56 @@ namespace Swarm.Results;
 /// <summary>
 /// When one scenario's iterations start, over all agents. Starts end at the first limit reached; warm-up comes on top of them.
 /// </summary>
-public sealed record LoadPlan
+[JsonConverter(typeof(LoadPlanConverter))]
+public abstract record LoadPlan
 {
-    /// <summary>The most instances at a rate, unless the plan says otherwise.</summary>
-    public const int DefaultInstancesAtRate = 1000;
+    private protected LoadPlan(ShapePlan shape) => Shape = shape;
 
-    /// <summary>At a rate, the most that may be alive. Otherwise how many loop, or with stages how many at first (often 0).</summary>
-    public int Instances { get; init; } = 1;
+    /// <summary>How many iterations start in all; null if no count ends them.</summary>
+    public long? Iterations { get; internal init; }
 
-    /// <summary>Starts per second, or with stages the rate at first (often 0). Null for looping instances.</summary>
-    public double? Rate { get; init; }
-
-    /// <summary>Whether starts come at random.</summary>
-    public bool Poisson { get; init; }
-
-    /// <summary>Straight ramps of the rate if there is one, or else of the instances.</summary>
-    public IReadOnlyList<Stage> Stages { get; init; } = [];
-
-    /// <summary>How many start in all.</summary>
-    public long? Iterations { get; init; }
-
-    /// <summary>With stages, null means their total; a longer duration holds the last stage's target.</summary>
-    public TimeSpan? Duration { get; init; }
+    /// <summary>How long iterations are started for, after the warm-up; null if no time ends them.</summary>
+    public TimeSpan? Length => Duration ?? Shape.Length;
 
     /// <summary>
     /// In a mix by weight, every scenario has the same plan and takes its own share of the instances, starts and iterations.
     /// </summary>
-    public MixShare? Share { get; init; }
-
-    /// <summary>Added to every iteration's number, so that one iteration of an earlier run can be run again.</summary>
-    public long FirstIteration { get; init; }
-
-    /// <summary>Added to every instance's number, which seeds its <c>SetUp</c>.</summary>
-    public int FirstInstance { get; init; }
+    public MixShare? Share { get; internal init; }
 
     /// <summary>
-    /// Set for a rerun, in which each instance runs one iteration, the first instance the first: when <c>Stopping</c> fires.
+    /// Whether iterations are timed from when they were due, however slow the backend is. If not, the load slows down with it.
     /// </summary>
-    public TimeSpan? RerunStoppingAfter { get; init; }
+    public virtual bool HasDueTimes => false;
 
-    /// <summary>The most instances that can be alive at once, before any share or shard is taken.</summary>
-    [JsonIgnore]
-    public int PeakInstances => Rate is null ? Stages.Select(stage => (int)stage.Target).Append(Instances).Max() : Instances;
+    /// <summary>How many instances the plan is sized for, before any share or shard is taken.</summary>
+    public abstract int PlannedInstances { get; }
+
+    /// <summary>How many of <see cref="PlannedInstances"/> are made whether or not an iteration needs them.</summary>
+    internal virtual int StandingInstances => PlannedInstances;
+
+    internal ShapePlan Shape { get; }
+
+    /// <summary>The duration as it was given, which takes the place of the shape's own length.</summary>
+    internal TimeSpan? Duration { get; init; }
+
+    /// <summary>Added to every iteration's number, so that one iteration of an earlier run can be run again.</summary>
+    internal long FirstIteration { get; init; }
+
+    /// <summary>Added to every instance's number, which seeds its <c>SetUp</c>.</summary>
+    internal int FirstInstance { get; init; }
+
+    /// <summary>The plan in words, such as <c>200/s at random for 30s</c>.</summary>
+    public string Describe()
+    {
+        string?[] parts =
+        [
+            Share is { } share ? $"{Figures.Percent((double)share.Weights[share.Index] / share.Weights.Sum())} of" : null,
+            DescribeLevels(),
+            Duration is { } duration ? $"for {Figures.Duration(duration)}" : null,
+            Iterations is { } iterations ? $"{(Duration is null ? "for" : "or")} {Figures.Count(iterations, "iteration")}" : null,
+        ];
+        return string.Join(' ', parts.OfType<string>());
+    }
+
+    private protected virtual string DescribeLevels() => Shape.Describe(level => Figures.Count((long)Math.Ceiling(level), "instance"));
 }
-
-/// <summary>A straight ramp to <paramref name="Target"/> instances or starts per second. One of no length is a jump.</summary>
-public sealed record Stage(TimeSpan Duration, double Target);
-
-/// <summary>The weights of a mix, each at least 1 and at most 10,000 in total, and which of them is this scenario's.</summary>
-public sealed record MixShare(IReadOnlyList<int> Weights, int Index);

@@ -28,7 +28,7 @@ internal sealed class Portion
     /// <summary>An agent's portion of a plan, or null if it has none because there are fewer instances than agents.</summary>
     public static Portion? Of(LoadPlan plan, Shard shard)
     {
-        var instances = Math.Max(1, new Portion(plan.Share, Shard.Whole).CountBelow(plan.PeakInstances));
+        var instances = Math.Max(1, new Portion(plan.Share, Shard.Whole).CountBelow(plan.PlannedInstances));
         return shard.Index < instances ? new Portion(plan.Share, shard with { Count = (int)Math.Min(shard.Count, instances) }) : null;
     }
 

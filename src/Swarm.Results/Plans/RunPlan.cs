@@ -3,19 +3,18 @@ namespace Swarm.Results;
 /// <summary>All that a run is asked to do. It is validated before the engine gets it, and is the same on every agent.</summary>
 public sealed record RunPlan
 {
-    /// <summary>The grace of a run that names none.</summary>
-    public static readonly TimeSpan DefaultGrace = TimeSpan.FromSeconds(30);
+    internal static readonly TimeSpan DefaultGrace = TimeSpan.FromSeconds(30);
 
-    /// <summary>What every random choice follows from.</summary>
+    /// <summary>What every random choice of the run follows from.</summary>
     public required long Seed { get; init; }
 
-    /// <summary>One, or those of a mix, with any that support them.</summary>
+    /// <summary>Those that were named, and then those that support them.</summary>
     public required IReadOnlyList<ScenarioPlan> Scenarios { get; init; }
 
-    /// <summary>Load that comes first, and is kept out of the figures.</summary>
+    /// <summary>A time before the load proper that is reported apart.</summary>
     public TimeSpan Warmup { get; init; }
 
-    /// <summary>How long running iterations get once starts have ended.</summary>
+    /// <summary>How long iterations may go on once their instances have been told to stop.</summary>
     public TimeSpan Grace { get; init; } = DefaultGrace;
 
     /// <summary>Each is one that the threshold parser accepts.</summary>

@@ -28,6 +28,7 @@ internal sealed class ResultBuilder(
             .. thresholds.Select(judged => health.Explain(judged.Threshold, judged.Result, totals)).OfType<Notice>(),
             .. Findings.OfThresholds(thresholds.Select(judged => judged.Result)),
             .. Findings.OfFailures(failures),
+            .. new LoadMadeRule(plan, totals, agents).Judge(),
             .. findings.OfIterations(),
             .. findings.OfStalls(),
             .. findings.OfNames(),

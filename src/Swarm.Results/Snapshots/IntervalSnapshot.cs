@@ -35,6 +35,9 @@ internal sealed record IntervalSnapshot
     /// <summary>Levels at the interval's end: those of <see cref="GaugeNames"/>, and the scenario's own.</summary>
     public IReadOnlyDictionary<string, GaugeLevel> Gauges { get; init; } = new Dictionary<string, GaugeLevel>();
 
+    /// <summary>One for each scenario that this agent has a part in, supporting ones aside. Each covers the whole run so far.</summary>
+    public IReadOnlyList<LoadFacts> Loads { get; init; } = [];
+
     public IReadOnlyList<FailureGroup> Failures { get; init; } = [];
 
     public IReadOnlyList<Notice> Notices { get; init; } = [];

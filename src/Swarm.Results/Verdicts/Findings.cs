@@ -39,13 +39,6 @@ internal sealed class Findings(RunPlan plan, RunTotals totals)
         foreach (var (name, load) in plan.Scenarios.Where(scenario => !scenario.IsSupporting))
         {
             var all = totals.IterationsOf(operation => operation.Scenario == name);
-            if (all.Dropped > 0)
-            {
-                yield return Failed(
-                    $"{Count(all.Dropped, "start")} of {name} found no free instance and {(all.Dropped == 1 ? "was" : "were")} dropped. "
-                    + "The backend could not keep up with the rate, or --instances is too low for it.");
-            }
-
             var iterations = totals.IterationsOf(operation => operation.Scenario == name && !operation.IsWarmup);
             if (iterations.Count == 0)
             {
@@ -74,7 +67,7 @@ internal sealed class Findings(RunPlan plan, RunTotals totals)
     /// <summary>Looping instances start nothing while they wait, so a stall that filled much of the run can hide above p99.</summary>
     public IEnumerable<Notice> OfStalls()
     {
-        foreach (var scenario in plan.Scenarios.Where(scenario => !scenario.IsSupporting && scenario.Load.Rate is null))
+        foreach (var scenario in plan.Scenarios.Where(scenario => !scenario.IsSupporting && !scenario.Load.HasDueTimes))
         {
             if (totals.Operations.Find(scenario.Name, scenario.Name)?.Times is not { MaxMs: >= ShortestStallMs and { } longest } times)
             {

@@ -67,7 +67,7 @@ internal sealed class HealthJudge(RunPlan plan, IReadOnlyList<AgentRecord> agent
                 + "Raise the limit with ulimit -n, or add agents.");
         }
 
-        var atRate = plan.Scenarios.Any(scenario => scenario.Load.Rate is not null);
+        var atRate = plan.Scenarios.Any(scenario => scenario.Load.HasDueTimes);
         if (health.WasOverloaded)
         {
             var what = Invariant($"{Who(agent)} was overloaded for {health.OverloadedSeconds:0.#} s ")

@@ -31,7 +31,7 @@ internal sealed class DisplayTests : IDisposable
         MeasuredSeconds = 10,
         ElapsedSeconds = 5,
         StartedAt = DateTimeOffset.UnixEpoch,
-        Plan = new RunPlan { Seed = 1, Scenarios = [new ScenarioPlan("Ping", new LoadPlan { Duration = TimeSpan.FromSeconds(10) })] },
+        Plan = new RunPlan { Seed = 1, Scenarios = [new ScenarioPlan("Ping", new LoopingPlan { Duration = TimeSpan.FromSeconds(10) })] },
     };
 
     private readonly StringWriter _output = new() { NewLine = "\n" };

@@ -1,4 +1,3 @@
-using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Tests.Support;
 using Swarm.Results;
@@ -14,14 +13,14 @@ internal sealed class RunPlannerTests : AgentFixture
     [TestCase("Ping -u 10", "u10 i10")]
     [TestCase("Ping -i 10", "u1 i10")]
     [TestCase("Ping --users 10 -d 5s", "u10 d5s")]
-    [TestCase("Ping --rate 90/m -d 5s", "u1000 1.5/s d5s")]
+    [TestCase("Ping --rate 90/m -d 5s", "1.5/s d5s")]
     [TestCase("Ping --stage 30s:100", "u0 stages1")]
     [TestCase("Ping --stage 1m:50/s --stage 5s:0 -u 20", "u20 0/s stages2")]
     [TestCase("Loops", "u500 d5m warm30s")]
     [TestCase("Loops -u 10", "u10 d5m warm30s")]
     [TestCase("Loops -d 10s", "u500 d10s warm30s")]
     [TestCase("Loops -i 1", "u1 i1")]
-    [TestCase("Loops --rate 5/s", "u1000 5/s d5m warm30s")]
+    [TestCase("Loops --rate 5/s", "5/s d5m warm30s")]
     [TestCase("Loops --stage 10s:5", "u0 stages1 warm30s")]
     [TestCase("Arrives -u 10", "u10 20/s poisson i100")]
     [TestCase("Arrives --rate 5/s", "u50 5/s poisson i100")]
@@ -50,7 +49,7 @@ internal sealed class RunPlannerTests : AgentFixture
     {
         Agent.Config = """{ "mix": ["Ping", "Loops"], "scenarios": { "Ping": { "rate": "7/s", "duration": "1h" } } }""";
         var scenarios = Agent.Plan("-d 2s").Plan.Scenarios;
-        Assert.That(scenarios.Select(plan => Describe(plan.Load)), Is.EqualTo(["u1000 7/s d2s", "u500 d2s"]));
+        Assert.That(scenarios.Select(plan => Describe(plan.Load)), Is.EqualTo(["7/s d2s", "u500 d2s"]));
         Assert.That(scenarios.Select(plan => plan.Load.Share), Has.All.Null);
     }
 
@@ -60,7 +59,7 @@ internal sealed class RunPlannerTests : AgentFixture
     [TestCase("Match --supported-by Server=200", "Server 200")]
     [TestCase("Match --supported-by server=0 --supported-by Ping=3", "Ping 3")]
     public void Supporting_scenarios_come_from_the_attribute_or_a_setting(string arguments, string support) => Assert.That(
-        Agent.Plan(arguments).Plan.Scenarios.Where(plan => plan.IsSupporting).Select(plan => $"{plan.Name} {plan.Load.Instances}"),
+        Agent.Plan(arguments).Plan.Scenarios.Where(plan => plan.IsSupporting).Select(plan => $"{plan.Name} {plan.Load.PlannedInstances}"),
         Is.EqualTo([support]));
 
     [Test]
@@ -88,12 +87,13 @@ internal sealed class RunPlannerTests : AgentFixture
 
     private static string Describe(LoadPlan load)
     {
+        var (shape, rate) = ((StagedShape)load.Shape, load as RatePlan);
         string[] parts =
         [
-            $"u{load.Instances}",
-            load.Rate is { } rate ? Figures.Rate(rate) : null,
-            load.Poisson ? "poisson" : null,
-            load.Stages.Count > 0 ? $"stages{load.Stages.Count}" : null,
+            rate is null ? $"u{shape.From}" : rate.MaxInstances is { } most ? $"u{most}" : null,
+            rate is null ? null : Figures.Rate(shape.From),
+            rate?.Poisson == true ? "poisson" : null,
+            shape.Stages.Count > 0 ? $"stages{shape.Stages.Count}" : null,
             load.Duration is { } duration ? $"d{Figures.Duration(duration)}" : null,
             load.Iterations is { } iterations ? $"i{iterations}" : null,
         ];

@@ -7,7 +7,7 @@ namespace Swarm.Core.Tests.Engine;
 
 internal sealed class FailureTests : EngineFixture
 {
-    private static readonly LoadPlan Once = new() { Iterations = 1 };
+    private static readonly LoadPlan Once = new LoopingPlan { Iterations = 1 };
 
     [TestCase("BeforeRun", 0)]
     [TestCase("SetUp", 1)]
@@ -46,7 +46,7 @@ internal sealed class FailureTests : EngineFixture
                     ? throw new InvalidOperationException($"player p{play.Swarm.Iteration} is gone")
                     : play.Pause(50),
             },
-            new LoadPlan { Instances = 4, Iterations = 100 });
+            new LoopingPlan(4) { Iterations = 100 });
 
         Assert.That(result.Iterations, Is.EqualTo(new IterationCounts(100, 90, 10, 0, 0)));
         Assert.That(result.Failures.Single().Count, Is.EqualTo(10));
@@ -63,7 +63,7 @@ internal sealed class FailureTests : EngineFixture
                 OnSetUp = async play => ArgumentOutOfRangeException.ThrowIfLessThan(play.Swarm.Instance, 2),
                 OnTearDown = async _ => Interlocked.Increment(ref tornDown),
             },
-            new LoadPlan { Iterations = 5 });
+            new LoopingPlan { Iterations = 5 });
 
         Assert.That((result.Iterations, tornDown), Is.EqualTo((new IterationCounts(5, 3, 2, 0, 0), 3)));
         Assert.That(result.ElapsedSeconds, Is.GreaterThanOrEqualTo(0.25));
@@ -83,7 +83,7 @@ internal sealed class FailureTests : EngineFixture
                     await Task.WhenAll(waiting, play.Pause(60_000));
                 },
             },
-            new LoadPlan { Iterations = 2 });
+            new LoopingPlan { Iterations = 2 });
 
         Assert.That((result.Iterations.Failed, result.Failures.Single().Message), Is.EqualTo((2L, "bot's stream broke: reset")));
         Assert.That(result.ElapsedSeconds, Is.LessThan(1));
@@ -104,7 +104,7 @@ internal sealed class FailureTests : EngineFixture
                     }
                 },
             },
-            new LoadPlan { Iterations = 4 });
+            new LoopingPlan { Iterations = 4 });
 
         Assert.That((result.Iterations.Passed, Row(result, "Play.SetUp").Count), Is.EqualTo((3L, 2L)));
         Assert.That(result.Failures.Single().Message, Is.EqualTo("bot's connection dropped: reset"));
@@ -131,7 +131,7 @@ internal sealed class FailureTests : EngineFixture
                 }
             },
         };
-        var result = Run(script, new LoadPlan { Iterations = 100 }, threshold is null ? [] : [threshold]);
+        var result = Run(script, new LoopingPlan { Iterations = 100 }, threshold is null ? [] : [threshold]);
 
         Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
         Assert.That(result.Failures.Select(failure => (failure.Step, failure.Count, failure.Cause)),
@@ -149,7 +149,7 @@ internal sealed class FailureTests : EngineFixture
                 ArgumentOutOfRangeException.ThrowIfZero(play.Swarm.Iteration);
             },
         };
-        var result = Run(script, new LoadPlan { Iterations = 2 }, "Shop/Buy errors <= 100%");
+        var result = Run(script, new LoopingPlan { Iterations = 2 }, "Shop/Buy errors <= 100%");
 
         Assert.That(
             result.Failures.Select(failure => (failure.Step, failure.Allowed)),
@@ -175,7 +175,7 @@ internal sealed class FailureTests : EngineFixture
                 }
             },
         };
-        var result = Run(script, new LoadPlan { Duration = Seconds(30) }, "Play errors < 5%");
+        var result = Run(script, new LoopingPlan { Duration = Seconds(30) }, "Play errors < 5%");
 
         Assert.That((result.Thresholds.Single().Status, result.Verdict.ToString()), Is.EqualTo((ThresholdStatus.Held, verdict)));
     }
@@ -184,7 +184,7 @@ internal sealed class FailureTests : EngineFixture
     public void A_threshold_does_not_allow_failures_of_the_warm_up_that_it_has_no_room_for()
     {
         var script = new Script { OnRun = async play => ArgumentOutOfRangeException.ThrowIfLessThan(play.Swarm.Iteration, 5) };
-        var result = Run(Plan(script, new LoadPlan { Rate = 10, Duration = Seconds(1) }, "Play errors <= 0") with { Warmup = Seconds(1) });
+        var result = Run(Plan(script, new RatePlan(10) { Duration = Seconds(1) }, "Play errors <= 0") with { Warmup = Seconds(1) });
 
         Assert.That((result.Thresholds.Single().Status, result.Verdict), Is.EqualTo((ThresholdStatus.Held, Verdict.Failed)));
     }

@@ -13,7 +13,7 @@ internal sealed class LoopingLoadTests : EngineFixture
     {
         var result = Run(
             new Script { OnSetUp = play => play.Pause(5000), OnRun = play => play.Pause(100), OnTearDown = Log("down") },
-            new LoadPlan { Instances = 3, Iterations = 10 });
+            new LoopingPlan(3) { Iterations = 10 });
 
         Assert.That(result.Iterations, Is.EqualTo(new IterationCounts(10, 10, 0, 0, 0)));
         Assert.That(
@@ -29,7 +29,7 @@ internal sealed class LoopingLoadTests : EngineFixture
     {
         var result = Run(
             new Script { OnRun = play => play.Pause(play.Swarm.Iteration == 70 ? slowestMs : 50) },
-            new LoadPlan { Iterations = 161 });
+            new LoopingPlan { Iterations = 161 });
 
         Assert.That(Row(result, "Play").P99Ms, Is.LessThan(200));
         Assert.That(result.Warnings, Has.Exactly(warnings).Match(@"^Play spent \d+% of its time in stalls of up to 2,0\d\d ms"));
@@ -41,7 +41,7 @@ internal sealed class LoopingLoadTests : EngineFixture
         Func<Script, Task> buy = async play => play.Swarm.Instrumentation.CreateScope("Buy").Dispose();
         var result = Run(
             new Script { OnSetUp = buy, OnRun = play => play.Swarm.UntilStopping(), OnTearDown = buy },
-            new LoadPlan { Instances = 50, Duration = Seconds(1) },
+            new LoopingPlan(50) { Duration = Seconds(1) },
             "Buy rate > 1/s");
 
         Assert.That((Row(result, "Buy").Count, Row(result, "Buy").PerSecond, result.Verdict), Is.EqualTo((100L, 0.0, Verdict.Failed)));
@@ -50,7 +50,7 @@ internal sealed class LoopingLoadTests : EngineFixture
     [Test]
     public void Iterations_of_the_warm_up_alone_do_not_pass_a_run()
     {
-        var plan = Plan(new Script { OnRun = play => play.Swarm.UntilStopping() }, new LoadPlan { Duration = Seconds(1) });
+        var plan = Plan(new Script { OnRun = play => play.Swarm.UntilStopping() }, new LoopingPlan { Duration = Seconds(1) });
 
         Assert.That(Run(plan with { Warmup = Seconds(1) }).Reasons, Is.EqualTo(new[] { "No iteration of Play began after the warm-up." }));
     }
@@ -68,11 +68,11 @@ internal sealed class LoopingLoadTests : EngineFixture
             return new(draws);
         }
 
-        var all = Draws(new LoadPlan { Instances = 5, Iterations = 50 }, seed: 1);
+        var all = Draws(new LoopingPlan(5) { Iterations = 50 }, seed: 1);
 
         Assert.That(all.Values, Is.Unique);
-        Assert.That(Draws(new LoadPlan { Iterations = 1, FirstIteration = 33 }, seed: 1)[33], Is.EqualTo(all[33]));
-        Assert.That(Draws(new LoadPlan { Iterations = 50 }, seed: 2).Values.Intersect(all.Values), Is.Empty);
+        Assert.That(Draws(new LoopingPlan { Iterations = 1, FirstIteration = 33 }, seed: 1)[33], Is.EqualTo(all[33]));
+        Assert.That(Draws(new LoopingPlan { Iterations = 50 }, seed: 2).Values.Intersect(all.Values), Is.Empty);
     }
 
     [Test]
@@ -84,7 +84,7 @@ internal sealed class LoopingLoadTests : EngineFixture
             Shard = new Shard(index, 4);
             Run(
                 new Script { OnRun = async play => ran.Add(play.Swarm.Iteration), OnBeforeRun = Log("seed") },
-                new LoadPlan { Instances = 3, Iterations = 11 });
+                new LoopingPlan(3) { Iterations = 11 });
         }
 
         Assert.That(ran, Is.EquivalentTo(Enumerable.Range(0, 11)));
@@ -96,7 +96,7 @@ internal sealed class LoopingLoadTests : EngineFixture
     {
         var result = Run(
             new Script { OnRun = play => play.Swarm.UntilStopping() },
-            new LoadPlan { Instances = 0, Stages = [new(Seconds(4), 40), new(Seconds(4), 0)] });
+            new LoopingPlan(new StagedShape(0, [new(Seconds(4), 40), new(Seconds(4), 0)])));
 
         var levels = result.Series.Take(7).Select(point => point.Gauges[GaugeNames.Instances]);
         Assert.That(levels, Is.EqualTo(new[] { 10, 20, 30, 40, 30, 20, 10 }).Within(1));
@@ -129,8 +129,8 @@ internal sealed class LoopingLoadTests : EngineFixture
             Seed = 1,
             Scenarios =
             [
-                Scenario(main, new LoadPlan { Iterations = 2 }),
-                Scenario(servers, new LoadPlan(), "Servers") with { IsSupporting = true },
+                Scenario(main, new LoopingPlan { Iterations = 2 }),
+                Scenario(servers, new LoopingPlan(), "Servers") with { IsSupporting = true },
             ],
         });
 
@@ -146,7 +146,7 @@ internal sealed class LoopingLoadTests : EngineFixture
     {
         var script = new Script { OnRun = async play => play.Swarm.Metrics.Count("Shared") };
         ScenarioPlan Part(string name, int index) =>
-            Scenario(script, new LoadPlan { Instances = 4, Iterations = 101, Share = new([3, 1], index) }, name);
+            Scenario(script, new LoopingPlan(4) { Iterations = 101, Share = new([3, 1], index) }, name);
         var result = Run(new RunPlan
         {
             Seed = 1,
@@ -173,7 +173,7 @@ internal sealed class LoopingLoadTests : EngineFixture
                 }
             },
         };
-        var result = await Start(Plan(script, new LoadPlan { Iterations = 1_000_000 }), TimeProvider.System);
+        var result = await Start(Plan(script, new LoopingPlan { Iterations = 1_000_000 }), TimeProvider.System);
 
         var rows = result.Operations.Where(operation => operation.Kind == OperationKind.Custom).ToList();
         Assert.That((rows.Count, rows.Sum(row => row.Count)), Is.EqualTo((501, 1_000_000L)));

@@ -13,7 +13,7 @@ internal sealed class RateLoadTests : EngineFixture
         var ran = new ConcurrentBag<long>();
         var result = Run(
             new Script { OnRun = async play => ran.Add(play.Swarm.Iteration) },
-            new LoadPlan { Rate = 8, Duration = Seconds(10), Instances = 1000 });
+            new RatePlan(8) { Duration = Seconds(10) });
 
         Assert.That(ran, Is.EquivalentTo(Enumerable.Range(0, 80)));
         Assert.That(result.Iterations, Is.EqualTo(new IterationCounts(80, 80, 0, 0, 0)));
@@ -31,23 +31,23 @@ internal sealed class RateLoadTests : EngineFixture
             new Script
             {
                 OnRun = play => thaw - Clock.GetUtcNow() is { TotalSeconds: > 0 and <= 2 } left
-                    ? play.Swarm.Think(left)
+                    ? Task.Delay(left, Clock)
                     : Task.CompletedTask,
             },
-            new LoadPlan { Rate = rate, Duration = Seconds(10), Instances = instances },
+            new RatePlan(rate) { Duration = Seconds(10), MaxInstances = instances },
             "Play p99 < 100ms");
 
         Assert.That(result.Iterations.Passed, Is.EqualTo(rate * 10));
         Assert.That(Row(result, "Play").P90Ms, Is.EqualTo(1000).Within(2).Percent);
         Assert.That(Row(result, "Play").P99Ms, Is.EqualTo(1900).Within(2).Percent);
-        Assert.That(result.Reasons[^1], Does.StartWith("The threshold \"Play p99 < 100ms\" broke: p99 was 1,"));
+        Assert.That(result.Reasons.Single(), Does.StartWith("The threshold \"Play p99 < 100ms\" broke: p99 was 1,"));
         Assert.That(result.Health.Single().LatenessP99Ms, Is.LessThan(50), "waiting for a free instance is not Swarm's delay");
     }
 
     [Test]
     public void Starts_that_overflow_the_backlog_or_outlast_the_grace_are_dropped_and_fail_the_run()
     {
-        var plan = Plan(new Script { OnRun = play => play.Pause(1000) }, new LoadPlan { Rate = 10, Duration = Seconds(15), Instances = 1 });
+        var plan = Plan(new Script { OnRun = play => play.Pause(1000) }, new RatePlan(10) { Duration = Seconds(15), MaxInstances = 1 });
         var result = Run(plan with { Grace = Seconds(2.5) });
 
         Assert.That(result.Iterations, Is.EqualTo(new IterationCounts(18, 17, 0, 1, 132)));
@@ -60,7 +60,7 @@ internal sealed class RateLoadTests : EngineFixture
     {
         var plan = Plan(
             new Script { OnRun = play => play.Pause(play.Swarm.Iteration < 20 ? 900 : 50) },
-            new LoadPlan { Rate = 10, Duration = Seconds(3), Instances = 100 },
+            new RatePlan(10) { Duration = Seconds(3), MaxInstances = 100 },
             "Play max < 200ms");
         var result = Run(plan with { Warmup = Seconds(2) });
 
@@ -72,7 +72,7 @@ internal sealed class RateLoadTests : EngineFixture
     {
         var result = Run(
             new Script { OnSetUp = _ => throw new InvalidOperationException("refused") },
-            new LoadPlan { Rate = 5, Duration = Seconds(2), Instances = 1000 });
+            new RatePlan(5) { Duration = Seconds(2) });
 
         Assert.That(result.Iterations.Started, Is.EqualTo(10).Within(1));
         Assert.That((result.Iterations.Passed, result.Iterations.Dropped, result.Verdict), Is.EqualTo((0L, 0L, Verdict.Failed)));
@@ -99,7 +99,7 @@ internal sealed class RateLoadTests : EngineFixture
                 }
             },
         };
-        var result = Run(script, new LoadPlan { Rate = 10, Duration = Seconds(10), Instances = 1000 });
+        var result = Run(script, new RatePlan(10) { Duration = Seconds(10) });
 
         Assert.That(result.Iterations.Passed, Is.InRange(48, 52), "the starts of the first second and of the last four");
         Assert.That(result.Iterations.Started, Is.InRange(100, 130));
@@ -121,7 +121,7 @@ internal sealed class RateLoadTests : EngineFixture
                 }
             },
         };
-        var load = new LoadPlan { Rate = 100 * Environment.ProcessorCount, Duration = Seconds(2.5), Instances = 1000 };
+        var load = new RatePlan(100 * Environment.ProcessorCount) { Duration = Seconds(2.5) };
         var result = await Start(Plan(script, load, "Play p99 < 100ms") with { Grace = TimeSpan.Zero }, TimeProvider.System);
 
         Assert.That(result.Verdict, Is.EqualTo(Verdict.Invalid));

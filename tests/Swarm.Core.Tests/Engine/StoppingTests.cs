@@ -5,7 +5,7 @@ namespace Swarm.Core.Tests.Engine;
 
 internal sealed class StoppingTests : EngineFixture
 {
-    private static readonly LoadPlan AnHour = new() { Instances = 2, Duration = TimeSpan.FromHours(1) };
+    private static readonly LoadPlan AnHour = new LoopingPlan(2) { Duration = TimeSpan.FromHours(1) };
 
     private int _runs;
     private int _tearDowns;
@@ -27,7 +27,7 @@ internal sealed class StoppingTests : EngineFixture
                 Interlocked.Increment(ref _tearDowns);
             },
         };
-        var result = Run(Plan(script, new LoadPlan { Instances = 20, Duration = Seconds(2) }) with { Grace = Seconds(1) });
+        var result = Run(Plan(script, new LoopingPlan(20) { Duration = Seconds(2) }) with { Grace = Seconds(1) });
 
         Assert.That((result.Iterations, _runs, _tearDowns), Is.EqualTo((new IterationCounts(20, 0, 0, 20, 0), 20, 20)));
         Assert.That(result.Reasons, Is.EqualTo(new[] { "No iteration of Play passed; the end of the run cancelled 20." }));
@@ -49,7 +49,7 @@ internal sealed class StoppingTests : EngineFixture
                 release.Wait();
             },
         };
-        var result = Run(Plan(script, new LoadPlan { Iterations = iterations }) with { Grace = Seconds(1) });
+        var result = Run(Plan(script, new LoopingPlan { Iterations = iterations }) with { Grace = Seconds(1) });
         release.Set();
 
         Assert.That((result.Verdict, result.Iterations), Is.EqualTo((Verdict.Failed, new IterationCounts(1, 0, 0, 1, 0))));
@@ -65,7 +65,7 @@ internal sealed class StoppingTests : EngineFixture
         {
             OnRun = play => Task.WhenAll(Task.FromException(new InvalidOperationException("bad")), play.Pause(60_000)),
         };
-        var result = Run(Plan(script, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) });
+        var result = Run(Plan(script, new LoopingPlan { Iterations = 1 }) with { Grace = Seconds(1) });
 
         Assert.That((result.Iterations.Failed, result.Failures.Single().Cause), Is.EqualTo((1L, "InvalidOperationException: bad")));
     }
@@ -74,7 +74,7 @@ internal sealed class StoppingTests : EngineFixture
     public void Iterations_that_are_cut_off_waiting_for_a_push_stay_in_the_percentiles()
     {
         var script = new Script { OnRun = play => play.Swarm.Iteration < 10 ? Task.CompletedTask : play.NewBot().WaitUntil(() => false) };
-        var load = new LoadPlan { Rate = 10, Duration = Seconds(2), Instances = 100 };
+        var load = new RatePlan(10) { Duration = Seconds(2), MaxInstances = 100 };
         var result = Run(Plan(script, load, "Play p90 < 200ms") with { Grace = Seconds(2) });
 
         Assert.That((result.Verdict, result.Iterations.Cancelled), Is.EqualTo((Verdict.Failed, 10L)));
@@ -94,7 +94,7 @@ internal sealed class StoppingTests : EngineFixture
                 await play.Second.WaitUntil(() => play.Swarm.Time.GetUtcNow() >= ends, Seconds(0.2));
             },
         };
-        var result = Run(Plan(script, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) });
+        var result = Run(Plan(script, new LoopingPlan { Iterations = 1 }) with { Grace = Seconds(1) });
 
         Assert.That((result.Iterations.Cancelled, result.Failures.Count), Is.EqualTo((1L, 0)));
     }
@@ -102,7 +102,7 @@ internal sealed class StoppingTests : EngineFixture
     [Test]
     public void A_run_that_waits_for_iterations_which_wait_for_its_end_is_ended()
     {
-        var plan = Plan(new Script { OnRun = play => play.Swarm.UntilStopping() }, new LoadPlan { Instances = 2, Iterations = 10 });
+        var plan = Plan(new Script { OnRun = play => play.Swarm.UntilStopping() }, new LoopingPlan(2) { Iterations = 10 });
 
         Assert.That(Run(plan with { Grace = Seconds(1) }).Reasons, Has.One.EndsWith("Give it a --duration."));
     }
@@ -123,7 +123,7 @@ internal sealed class StoppingTests : EngineFixture
         var result = Run(new RunPlan
         {
             Seed = 1,
-            Scenarios = [Scenario(players, AnHour), Scenario(servers, new LoadPlan(), "Servers") with { IsSupporting = true }],
+            Scenarios = [Scenario(players, AnHour), Scenario(servers, new LoopingPlan(), "Servers") with { IsSupporting = true }],
         });
 
         Assert.That((result.Verdict, _tearDowns), Is.EqualTo((Verdict.Passed, 1)));
@@ -133,7 +133,7 @@ internal sealed class StoppingTests : EngineFixture
     public void A_TearDown_that_never_ends_fails_the_run()
     {
         var result = Run(
-            Plan(new Script { OnTearDown = play => play.Pause(3_600_000) }, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) });
+            Plan(new Script { OnTearDown = play => play.Pause(3_600_000) }, new LoopingPlan { Iterations = 1 }) with { Grace = Seconds(1) });
 
         Assert.That(result.Reasons, Is.EqualTo(new[] { "Play.TearDown failed: TimeoutException: TearDown did not end in time." }));
     }
@@ -153,7 +153,7 @@ internal sealed class StoppingTests : EngineFixture
                 await play.Pause(500);
             },
         };
-        var result = Run(script, AnHour with { Instances = 1 });
+        var result = Run(script, new LoopingPlan(1) { Duration = AnHour.Duration });
 
         Assert.That((result.Verdict, result.Iterations), Is.EqualTo((Verdict.Interrupted, new IterationCounts(10, 10, 0, 0, 0))));
     }
@@ -162,7 +162,7 @@ internal sealed class StoppingTests : EngineFixture
     public void Max_errors_stops_at_that_many()
     {
         var result = Run(
-            Plan(new Script { OnRun = _ => throw new InvalidOperationException() }, AnHour with { Instances = 1 }) with { MaxErrors = 7 });
+            Plan(new Script { OnRun = _ => throw new InvalidOperationException() }, new LoopingPlan(1) { Duration = AnHour.Duration }) with { MaxErrors = 7 });
 
         Assert.That(result.Iterations.Failed, Is.EqualTo(7));
         Assert.That(result.Reasons[0], Is.EqualTo("The run reached --max-errors 7."));

@@ -13,17 +13,13 @@ internal sealed class ScheduleTests
     [TestCase(0.1, 30, 3)]
     [TestCase(1.0 / 3, 9, 3)]
     public void An_even_rate_gives_an_exact_count(double rate, int seconds, int count) =>
-        Assert.That(Starts(new LoadPlan { Rate = rate, Duration = TimeSpan.FromSeconds(seconds) }), Has.Count.EqualTo(count));
+        Assert.That(Starts(new RatePlan(rate) { Duration = TimeSpan.FromSeconds(seconds) }), Has.Count.EqualTo(count));
 
     [Test]
     public void A_ramp_gives_the_area_under_it()
     {
         var second = TimeSpan.FromSeconds(1);
-        var starts = Starts(new LoadPlan
-        {
-            Rate = 0,
-            Stages = [new(10 * second, 100), new(TimeSpan.Zero, 0), new(2 * second, 0), new(TimeSpan.Zero, 50), new(4 * second, 0)],
-        });
+        var starts = Starts(new RatePlan(new StagedShape(0, [new(10 * second, 100), new(TimeSpan.Zero, 0), new(2 * second, 0), new(TimeSpan.Zero, 50), new(4 * second, 0)])));
 
         Assert.That(starts.Count(start => start.Due < 5 * second), Is.EqualTo(125));
         Assert.That(starts.Count(start => start.Due < 12 * second), Is.EqualTo(500));
@@ -33,7 +29,7 @@ internal sealed class ScheduleTests
     [Test]
     public void Poisson_gaps_are_exponential_and_follow_from_the_seed()
     {
-        var plan = new LoadPlan { Rate = 100, Poisson = true, Iterations = 20_000 };
+        var plan = new RatePlan(100) { Poisson = true, Iterations = 20_000 };
         var starts = Starts(plan);
         var gaps = starts.Zip(starts.Skip(1), (one, next) => (next.Due - one.Due).TotalMilliseconds).ToList();
 
@@ -48,7 +44,7 @@ internal sealed class ScheduleTests
             mix =>
             {
                 var (weights, shards, total, poisson) = mix;
-                var plan = new LoadPlan { Rate = 11, Iterations = total, Poisson = poisson };
+                var plan = new RatePlan(11) { Iterations = total, Poisson = poisson };
                 var portions = weights.SelectMany((_, index) =>
                     Enumerable.Range(0, shards)
                         .Select(shard => new Portion(new MixShare(weights, index), new Shard(shard, shards)))).ToList();
@@ -58,6 +54,19 @@ internal sealed class ScheduleTests
                     && taken.Select(starts => (long)starts.Count).SequenceEqual(portions.Select(portion => portion.CountBelow(total)));
             });
 
-    private static List<(long Number, TimeSpan Due)> Starts(LoadPlan plan, Portion portion = null) =>
-        [.. ArrivalSchedule.Of(plan, TimeSpan.Zero, seed: 3, portion ?? new Portion(null, Shard.Whole))];
+    private static LoadTimeline Timeline(RatePlan plan) => new(plan, LoadUnit.StartsPerSecond, TimeSpan.Zero, services: null);
+
+    private static List<(long Number, TimeSpan Due)> Starts(RatePlan plan, Portion portion = null) =>
+        Take(new ArrivalSchedule(plan, Timeline(plan), seed: 3, portion ?? new Portion(null, Shard.Whole)), TimeSpan.FromDays(1));
+
+    private static List<(long Number, TimeSpan Due)> Take(ArrivalSchedule schedule, TimeSpan until)
+    {
+        List<(long Number, TimeSpan Due)> starts = [];
+        while (schedule.TryTake(until, out var number, out var due))
+        {
+            starts.Add((number, due));
+        }
+
+        return starts;
+    }
 }

@@ -81,7 +81,7 @@ internal sealed class RunAggregatorTests
         queued.Record(queuedMs * 1_000_000L);
         var plan = Plan(threshold is null ? [] : [threshold]) with
         {
-            Scenarios = [new("Ping", new LoadPlan { Rate = atRate ? 100 : null })],
+            Scenarios = [new("Ping", atRate ? new RatePlan(100) : new LoopingPlan())],
         };
         var result = Replay(plan, Enumerable.Range(0, 10).Select(second =>
             Snapshot("a", second, 10, slow: 5) with
@@ -123,7 +123,7 @@ internal sealed class RunAggregatorTests
     }
 
     private static RunPlan Plan(params string[] thresholds) =>
-        new() { Seed = 1, Scenarios = [new("Ping", new LoadPlan())], Thresholds = thresholds };
+        new() { Seed = 1, Scenarios = [new("Ping", new LoopingPlan())], Thresholds = thresholds };
 
     private static RunResult Replay(RunPlan plan, IEnumerable<IntervalSnapshot> snapshots, params string[] agents)
     {

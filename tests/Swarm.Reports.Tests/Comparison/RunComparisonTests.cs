@@ -78,7 +78,7 @@ public sealed class RunComparisonTests
     [Test]
     public void Different_plans_are_warned_of_and_their_throughput_is_not_judged()
     {
-        var plan = Baseline.Plan with { Scenarios = [new ScenarioPlan("Play", new LoadPlan { Instances = 5 })] };
+        var plan = Baseline.Plan with { Scenarios = [new ScenarioPlan("Play", new LoopingPlan(5))] };
 
         var comparison = Compare(Baseline, Baseline with { PerSecond = 100, Plan = plan });
 

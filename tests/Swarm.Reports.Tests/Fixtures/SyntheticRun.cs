@@ -29,7 +29,7 @@ internal sealed record SyntheticRun
 
     public IReadOnlyList<FailureGroup> Failures { get; init; } = [];
 
-    public RunPlan Plan { get; init; } = new() { Seed = 1, Scenarios = [new ScenarioPlan("Play", new LoadPlan { Instances = 10 })] };
+    public RunPlan Plan { get; init; } = new() { Seed = 1, Scenarios = [new ScenarioPlan("Play", new LoopingPlan(10))] };
 
     /// <summary>A server with a long tail, whose pace also drifts by a few percent from second to second.</summary>
     public static Func<int, Random, double> Around(double ms) =>

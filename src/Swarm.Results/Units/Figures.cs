@@ -1,7 +1,6 @@
 using System.Globalization;
-using Swarm.Results;
 
-namespace Swarm.Agent.Display;
+namespace Swarm.Results;
 
 /// <summary>Writes numbers for people, the same in every locale.</summary>
 internal static class Figures

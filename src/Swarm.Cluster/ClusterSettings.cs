@@ -11,6 +11,7 @@ internal static class ClusterSettings
         "join", "ADDRESS", "The cluster's silo as HOST[:PORT], or several with commas. The default port is 30000.", HostAddress.ParseList)
     {
         IsTransient = true,
+        LaunchesAgents = true,
     };
 
     public static readonly Setting<string> Key =

@@ -15,12 +15,8 @@ public static class SwarmClusterExtensions
     public static SwarmApp UseCluster(this SwarmApp app)
     {
         ArgumentNullException.ThrowIfNull(app);
-        if (!app.Plugins.OfType<ClusterPlugin>().Any())
-        {
-            app.Verbs.AddRange([new AgentVerb(), new SiloVerb(), new ClusterKeyVerb()]);
-            app.Plugins.Add(new ClusterPlugin());
-        }
-
-        return app;
+        return app.Definition.All<ClusterLauncher>().Any()
+            ? app
+            : app.AddFeatures(new AgentVerb(), new SiloVerb(), new ClusterKeyVerb(), new ClusterLauncher());
     }
 }

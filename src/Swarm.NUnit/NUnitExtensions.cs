@@ -1,3 +1,4 @@
+using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.DependencyInjection.Extensions;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
@@ -15,7 +16,7 @@ public static class NUnitExtensions
     public static SwarmApp UseNUnit(this SwarmApp app)
     {
         ArgumentNullException.ThrowIfNull(app);
-        return app.ConfigureServices(services => services.TryAddSingleton<IStepIsolation, NUnitIsolation>());
+        return app.ConfigureServices(AddIsolation);
     }
 
     /// <summary>
@@ -30,9 +31,11 @@ public static class NUnitExtensions
     {
         ArgumentNullException.ThrowIfNull(app);
         ArgumentNullException.ThrowIfNull(args);
-        var own = app.Copy().UseNUnit();
-        own.ScenarioTypes.RemoveAll(type => type.Name.Equals(typeof(TScenario).Name, StringComparison.OrdinalIgnoreCase));
-        own.AddScenario<TScenario>();
-        return DedicatedThread.Run(() => ScenarioTest.Run(own, typeof(TScenario).Name, args));
+        var (shared, name) = (app.Definition, typeof(TScenario).Name);
+        var others = shared.ScenarioTypes.Where(type => !type.Name.Equals(name, StringComparison.OrdinalIgnoreCase));
+        var own = shared with { ScenarioTypes = [.. others, typeof(TScenario)], Registrations = shared.Registrations.Add(AddIsolation) };
+        return DedicatedThread.Run(() => ScenarioTest.Run(own, name, args));
     }
+
+    private static void AddIsolation(IServiceCollection services) => services.TryAddSingleton<IStepIsolation, NUnitIsolation>();
 }

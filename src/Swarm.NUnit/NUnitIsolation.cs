@@ -3,7 +3,7 @@ using NUnit.Framework;
 using NUnit.Framework.Interfaces;
 using NUnit.Framework.Internal;
 using Swarm.Agent.Display;
-using Swarm.Agent.Running;
+using Swarm.Agent.Redaction;
 using Swarm.Core.Scenarios;
 
 namespace Swarm.NUnit;

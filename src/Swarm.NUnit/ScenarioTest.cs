@@ -3,8 +3,10 @@ using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
-using Swarm.Agent.Repro;
 using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
+using Swarm.Agent.Stories;
+using Swarm.Agent.Verbs;
 using Swarm.Results;
 
 namespace Swarm.NUnit;
@@ -14,7 +16,7 @@ internal static class ScenarioTest
 {
     private const int MessageWidth = 120;
 
-    public static void Run(SwarmApp app, string scenario, string[] args)
+    public static void Run(AppDefinition app, string scenario, string[] args)
     {
         // Taken now: on a scenario's threads, the current context is that of a step.
         var terminal = new Terminal(TestContext.Out, TestContext.Out);
@@ -22,7 +24,7 @@ internal static class ScenarioTest
             .Read(new RunVerb(), [scenario, .. args], TestContext.CurrentContext.CancellationToken);
         try
         {
-            Judge(Execute(invocation, scenario), keepsFolder: invocation.Flags.Has(RunSettings.Out));
+            Judge(Execute(invocation, scenario), keepsFolder: invocation.Flags.Has(GeneralSettings.Out));
         }
         catch (UsageException refused)
         {
@@ -30,19 +32,19 @@ internal static class ScenarioTest
         }
     }
 
-    private static RunOutcome Execute(Invocation invocation, string scenario)
+    private static ExplainedResult Execute(Invocation invocation, string scenario)
     {
         // A variable is the same for every test, so here it names the parent of their folders.
-        var parent = invocation.Variables.Get(RunSettings.Out)
+        var parent = invocation.Variables.Get(GeneralSettings.Out)
             ?? Path.Combine(TestContext.CurrentContext.WorkDirectory, ResultFolder.DefaultParent);
-        invocation = invocation with { Variables = invocation.Variables.With(RunSettings.Out, ResultFolder.NewPath(parent, scenario)) };
-        var request = RunPlanner.Plan(invocation);
-        request = request with { Settings = SettingValues.Empty.With(StoriesPlugin.Strict, "true").Under(request.Settings) };
-        using var session = RunSession.Open(invocation, request);
-        return session.Execute(request, new RunOptions());
+        invocation = invocation with { Variables = invocation.Variables.With(GeneralSettings.Out, ResultFolder.NewPath(parent, scenario)) };
+        var strict = SettingValues.Empty.With(StoriesFeature.Strict, "true");
+        var run = Planner.Plan(invocation).With(request => request with { Settings = strict.Under(request.Settings) });
+        using var session = BackendSession.Open(invocation, run);
+        return session.Execute(run, new ExecutionOptions());
     }
 
-    private static void Judge(RunOutcome outcome, bool keepsFolder)
+    private static void Judge(ExplainedResult outcome, bool keepsFolder)
     {
         if (outcome.Result.Verdict == Verdict.Passed)
         {
@@ -61,7 +63,7 @@ internal static class ScenarioTest
 
         IEnumerable<Line> message =
         [
-            .. RunSummary.VerdictOf(outcome.Result, MessageWidth),
+            .. ResultSummary.VerdictOf(outcome.Result, MessageWidth),
             .. FailureLines.Of(outcome, MessageWidth),
             .. outcome.Footnotes.Select(note => new Line(note)),
         ];

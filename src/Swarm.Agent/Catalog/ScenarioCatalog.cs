@@ -6,9 +6,9 @@ namespace Swarm.Agent.Catalog;
 /// <summary>An app's scenarios, by class name in any letter case. Those that only support others are in it too.</summary>
 internal sealed class ScenarioCatalog
 {
-    public ScenarioCatalog(SwarmApp app)
+    public ScenarioCatalog(IEnumerable<Type> added)
     {
-        var types = app.ScenarioTypes.Distinct().ToList();
+        var types = added.Distinct().ToList();
         for (var i = 0; i < types.Count; i++)
         {
             var supporters = types[i].GetCustomAttributes<SupportedByAttribute>().Select(support => support.Scenario);

@@ -3,6 +3,8 @@ using System.Globalization;
 using System.Reflection;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Planning;
+using Swarm.Results;
 
 namespace Swarm.Agent.Catalog;
 

@@ -1,6 +1,6 @@
 using System.ComponentModel.DataAnnotations;
 using System.Reflection;
-using Swarm.Agent.Running;
+using Swarm.Agent.Redaction;
 
 namespace Swarm.Agent.Catalog;
 

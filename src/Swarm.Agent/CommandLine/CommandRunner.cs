@@ -1,13 +1,14 @@
 using System.Reflection;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
-using Swarm.Agent.Running;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Redaction;
 using Swarm.Results;
 
 namespace Swarm.Agent.CommandLine;
 
 /// <summary>Takes a command line to its verb, and whatever goes wrong to a message and an exit code.</summary>
-internal sealed class CommandRunner(SwarmApp app, Terminal terminal, IReadOnlyDictionary<string, string> variables)
+internal sealed class CommandRunner(AppDefinition app, Terminal terminal, IReadOnlyDictionary<string, string> variables)
 {
     private static readonly string[] HelpFlags = ["--help", "-h", "-?", "/?"];
 
@@ -41,7 +42,7 @@ internal sealed class CommandRunner(SwarmApp app, Terminal terminal, IReadOnlyDi
     {
         var problems = new Problems();
         List<Setting> settings = [.. verb.FlagGroups(app).SelectMany(group => group.Settings)];
-        List<Setting> known = [.. SettingGroup.AllOfRun(app).Union(app.Verbs.SelectMany(any => any.Flags))];
+        List<Setting> known = [.. app.Settings.Union(app.All<Verb>().SelectMany(any => any.Flags))];
         var (arguments, flags) = new FlagReader(verb, settings, known, problems).Read(args);
         if (verb.RunsScenarios)
         {
@@ -69,8 +70,8 @@ internal sealed class CommandRunner(SwarmApp app, Terminal terminal, IReadOnlyDi
                 terminal.Write(Help.OfApp(app, terminal.Width));
                 return UsageException.ExitCode;
             case ["--version"]:
-                terminal.WriteLine(
-                    "Swarm " + typeof(SwarmApp).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()?.InformationalVersion);
+                var version = typeof(Verb).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>();
+                terminal.WriteLine($"Swarm {version?.InformationalVersion}");
                 return 0;
             case [var first, ..] when first == "help" || HelpFlags.Contains(first):
                 terminal.Write(args.Count > 1 ? Help.OfVerb(app, Find(args[1]), terminal.Width) : Help.OfApp(app, terminal.Width));
@@ -94,14 +95,15 @@ internal sealed class CommandRunner(SwarmApp app, Terminal terminal, IReadOnlyDi
     }
 
     private Verb Find(string name) =>
-        app.Verbs.Find(verb => verb.Name.Equals(name, StringComparison.OrdinalIgnoreCase)) ?? throw new UsageException(NoVerb(name));
+        app.All<Verb>().FirstOrDefault(verb => verb.Name.Equals(name, StringComparison.OrdinalIgnoreCase))
+            ?? throw new UsageException(NoVerb(name));
 
     private string NoVerb(string name)
     {
-        var verbs = app.Verbs.Select(verb => verb.Name);
+        var verbs = app.All<Verb>().Select(verb => verb.Name);
         var isScenario = app.ScenarioTypes.Exists(type => type.Name.Equals(name, StringComparison.OrdinalIgnoreCase));
         return isScenario ? $"\"{name}\" is a scenario. Write run {name}."
             : name.StartsWith('-') ? $"The verb comes first: one of {string.Join(", ", verbs)}."
-            : ClusterWords.Explain(name) ?? $"There is no verb \"{name}\".{Problems.Suggest(name, verbs)}";
+            : MissingClusterHint.Explain(name) ?? $"There is no verb \"{name}\".{Problems.Suggest(name, verbs)}";
     }
 }

@@ -1,5 +1,6 @@
 using System.CommandLine;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Redaction;
 using Swarm.Results;
 
 namespace Swarm.Agent.CommandLine;
@@ -112,13 +113,13 @@ internal sealed class FlagReader(Verb verb, IReadOnlyList<Setting> settings, IRe
         }
 
         var nearest = NearestName.Find(name, settings.SelectMany(setting => setting.Aliases.Prepend(setting.Flag)).Append("--help"));
-        problems.Add(ClusterWords.Explain(name) ?? $"{verb.Name} has no flag {name}. Did you mean {nearest}?");
+        problems.Add(MissingClusterHint.Explain(name) ?? $"{verb.Name} has no flag {name}. Did you mean {nearest}?");
         var meant = settings.FirstOrDefault(setting => setting.Flag == nearest || setting.Aliases.Contains(nearest));
         if (meant is not null)
         {
             problems.Refused.Add(meant);
         }
 
-        return meant is not Setting<bool> || ClusterWords.Explain(name) is not null;
+        return meant is not Setting<bool> || MissingClusterHint.Explain(name) is not null;
     }
 }

@@ -1,5 +1,6 @@
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
+using Swarm.Agent.Planning;
 
 namespace Swarm.Agent.CommandLine;
 
@@ -9,17 +10,17 @@ internal static class Help
     private const int VerbColumn = 15;
     private const int FlagColumn = 30;
 
-    public static IEnumerable<Line> OfApp(SwarmApp app, int width) =>
+    public static IEnumerable<Line> OfApp(AppDefinition app, int width) =>
     [
         new("Swarm tests a game backend with swarms of bots."),
-        .. Section("Verbs", app.Verbs.SelectMany(verb => Entry(verb.Name, verb.Description, VerbColumn, width))),
-        .. Section("Examples", app.Verbs.SelectMany(verb => verb.Examples.Take(1)).Select(example => new Line("  " + example))),
+        .. Section("Verbs", app.All<Verb>().SelectMany(verb => Entry(verb.Name, verb.Description, VerbColumn, width))),
+        .. Section("Examples", app.All<Verb>().Select(verb => new Line("  " + verb.Examples[0]))),
         Line.Blank,
         new("VERB --help shows a verb's flags."),
         new("Exit codes: 0 passed, 1 failed, 2 refused, 3 invalid, 130 interrupted."),
     ];
 
-    public static IEnumerable<Line> OfVerb(SwarmApp app, Verb verb, int width)
+    public static IEnumerable<Line> OfVerb(AppDefinition app, Verb verb, int width)
     {
         var groups = verb.FlagGroups(app).Where(group => group.Settings.Count > 0).ToList();
         string?[] usage = [verb.Name, verb.Arguments?.Usage, groups.Count > 0 ? "[flags]" : null];

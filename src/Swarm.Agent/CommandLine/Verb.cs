@@ -1,9 +1,10 @@
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Planning;
 
 namespace Swarm.Agent.CommandLine;
 
 /// <summary>One command of the agent, such as <c>run</c>.</summary>
-internal abstract class Verb
+internal abstract class Verb : IFeature
 {
     public abstract string Name { get; }
 
@@ -32,7 +33,7 @@ internal abstract class Verb
     public abstract int Run(Invocation invocation);
 
     /// <summary>All the flags that it takes, each once.</summary>
-    public IEnumerable<SettingGroup> FlagGroups(SwarmApp app) => SettingGroup.OfRun(app)
+    public IEnumerable<SettingGroup> FlagGroups(AppDefinition app) => app.SettingGroups
         .Where(group => RunsScenarios && (TakesLoad || group != LoadSettings.Group))
         .Select(group => group with { Settings = [.. group.Settings.ExceptBy(Flags.Select(own => own.Name), setting => setting.Name)] })
         .Prepend(new SettingGroup("Flags", Flags));

@@ -22,17 +22,18 @@ internal sealed class ConfigFile
 
     private string Name => Path.GetFileName(_path);
 
-    public static IReadOnlyList<Setting> SettingsOf(SwarmApp app) =>
-        [PlanSettings.Mix, .. SettingGroup.AllOfRun(app).Except(RunSettings.NotInFile)];
+    public static IReadOnlyList<Setting> SettingsOf(IEnumerable<Setting> ofRun) =>
+        [PlanSettings.Mix, .. ofRun.Except(GeneralSettings.NotInFile)];
 
-    public static string? Find(SettingValues command) => command.Get(RunSettings.Config)
+    public static string? Find(SettingValues command) => command.Get(GeneralSettings.Config)
         ?? new[] { Environment.CurrentDirectory, AppContext.BaseDirectory }.Select(folder => Path.Combine(folder, DefaultName))
             .FirstOrDefault(File.Exists);
 
     /// <summary>The layers of the file and environment that <paramref name="command"/> picks, weakest first.</summary>
-    public static IReadOnlyList<Layer> Read(SettingValues command, SwarmApp app, IReadOnlyList<string> scenarios, Problems problems)
+    public static IReadOnlyList<Layer> Read(
+        SettingValues command, IEnumerable<Setting> ofRun, IReadOnlyList<string> scenarios, Problems problems)
     {
-        var environment = command.Get(RunSettings.Env);
+        var environment = command.Get(GeneralSettings.Env);
         if (Find(command) is not { } path)
         {
             if (environment is not null)
@@ -45,7 +46,7 @@ internal sealed class ConfigFile
             return [];
         }
 
-        var file = new ConfigFile(path, SettingsOf(app), scenarios, problems);
+        var file = new ConfigFile(path, SettingsOf(ofRun), scenarios, problems);
         if (!problems.Try(path, () => file.ReadBlock(JsonFile.Read(path), "", file._common)))
         {
             problems.Refused.UnionWith(file._settings);
@@ -101,7 +102,7 @@ internal sealed class ConfigFile
             else
             {
                 _problems.Add(
-                    Match(key, RunSettings.NotInFile) is { } own ? $"{origin} cannot be in the file. Use {own.Flag} or {own.Variable}."
+                    Match(key, GeneralSettings.NotInFile) is { } own ? $"{origin} cannot be in the file. Use {own.Flag} or {own.Variable}."
                     : Match(key, _settings) is not null ? $"{origin} holds for the whole run. Move it out of the scenario's block."
                     : $"{origin} is not a known key.{Problems.Suggest(key, settings.Select(known => known.Key).Concat(sections))}");
             }

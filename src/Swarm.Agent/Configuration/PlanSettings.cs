@@ -1,3 +1,4 @@
+using Swarm.Agent.Planning;
 using Swarm.Results;
 
 namespace Swarm.Agent.Configuration;
@@ -13,8 +14,8 @@ internal static class PlanSettings
             text => text)
         { Shape = SettingShape.Map, Key = "options" };
 
-    public static readonly Setting<string> Thresholds =
-        new("threshold", "LIMIT", "Fail the run unless this holds, such as \"Ping p99 < 100ms\".", CheckThreshold)
+    public static readonly Setting<Threshold> Thresholds =
+        new("threshold", "LIMIT", "Fail the run unless this holds, such as \"Ping p99 < 100ms\".", ParseThreshold)
         { Shape = SettingShape.List, Key = "thresholds" };
 
     public static readonly Setting<bool> AbortOnBreach = Setting.Switch("abort-on-breach", "Stop as soon as a threshold is broken.");
@@ -45,9 +46,9 @@ internal static class PlanSettings
     public static readonly IReadOnlyList<Setting> OfScenario =
         [.. LoadSettings.Group.Settings, Set, Thresholds, MaxErrors, Warmup, Grace, SupportedBy];
 
-    private static string CheckThreshold(string text)
+    private static Threshold ParseThreshold(string text)
     {
         // Text that was copied from a wiki has no-break spaces, and no operation's name would match them.
-        return ThresholdParser.Parse(text.Replace('\u00a0', ' ')).Expression;
+        return ThresholdParser.Parse(text.Replace('\u00a0', ' '));
     }
 }

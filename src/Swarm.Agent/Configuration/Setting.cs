@@ -30,6 +30,9 @@ internal abstract record Setting(string Name, string ValueName, string Descripti
     /// <summary>About how one run is watched or hosted rather than what it does, so a rerun of a stored run does not inherit it.</summary>
     public bool IsTransient { get; init; }
 
+    /// <summary>Giving it puts the run's instances into other processes, which the feature that has this setting launches.</summary>
+    public bool LaunchesAgents { get; init; }
+
     /// <summary>Splits a map's entry into key and value; null if it is not written as <see cref="ValueName"/> shows.</summary>
     public Func<string, (string Key, string Text)?> SplitEntry { get; init; } = entry => SplitAt(entry, '=');
 
@@ -86,7 +89,7 @@ internal abstract record Setting(string Name, string ValueName, string Descripti
         string.Concat(name.Split('-').Select((word, index) => index == 0 ? word : char.ToUpperInvariant(word[0]) + word[1..]));
 
     /// <exception cref="FormatException">The text is no value of this setting.</exception>
-    public abstract void Check(string text);
+    public abstract object? Read(string text);
 }
 
 /// <summary>A setting and how its text is read.</summary>
@@ -97,7 +100,7 @@ internal abstract record Setting(string Name, string ValueName, string Descripti
 internal sealed record Setting<T>(string Name, string ValueName, string Description, Func<string, T> Parse)
     : Setting(Name, ValueName, Description)
 {
-    public override void Check(string text) => Parse(text);
+    public override object? Read(string text) => Parse(text);
 }
 
 /// <summary>How many values a setting takes.</summary>

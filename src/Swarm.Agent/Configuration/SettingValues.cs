@@ -1,6 +1,6 @@
 namespace Swarm.Agent.Configuration;
 
-/// <summary>Values that have been checked, as text, so that they can be stored or sent to another agent as JSON.</summary>
+/// <summary>The values of some settings. They are stored, and sent to other agents, as JSON of their text.</summary>
 internal sealed record SettingValues(IReadOnlyList<SettingValue> Values)
 {
     public static readonly SettingValues Empty = new([]);
@@ -8,12 +8,12 @@ internal sealed record SettingValues(IReadOnlyList<SettingValue> Values)
     public bool Has(Setting setting) => Of(setting).Any();
 
     /// <summary>The value, or the type's default if it was not set.</summary>
-    public T? Get<T>(Setting<T> setting) => Of(setting).LastOrDefault() is { } value ? setting.Parse(value.Text) : default;
+    public T? Get<T>(Setting<T> setting) => Of(setting).LastOrDefault() is { } value ? value.As(setting) : default;
 
-    public IReadOnlyList<T> List<T>(Setting<T> setting) => [.. Of(setting).Select(value => setting.Parse(value.Text))];
+    public IReadOnlyList<T> List<T>(Setting<T> setting) => [.. Of(setting).Select(value => value.As(setting))];
 
     public IReadOnlyDictionary<string, T> Map<T>(Setting<T> setting) =>
-        Of(setting).ToDictionary(value => value.Key, value => setting.Parse(value.Text), StringComparer.OrdinalIgnoreCase);
+        Of(setting).ToDictionary(value => value.Key, value => value.As(setting), StringComparer.OrdinalIgnoreCase);
 
     public IEnumerable<SettingValue> Of(Setting setting) => Values.Where(value => value.Setting == setting.Name);
 
@@ -26,11 +26,4 @@ internal sealed record SettingValues(IReadOnlyList<SettingValue> Values)
     /// <summary>These values, except where <paramref name="stronger"/> has its own.</summary>
     public SettingValues Under(SettingValues stronger) =>
         new([.. Values.Where(value => !stronger.Values.Any(value.HasSamePlace)), .. stronger.Values]);
-}
-
-/// <summary>One value of the setting with that name. Only a map's values have a <paramref name="Key"/>.</summary>
-internal sealed record SettingValue(string Setting, string Text, string Key = "")
-{
-    public bool HasSamePlace(SettingValue other) =>
-        Setting == other.Setting && Key.Equals(other.Key, StringComparison.OrdinalIgnoreCase);
 }

@@ -1,4 +1,5 @@
 using System.Net;
+using Swarm.Agent.Redaction;
 using Swarm.Results;
 
 namespace Swarm.Agent.Configuration;

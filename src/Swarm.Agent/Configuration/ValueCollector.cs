@@ -31,9 +31,17 @@ internal sealed class ValueCollector(Problems problems, string? folder = null)
     public void AddEntry(Setting setting, string key, string text, string origin)
     {
         origin = key.Length == 0 ? origin : $"{origin} {key}";
+        if (setting.IsPath && text.Contains('\0', StringComparison.Ordinal))
+        {
+            Refuse(setting, $"{origin} \"{text}\" is not a path.");
+            return;
+        }
+
+        var isPath = setting.IsPath && !string.IsNullOrWhiteSpace(text);
+        var value = new SettingValue(setting.Name, isPath ? Path.GetFullPath(text, folder ?? Environment.CurrentDirectory) : text, key);
         try
         {
-            setting.Check(text);
+            value.Parse(setting);
         }
         catch (FormatException error)
         {
@@ -41,14 +49,6 @@ internal sealed class ValueCollector(Problems problems, string? folder = null)
             return;
         }
 
-        if (setting.IsPath && text.Contains('\0', StringComparison.Ordinal))
-        {
-            Refuse(setting, $"{origin} \"{text}\" is not a path.");
-            return;
-        }
-
-        var value =
-            new SettingValue(setting.Name, setting.IsPath ? Path.GetFullPath(text, folder ?? Environment.CurrentDirectory) : text, key);
         if (setting.Shape == SettingShape.List || _values.Find(value.HasSamePlace) is not { } earlier)
         {
             _values.Add(value);

@@ -1,4 +1,3 @@
-using Swarm.Agent.Running;
 using Swarm.Results;
 
 namespace Swarm.Agent.Display;
@@ -10,7 +9,7 @@ internal static class FailureLines
     private const int MessageLines = 12;
     private const string Indent = "    ";
 
-    public static IEnumerable<Line> Of(RunOutcome outcome, int width)
+    public static IEnumerable<Line> Of(ExplainedResult outcome, int width)
     {
         var failures = outcome.Result.Failures.OrderBy(failure => failure.Allowed).ToList();
         if (failures.Count == 0)

@@ -1,3 +1,4 @@
+using Swarm.Agent.Configuration;
 using Swarm.Results;
 
 namespace Swarm.Agent.Display;
@@ -45,7 +46,7 @@ internal sealed class Progress(Terminal terminal)
             Line.Blank,
             new(bar, Tone.Heading),
             .. Line.Wrap(Status(current), width),
-            .. RunSummary.Thresholds(current.Thresholds.Where(threshold => threshold.Status != ThresholdStatus.NoData), width),
+            .. ResultSummary.Thresholds(current.Thresholds.Where(threshold => threshold.Status != ThresholdStatus.NoData), width),
             .. current.Failures.Take(FailuresShown)
                 .Select(failure => new Line($"{FailureLines.Headline(failure)}: {failure.Cause}", Tone.Bad)),
             Line.Blank,
@@ -95,7 +96,7 @@ internal sealed class Progress(Terminal terminal)
         var slowest = current.Operations.Where(operation => operation.Kind == OperationKind.Iteration).Max(operation => operation.P99Ms);
         return $"{Figures.Count(Level(GaugeNames.Instances), "instance")}, {Figures.Count(Level(GaugeNames.Bots), "bot")}"
             + (Level(GaugeNames.QueuedStarts) is > 0 and var waiting ? $", {Figures.Count(waiting)} queued" : "")
-            + $"; {RunSummary.Describe(counts)}; "
+            + $"; {ResultSummary.Describe(counts)}; "
                 + $"{Figures.Number(_rate)}/s{(slowest is null ? "" : $", p99 {Figures.Milliseconds(slowest)}")}";
     }
 }

@@ -1,5 +1,4 @@
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Running;
 using Swarm.Core.Health;
 using Swarm.Results;
 
@@ -11,8 +10,8 @@ internal static class DescriptorBudget
     private const int Reserved = ProcessRoom.ReservedDescriptors;
 
     /// <summary>Checks a request that this process is to host.</summary>
-    public static string? ProblemHere(RunRequest request, SwarmApp app, TransportOptions transport) =>
-        app.Plugins.Any(plugin => plugin.Hosts(request)) ? null : ProblemWith(request, transport, DescriptorLimit.Read());
+    public static string? ProblemHere(RunRequest request, AppDefinition app, TransportOptions transport) =>
+        app.LauncherOf(request) is not null ? null : ProblemWith(request, transport, DescriptorLimit.Read());
 
     public static string? ProblemWith(RunRequest request, TransportOptions transport, long? limit)
     {
@@ -20,7 +19,7 @@ internal static class DescriptorBudget
             target.Url.Scheme != "memory" && !(transport.ShareGrpcConnections && target.Url.Scheme is "grpc" or "grpcs"));
 
         var instances = request.Plan.Scenarios.Sum(plan => (long)Supporters.ShareOf(plan.Load, plan.Load.StandingInstances))
-            / (request.Settings.Get(RunSettings.Shard)?.Count ?? 1);
+            / (request.Settings.Get(GeneralSettings.Shard)?.Count ?? 1);
         return opensSockets && instances + Reserved > limit
             ? $"{Figures.Count(instances)} instances need a socket each, "
                 + $"and this process may open only {Figures.Count(limit.Value)} files and sockets, "

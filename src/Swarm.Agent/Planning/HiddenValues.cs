@@ -1,8 +1,7 @@
 using Swarm.Abstractions;
 using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Hosting;
-using Swarm.Agent.Running;
+using Swarm.Agent.Redaction;
 using Swarm.Results;
 
 namespace Swarm.Agent.Planning;
@@ -13,10 +12,9 @@ internal static class HiddenValues
     private static readonly string[] PlainHeaders =
         ["Accept", "Accept-Encoding", "Accept-Language", "Content-Type", "Host", "Origin", "User-Agent"];
 
-    public static Secrets SecretsOf(RunRequest request, SwarmApp app)
+    public static Secrets SecretsOf(RunRequest request, AppDefinition app, AgentServices services)
     {
-        using var services = AgentServices.ForChecks(app, request.Settings);
-        var (catalog, transport) = (new ScenarioCatalog(app), services.Transport);
+        var (catalog, transport) = (new ScenarioCatalog(app.ScenarioTypes), services.Transport);
         var options = request.Plan.Scenarios.SelectMany(plan => catalog.Get(plan.Name).SecretsOf(plan.Options, services.Provider));
         IEnumerable<string> guesses =
         [
@@ -27,9 +25,9 @@ internal static class HiddenValues
         return new Secrets(options.Concat(guesses.Where(guess => guess.Length >= SecretText.ShortestGuess)));
     }
 
-    public static RunRequest Hide(RunRequest request, SwarmApp app)
+    public static RunRequest Hide(RunRequest request, AppDefinition app)
     {
-        var catalog = new ScenarioCatalog(app);
+        var catalog = new ScenarioCatalog(app.ScenarioTypes);
         var scenarios = request.Plan.Scenarios.Select(plan => plan with
         {
             Options = plan.Options.ToDictionary(
@@ -45,9 +43,10 @@ internal static class HiddenValues
     }
 
     /// <summary>The stored values, with hidden and transient ones taken from <paramref name="current"/>.</summary>
-    public static SettingValues Restore(SettingValues stored, SettingValues current, SettingValues flags, SwarmApp app, Problems problems)
+    public static SettingValues Restore(
+        SettingValues stored, SettingValues current, SettingValues flags, AppDefinition app, Problems problems)
     {
-        var settings = SettingGroup.AllOfRun(app).ToDictionary(setting => setting.Name);
+        var settings = app.Settings.ToDictionary(setting => setting.Name);
         var values = new ValueCollector(problems);
         foreach (var value in stored.Values)
         {
@@ -71,7 +70,7 @@ internal static class HiddenValues
             new SettingValues([.. current.Values.Where(value => settings.GetValueOrDefault(value.Setting) is { IsTransient: true })]));
     }
 
-    public static ScenarioPlan Restore(ScenarioPlan stored, ScenarioInfo scenario, Sources sources, Problems problems)
+    public static ScenarioPlan Restore(ScenarioPlan stored, ScenarioInfo scenario, SettingSources sources, Problems problems)
     {
         var current = OptionValues.Of(scenario, sources.Of(scenario));
         var options = OptionValues.Of(scenario, [sources.Layers[^1]]);
@@ -96,10 +95,10 @@ internal static class HiddenValues
     private static bool IsSecret(ScenarioInfo scenario, string option) => scenario.FindOption(option) is { IsSecret: true };
 
     // Nothing declares the local backend's options, so their names have to tell.
-    private static bool IsSecret(SettingValue value, SwarmApp app) =>
+    private static bool IsSecret(SettingValue value, AppDefinition app) =>
         OptionValues.IsForServer(value) ? IsSecretForServer(value.Key)
         : value.Setting == TransportSettings.Headers.Name ? !IsPlainHeader(value.Key)
-        : SettingGroup.AllOfRun(app).Any(setting => setting.IsSecret && setting.Name == value.Setting);
+        : app.Settings.Any(setting => setting.IsSecret && setting.Name == value.Setting);
 
     // In a message a key is mostly what something is looked up by, but a server's options are its signing and encryption keys.
     private static bool IsSecretForServer(string name) =>

@@ -1,6 +1,7 @@
 using System.Numerics;
 using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Redaction;
 
 namespace Swarm.Agent.Planning;
 

@@ -30,7 +30,7 @@ internal static class OptionValues
     /// <summary>
     /// A key of the command must be for a scenario of this run. The file serves many runs, so there any scenario will do.
     /// </summary>
-    public static void CheckKeys(Sources sources, IReadOnlyList<ScenarioInfo> running, Problems problems)
+    public static void CheckKeys(SettingSources sources, IReadOnlyList<ScenarioInfo> running, Problems problems)
     {
         foreach (var layer in sources.Layers.Where(layer => running.Count > 0 || !layer.IsOfCommand))
         {

@@ -1,9 +1,7 @@
 using System.ComponentModel.DataAnnotations;
 using Swarm.Agent.Catalog;
-using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Hosting;
-using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
 using Swarm.Core.Blackboard;
 
 namespace Swarm.Agent.Planning;
@@ -11,12 +9,13 @@ namespace Swarm.Agent.Planning;
 /// <summary>Finds what only shows once the user's services and scenario objects exist, or the whole request does.</summary>
 internal static class RequestCheck
 {
-    public static void Run(Invocation invocation, RunRequest request)
+    /// <exception cref="UsageException">Something is wrong, here or in what the invocation had gathered before.</exception>
+    public static PreparedRun Prepare(Invocation invocation, RunRequest request)
     {
         var (app, problems) = (invocation.App, invocation.Problems);
-        app.Plugins.ForEach(plugin => plugin.Check(request, problems));
+        app.All<ISettingsFeature>().ToList().ForEach(feature => feature.Check(request, problems));
         ThresholdList.ProblemsWith(request.Plan).ToList().ForEach(problems.Add);
-        if (request.Settings.Get(RunSettings.Out) is { } folder && ResultFolder.ProblemWith(folder) is { } taken)
+        if (request.Settings.Get(GeneralSettings.Out) is { } folder && ResultFolder.ProblemWith(folder) is { } taken)
         {
             problems.Add(taken);
         }
@@ -28,19 +27,20 @@ internal static class RequestCheck
             problems.Add("--abort-on-breach has no threshold to watch. Add --threshold.");
         }
 
+        PreparedRun? prepared = null;
         try
         {
             using var services = AgentServices.ForChecks(app, request.Settings);
             var transport = services.Transport;
-            var catalog = new ScenarioCatalog(app);
-            var secrets = HiddenValues.SecretsOf(request, app);
+            var catalog = new ScenarioCatalog(app.ScenarioTypes);
+            prepared = PreparedRun.Of(app, request, services);
             IEnumerable<string> found =
             [
                 .. transport.Validate(),
                 .. request.Plan.Scenarios.SelectMany(plan => OfScenario(catalog.Get(plan.Name), plan.Options, services.Provider)),
                 .. OfBackend(invocation, transport),
             ];
-            found.Select(secrets.Redact).ToList().ForEach(problems.Add);
+            found.Select(prepared.Secrets.Redact).ToList().ForEach(problems.Add);
             if (DescriptorBudget.ProblemHere(request, app, transport) is { } tooMany)
             {
                 problems.Add(tooMany);
@@ -50,11 +50,14 @@ internal static class RequestCheck
         {
             refused.Problems.ToList().ForEach(problems.Add);
         }
+
+        problems.ThrowIfAny();
+        return prepared!;
     }
 
     private static IEnumerable<string> OfBackend(Invocation invocation, TransportOptions transport) =>
         from value in invocation.Settings.Values
-        where OptionValues.IsForServer(value) && !RunSession.StartsBackend(invocation.App, transport)
+        where OptionValues.IsForServer(value) && !invocation.App.StartsBackend(transport)
         select invocation.App.StartLocalBackend is null
             ? $"--set {value.Key} is for a local backend, and this agent has none. Remove it."
             : $"--set {value.Key} is for the local backend, which is not started when a target is given. Remove one of the two.";

@@ -7,7 +7,7 @@ namespace Swarm.Agent.Planning;
 /// <summary>Works out which scenarios stand beside those that a run names, and how many instances of each.</summary>
 internal static class Supporters
 {
-    public static IReadOnlyList<ScenarioPlan> Of(IReadOnlyList<ScenarioPlan> named, Sources sources, Problems problems)
+    public static IReadOnlyList<ScenarioPlan> Of(IReadOnlyList<ScenarioPlan> named, SettingSources sources, Problems problems)
     {
         var needs = new List<(ScenarioInfo Supporter, int Least, int ForInstances)>();
         var pending = new Queue<(ScenarioInfo Scenario, int Instances)>(
@@ -47,7 +47,7 @@ internal static class Supporters
         load.Share is { } share ? (int)Math.Ceiling((double)instances * share.Weights[share.Index] / share.Weights.Sum()) : instances;
 
     private static IEnumerable<(ScenarioInfo Supporter, int Least, int ForInstances)> NeedsOf(
-        ScenarioInfo scenario, int instances, Sources sources, Problems problems)
+        ScenarioInfo scenario, int instances, SettingSources sources, Problems problems)
     {
         var given = Layer.Merge(sources.Of(scenario)).Map(PlanSettings.SupportedBy);
         foreach (var (name, count) in given)

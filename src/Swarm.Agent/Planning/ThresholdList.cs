@@ -10,10 +10,11 @@ namespace Swarm.Agent.Planning;
 internal static class ThresholdList
 {
     /// <param name="layers">Weakest first.</param>
-    public static IReadOnlyList<string> Of(IEnumerable<Layer> layers) =>
-        layers.Select(layer => layer.Values.List(PlanSettings.Thresholds)).Aggregate((IReadOnlyList<string>)[], Merge);
+    public static IEnumerable<string> Of(IEnumerable<Layer> layers) =>
+        layers.Select(layer => layer.Values.List(PlanSettings.Thresholds)).Aggregate((IReadOnlyList<Threshold>)[], Merge)
+            .Select(threshold => threshold.Expression);
 
-    public static IReadOnlyList<string> Merge(IReadOnlyList<string> weaker, IReadOnlyList<string> stronger) =>
+    public static IReadOnlyList<Threshold> Merge(IEnumerable<Threshold> weaker, IReadOnlyList<Threshold> stronger) =>
         [.. weaker.Where(threshold => !stronger.Select(FigureOf).Contains(FigureOf(threshold))), .. stronger.Distinct()];
 
     public static IEnumerable<string> ProblemsWith(RunPlan plan)
@@ -26,9 +27,6 @@ internal static class ThresholdList
                 + $"which is not in this run.{Problems.Suggest(threshold.Scenario!, names)}";
     }
 
-    private static object FigureOf(string expression)
-    {
-        var limit = ThresholdParser.Parse(expression);
-        return (limit.Subject, limit.Figure, limit.Percentile, limit.Unit, limit.Comparison[0], limit.WindowSeconds, limit.Scenario);
-    }
+    private static object FigureOf(Threshold limit) =>
+        (limit.Subject, limit.Figure, limit.Percentile, limit.Unit, limit.Comparison[0], limit.WindowSeconds, limit.Scenario);
 }

@@ -1,4 +1,4 @@
-using Swarm.Agent.Display;
+using Swarm.Agent.Running;
 using Swarm.Results;
 
 namespace Swarm.Agent.Reports;
@@ -13,7 +13,7 @@ internal static class PlanFacts
 
     public static IReadOnlyList<PlanFact> Of(RunPlan plan) =>
     [
-        .. plan.Scenarios.Select(scenario => new PlanFact(scenario.Name, RunHeading.Describe(scenario with { Options = NoOptions }))),
+        .. plan.Scenarios.Select(scenario => new PlanFact(scenario.Name, PlanHeading.Describe(scenario with { Options = NoOptions }))),
         .. plan.Scenarios.SelectMany(scenario => scenario.Options.OrderBy(option => option.Key, StringComparer.OrdinalIgnoreCase)
             .Select(option => new PlanFact($"{scenario.Name}.{option.Key}", option.Value))),
         .. plan.Warmup > TimeSpan.Zero ? [new PlanFact("Warm-up", Figures.Duration(plan.Warmup))] : Array.Empty<PlanFact>(),

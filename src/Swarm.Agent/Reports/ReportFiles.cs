@@ -2,6 +2,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Reports.Exports;
 using Swarm.Agent.Reports.Html;
 using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
 using Swarm.Results;
 
 namespace Swarm.Agent.Reports;
@@ -23,7 +24,7 @@ internal static class ReportFiles
     public static string Footnote(string folder) => $"Report: {ResultFolder.Show(Path.Combine(folder, Page))}";
 
     // A merge has no request of its own.
-    private static string[] TargetsOf(string folder) => File.Exists(Path.Combine(folder, StoredRun.FileName))
-        ? [.. StoredRun.Read(folder).Settings.Of(TransportSettings.Targets).Select(target => target.Text)]
+    private static string[] TargetsOf(string folder) => File.Exists(Path.Combine(folder, RequestFile.FileName))
+        ? [.. RequestFile.Read(folder).Settings.Of(TransportSettings.Targets).Select(target => target.Text)]
         : [];
 }

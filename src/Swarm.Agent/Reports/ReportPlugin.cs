@@ -5,9 +5,9 @@ using Swarm.Results;
 namespace Swarm.Agent.Reports;
 
 /// <summary>Keeps a run's figures on disk while it goes on, and writes its reports when it ends.</summary>
-internal sealed class ReportPlugin : RunPlugin
+internal sealed class ReportPlugin : IOutputFeature
 {
-    public override RunListener? Listen(ActiveRun run) => run.Folder is { } folder ? new ReportWriter(folder) : null;
+    public RunListener? CreateOutput(ActiveRun run) => run.Folder is { } folder ? new ReportWriter(folder) : null;
 
     private sealed class ReportWriter(string folder) : RunListener, IDisposable
     {

@@ -1,9 +1,10 @@
-using Swarm.Agent.CommandLine;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Redaction;
 using Swarm.Results;
 
 namespace Swarm.Agent.Running;
 
-/// <summary>A run under way, as plug-ins in the controlling process see it.</summary>
+/// <summary>A run under way, as features in the controlling process see it.</summary>
 internal sealed class ActiveRun
 {
     public required Invocation Invocation { get; init; }

@@ -53,7 +53,7 @@ internal sealed class Listeners(Action<string> warn) : IDisposable
     {
         foreach (var listener in _all)
         {
-            if (Disposal.Try(listener) is { } cause)
+            if (BoundedDisposal.Try(listener) is { } cause)
             {
                 warn($"{listener.GetType().Name} did not close: {cause}");
             }

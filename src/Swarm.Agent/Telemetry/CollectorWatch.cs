@@ -1,6 +1,7 @@
 using System.Diagnostics.Tracing;
 using System.Globalization;
 using Swarm.Abstractions;
+using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 
 namespace Swarm.Agent.Telemetry;

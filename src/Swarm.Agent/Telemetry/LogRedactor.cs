@@ -1,6 +1,6 @@
 using OpenTelemetry;
 using OpenTelemetry.Logs;
-using Swarm.Agent.Running;
+using Swarm.Agent.Redaction;
 
 namespace Swarm.Agent.Telemetry;
 

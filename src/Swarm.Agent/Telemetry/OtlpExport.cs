@@ -5,7 +5,7 @@ using OpenTelemetry.Logs;
 using OpenTelemetry.Metrics;
 using OpenTelemetry.Trace;
 using Swarm.Abstractions;
-using Swarm.Agent.Running;
+using Swarm.Agent.Redaction;
 using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;
@@ -26,7 +26,7 @@ internal sealed class OtlpExport : ILoggerProvider
     public OtlpExport(OtlpSettings settings, Secrets secrets, Action<string> warn)
     {
         (_watch, _lastWaitMs) = (new CollectorWatch(warn), settings.LastWaitMs);
-        Metrics = settings.Metrics ? new RunMetrics() : null;
+        Metrics = settings.Metrics ? new MetricInstruments() : null;
         _sdk = OpenTelemetrySdk.Create(sdk =>
         {
             sdk.ConfigureResource(SwarmResource.Describe);
@@ -52,7 +52,7 @@ internal sealed class OtlpExport : ILoggerProvider
         });
     }
 
-    public RunMetrics? Metrics { get; }
+    public MetricInstruments? Metrics { get; }
 
     public ILogger CreateLogger(string categoryName) => _sdk.GetLoggerFactory().CreateLogger(categoryName);
 

@@ -1,5 +1,6 @@
 using System.Globalization;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Hosting;
 
 namespace Swarm.Agent.Telemetry;
 

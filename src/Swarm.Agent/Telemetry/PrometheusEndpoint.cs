@@ -15,7 +15,7 @@ internal sealed class PrometheusEndpoint : RunListener, IDisposable
     private static readonly TimeSpan Slack = TimeSpan.FromSeconds(2);
     private static readonly TimeSpan TimeToSend = TimeSpan.FromSeconds(1);
 
-    private readonly RunMetrics _metrics = new();
+    private readonly MetricInstruments _metrics = new();
     private readonly ManualResetEventSlim _finalCountsRead = new();
     private readonly Lock _gate = new();
     private readonly MeterProvider _provider;

@@ -1,6 +1,6 @@
 using System.Diagnostics;
 using OpenTelemetry;
-using Swarm.Agent.Running;
+using Swarm.Agent.Redaction;
 
 namespace Swarm.Agent.Telemetry;
 

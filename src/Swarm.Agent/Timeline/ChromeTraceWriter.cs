@@ -1,7 +1,7 @@
 using System.Security.Cryptography;
 using System.Text;
 using System.Text.Json;
-using Swarm.Agent.Running;
+using Swarm.Agent.Redaction;
 using static System.FormattableString;
 
 namespace Swarm.Agent.Timeline;

@@ -1,5 +1,7 @@
 using Swarm.Agent.Display;
+using Swarm.Agent.Redaction;
 using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
 using Swarm.Results;
 
 namespace Swarm.Agent.Timeline;
@@ -14,7 +16,7 @@ internal sealed class TimelineWriter(TimelineRecorder timeline, TimelineFile fil
     public override IEnumerable<string> Footnotes()
     {
         var (kept, omitted) = (Figures.Count(timeline.Events.Count), Figures.Count(timeline.Omitted));
-        var cut = timeline.Omitted == 0 ? "" : $" (the first {kept} events; {TimelinePlugin.Events.Flag} left out {omitted})";
+        var cut = timeline.Omitted == 0 ? "" : $" (the first {kept} events; {TimelineFeature.Events.Flag} left out {omitted})";
         return File.Exists(file.Path) ? [$"Timeline: {ResultFolder.Show(file.Path)}{cut}"] : [];
     }
 

@@ -1,4 +1,5 @@
 using Swarm.Agent.Display;
+using Swarm.Agent.Planning;
 
 namespace Swarm.Cluster.Agents;
 
@@ -7,7 +8,7 @@ namespace Swarm.Cluster.Agents;
 /// <param name="Grains">The cluster.</param>
 /// <param name="Terminal">Takes logs and warnings.</param>
 /// <param name="Folder">Where it leaves its part of a run that it is cut off from.</param>
-internal sealed record AgentSetup(SwarmApp App, IGrainFactory Grains, Terminal Terminal, string Folder)
+internal sealed record AgentSetup(AppDefinition App, IGrainFactory Grains, Terminal Terminal, string Folder)
 {
     /// <summary>Whether it keeps from saying what it does, as the child of a controller that says it all.</summary>
     public bool IsQuiet { get; init; }

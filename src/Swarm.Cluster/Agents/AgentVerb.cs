@@ -1,6 +1,7 @@
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Running;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Storage;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Core.Runs;

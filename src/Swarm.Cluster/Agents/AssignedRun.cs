@@ -1,7 +1,6 @@
 using System.Text.Json;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
 using Swarm.Agent.Timeline;
@@ -80,19 +79,20 @@ internal sealed class AssignedRun : IRunSink, IDisposable
     {
         var request = JsonSerializer.Deserialize<RunRequest>(_assignment.Request, ResultJson.Compact)!;
         var shard = _assignment.Shard;
-        var clock = SharedClock.Measure(CheckFit(request), () => Lifeline.Call(_run.ReadClock, _cutOff.Token));
+        var prepared = PreparedRun.Of(_setup.App, request);
+        CheckFit(prepared);
+        var clock = SharedClock.Measure(prepared.Time, () => Lifeline.Call(_run.ReadClock, _cutOff.Token));
         var timeline = new TimelineFile(
             Path.Combine(_setup.Folder, Invariant($"trace-{_assignment.RunId}-{shard.Index + 1}.json")), shard.Index);
         using var agent = LocalAgent.Create(
-            _setup.App,
-            request,
+            prepared,
             Name,
             shard,
             _setup.Terminal,
             all => all.AddSingleton<IBlackboardStore>(_blackboard).AddSingleton(timeline),
             clock.Offset);
         var host = agent.Host;
-        using var record = _record = new PartRecord(_setup, _assignment, HiddenValues.Hide(request, _setup.App).Plan);
+        using var record = _record = new PartRecord(_setup, _assignment, prepared.Hidden.Plan);
         _setup.Say(Invariant($"Agent {Name} is {shard.Index + 1} of {shard.Count} in run {_assignment.RunId}."));
 
         host.Attach(this);
@@ -110,15 +110,15 @@ internal sealed class AssignedRun : IRunSink, IDisposable
         _phase.Wait();
     }
 
-    /// <summary>Makes the checks that only this machine can, and gives the clock that its instances will use.</summary>
-    private TimeProvider CheckFit(RunRequest request)
+    /// <summary>Makes the checks that only this machine can.</summary>
+    private void CheckFit(PreparedRun run)
     {
-        using var services = AgentServices.ForChecks(_setup.App, request.Settings);
         var shard = Invariant($"{_assignment.Shard.Index + 1}/{_assignment.Shard.Count}");
-        var ownPart = request with { Settings = request.Settings.With(RunSettings.Shard, shard) };
-        return DescriptorBudget.ProblemWith(ownPart, services.Transport, DescriptorLimit.Read()) is { } tooMany
-            ? throw new UsageException(tooMany)
-            : services.Provider.GetRequiredService<TimeProvider>();
+        var ownPart = run.Request with { Settings = run.Request.Settings.With(GeneralSettings.Shard, shard) };
+        if (DescriptorBudget.ProblemWith(ownPart, run.Transport, DescriptorLimit.Read()) is { } tooMany)
+        {
+            throw new UsageException(tooMany);
+        }
     }
 
     private void FollowOrders(LocalLoadHost host, SharedClock clock)

@@ -1,6 +1,6 @@
 using Swarm.Agent.Reports;
 using Swarm.Agent.Reports.Stored;
-using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
 using Swarm.Cluster.Protocol;
 using Swarm.Results;
 

@@ -1,11 +1,12 @@
 using System.Reflection;
+using Swarm.Agent.Planning;
 
 namespace Swarm.Cluster.Protocol;
 
 /// <summary>Which code a process runs: Swarm's version, and the build of each assembly that its scenarios can reach.</summary>
 internal sealed record CodeStamp(string Version, IReadOnlyDictionary<string, Guid> Builds)
 {
-    public static CodeStamp Of(SwarmApp app)
+    public static CodeStamp Of(AppDefinition app)
     {
         var swarm = typeof(CodeStamp).Assembly;
         var builds = new Dictionary<string, Guid>();

@@ -1,5 +1,6 @@
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Planning;
 
 namespace Swarm.Cluster.Security;
 

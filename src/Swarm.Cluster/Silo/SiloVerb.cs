@@ -3,6 +3,7 @@ using System.Net.Sockets;
 using StackExchange.Redis;
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Planning;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Security;
 

@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using Swarm.Agent.Catalog;
 using Swarm.Agent.Tests.Support;
 
 namespace Swarm.Agent.Tests.Asserts;

@@ -1,6 +1,6 @@
 using System.Net;
 using Swarm.Agent.Catalog;
-using Swarm.Agent.Hosting;
+using Swarm.Agent.Planning;
 using Swarm.Agent.Tests.Support;
 
 namespace Swarm.Agent.Tests.Catalog;
@@ -14,8 +14,9 @@ internal sealed class ScenarioOptionTests : AgentFixture
         Agent.Config = """{ "options": { "Share": 0.25, "Maps": ["a,b", /* old */ "c",], "Ranked": true } }""";
         var request = Agent.Plan("Typed --set Pause=1m30s --set Day=monday --set Typed:Levels=1,2 --set Limit=7.0");
 
-        using var services = AgentServices.ForChecks(Agent.App, request.Settings);
-        var typed = (Typed)new ScenarioSource(new ScenarioCatalog(Agent.App), services.Provider).Resolve(request.Plan.Scenarios[0])
+        using var services = AgentServices.ForChecks(Agent.App.Definition, request.Settings);
+        var catalog = new ScenarioCatalog(Agent.App.Definition.ScenarioTypes);
+        var typed = (Typed)new ScenarioSource(catalog, services.Provider).Resolve(request.Plan.Scenarios[0])
             .Create();
 
         Assert.That(

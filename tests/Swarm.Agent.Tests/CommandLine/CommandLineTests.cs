@@ -1,3 +1,4 @@
+using Swarm.Agent.CommandLine;
 using Swarm.Agent.Tests.Support;
 
 namespace Swarm.Agent.Tests.CommandLine;
@@ -77,13 +78,13 @@ internal sealed class CommandLineTests : AgentFixture
     public void Help_for_every_verb_has_an_example_and_fits_80_columns()
     {
         Assert.That(Agent.Run("--help"), Is.Zero);
-        foreach (var verb in Agent.App.Verbs)
+        foreach (var verb in Agent.App.Definition.All<Verb>())
         {
             Assert.That(Agent.Output, Does.Contain($"\n  {verb.Examples[0]}").And.Contain($"\n  {verb.Name} "));
             Assert.That(Agent.Run($"{verb.Name} --help"), Is.Zero);
         }
 
-        var examples = Agent.App.Verbs.SelectMany(verb => verb.Examples).ToList();
+        var examples = Agent.App.Definition.All<Verb>().SelectMany(verb => verb.Examples).ToList();
         Assert.That(
             Agent.Output.Split('\n').Select(line => line.TrimEnd()).Where(line => !examples.Contains(line.Trim())),
             Has.All.Length.AtMost(80));

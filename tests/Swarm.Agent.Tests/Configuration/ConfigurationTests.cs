@@ -1,7 +1,7 @@
 using System.Text;
-using Swarm.Agent.Configuration;
-using Swarm.Agent.Hosting;
+using Swarm.Agent.Planning;
 using Swarm.Agent.Tests.Support;
+using Swarm.Agent.Verbs;
 
 namespace Swarm.Agent.Tests.Configuration;
 
@@ -44,7 +44,7 @@ internal sealed class ConfigurationTests : AgentFixture
         var request =
             Agent.Plan("Ping --target auth=http://localhost:4 -H 'X-C: a:b=c' --insecure false --max-frame-size 1MiB --max-connects 7");
 
-        using var services = AgentServices.ForChecks(Agent.App, request.Settings);
+        using var services = AgentServices.ForChecks(Agent.App.Definition, request.Settings);
         var options = services.Transport;
         Assert.That((options.Target.ToString(), options.Targets["auth"].Port), Is.EqualTo(("ws://localhost:2/ws?a=b", 4)));
         Assert.That(
@@ -118,13 +118,13 @@ internal sealed class ConfigurationTests : AgentFixture
     [Test]
     public void The_published_schema_is_that_of_the_settings() => Assert.That(
         File.ReadAllText(Path.Combine(AppContext.BaseDirectory, "swarm.schema.json")).TrimEnd(),
-        Is.EqualTo(ConfigSchema.Write(new SwarmApp())),
+        Is.EqualTo(ConfigSchema.Write(new SwarmApp().Definition)),
         "Write it anew: dotnet Swarm.Agent.Tests.dll schema > docs/swarm.schema.json");
 
     [Test]
     public void No_two_settings_share_a_flag_or_a_key()
     {
-        var settings = SettingGroup.AllOfRun(Agent.App).ToList();
+        var settings = Agent.App.Definition.Settings.ToList();
         Assert.That(settings.SelectMany(setting => setting.Aliases.Append(setting.Flag)), Is.Unique);
         Assert.That(settings.Select(setting => setting.Key), Is.Unique);
     }

@@ -2,7 +2,7 @@ using Microsoft.Extensions.Logging;
 using Microsoft.Extensions.Time.Testing;
 using Spectre.Console;
 using Swarm.Agent.Display;
-using Swarm.Agent.Running;
+using Swarm.Agent.Redaction;
 using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Display;
@@ -98,7 +98,7 @@ internal sealed class DisplayTests : IDisposable
     }
 
     private static void Print(Terminal terminal) =>
-        RunSummary.Print(terminal, new RunOutcome(Result, null, Array.Empty<string>().ToLookup(line => line), []));
+        ResultSummary.Print(terminal, new ExplainedResult(Result, null, Array.Empty<string>().ToLookup(line => line), []));
 
     private Terminal Screen(ColorSystemSupport colors)
     {

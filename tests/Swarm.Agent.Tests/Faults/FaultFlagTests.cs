@@ -1,7 +1,7 @@
 using System.Collections.Concurrent;
 using Swarm.Abstractions;
 using Swarm.Agent.Faults;
-using Swarm.Agent.Tests.Repro;
+using Swarm.Agent.Tests.Verbs.Repro;
 
 namespace Swarm.Agent.Tests.Faults;
 

@@ -1,6 +1,8 @@
 using Microsoft.Extensions.Logging;
+using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
+using Swarm.Agent.Redaction;
 using Swarm.Agent.Running;
 using Swarm.Agent.Tests.Support;
 
@@ -47,20 +49,20 @@ internal sealed class SecretTests : AgentFixture
     {
         Agent.App.AddScenario<Blabs>();
         Agent.Run("run Blabs --seed 42 --call-timeout 3s " + Flags);
-        var stored = StoredRun.Read(Agent.Out);
+        var stored = RequestFile.Read(Agent.Out);
         Agent.Variables.Remove("SWARM_OUT");
         Agent.Config = """{ "callTimeout": "9s", "seed": 1 }""";
 
-        var missing = Assert.Throws<UsageException>(() => RunPlanner.Replan(Agent.Read(""), stored)).Problems;
+        var missing = Assert.Throws<UsageException>(() => Planner.Replan(Agent.Read(""), stored)).Problems;
         Assert.That(missing, Has.Count.EqualTo(3).And.All.Contains("was not stored"));
 
         Agent.Variables["SWARM_SET__Password"] = "again";
         Agent.Variables["SWARM_HEADER__Authorization"] = "Bearer again";
-        var request = RunPlanner.Replan(Agent.Read("--target http://localhost:2"), stored);
+        var request = Planner.Replan(Agent.Read("--target http://localhost:2"), stored).Request;
         Assert.That((request.Plan.Seed, request.Settings.Get(TransportSettings.CallTimeout)), Is.EqualTo((42, TimeSpan.FromSeconds(3))));
         Assert.That(request.Plan.Scenarios[0].Options["Password"], Is.EqualTo("again"));
         Assert.That(request.Settings.Map(TransportSettings.Headers).Values, Is.EqualTo(["Bearer again"]));
-        Assert.That(request.Settings.Has(RunSettings.Out), Is.False);
+        Assert.That(request.Settings.Has(GeneralSettings.Out), Is.False);
     }
 
     [TestCase("ws://localhost:1/ws?key=hush-again", true)]
@@ -69,11 +71,11 @@ internal sealed class SecretTests : AgentFixture
     {
         Agent.App.AddScenario<Blabs>();
         Agent.Run("run Blabs --target 'ws://localhost:1/ws?key=hush-query'");
-        var stored = StoredRun.Read(Agent.Out);
+        var stored = RequestFile.Read(Agent.Out);
         Agent.Variables.Remove("SWARM_OUT");
         Agent.Variables["SWARM_TARGET"] = target;
 
-        Assert.That(() => RunPlanner.Replan(Agent.Read(""), stored), isTaken ? Throws.Nothing : Throws.TypeOf<UsageException>());
+        Assert.That(() => Planner.Replan(Agent.Read(""), stored), isTaken ? Throws.Nothing : Throws.TypeOf<UsageException>());
     }
 
     [TestCase("a hush-he… b hush-h…", "a ***… b ***…")]
@@ -85,15 +87,15 @@ internal sealed class SecretTests : AgentFixture
     [Test]
     public void The_trace_of_a_failure_of_Swarm_itself_has_no_secret()
     {
-        Agent.App.AddScenario<Blabs>().Plugins.Add(new Broken());
+        Agent.App.AddScenario<Blabs>().AddFeatures(new Broken());
 
         Assert.That(Agent.Run("run Blabs " + Flags), Is.EqualTo(3));
         Assert.That(Agent.Output, Does.Contain("Swarm itself failed").And.Contain("the key is ***").And.Not.Contain("hush"));
     }
 
-    private sealed class Broken : RunPlugin
+    private sealed class Broken : IOutputFeature
     {
-        public override RunListener Listen(ActiveRun run) => throw new InvalidOperationException("the key is hush-query");
+        public RunListener CreateOutput(ActiveRun run) => throw new InvalidOperationException("the key is hush-query");
     }
 
     private sealed class Blabs : ScenarioBase

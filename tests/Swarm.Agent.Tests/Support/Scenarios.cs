@@ -1,4 +1,5 @@
 using System.ComponentModel.DataAnnotations;
+using Swarm.Agent.Catalog;
 
 namespace Swarm.Agent.Tests.Support;
 

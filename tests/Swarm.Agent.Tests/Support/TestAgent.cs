@@ -4,7 +4,7 @@ using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
-using Swarm.Agent.Running;
+using Swarm.Agent.Verbs;
 using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Support;
@@ -38,7 +38,7 @@ internal sealed partial class TestAgent : IDisposable
     public RunResult Result =>
         JsonSerializer.Deserialize<RunResult>(File.ReadAllText(Path.Combine(Out, "result.json")), ResultJson.Compact);
 
-    private CommandRunner Runner => new(App, new Terminal(_output, _output), Variables);
+    private CommandRunner Runner => new(App.Definition, new Terminal(_output, _output), Variables);
 
     public string PathOf(string name) => Path.Combine(_root, name);
 
@@ -47,7 +47,7 @@ internal sealed partial class TestAgent : IDisposable
 
     public Invocation Read(string arguments) => Runner.Read(new RunVerb(), Split(arguments), CancellationToken.None);
 
-    public RunRequest Plan(string arguments) => RunPlanner.Plan(Read(arguments));
+    public RunRequest Plan(string arguments) => Planner.Plan(Read(arguments)).Request;
 
     public IReadOnlyList<string> ProblemsWith(string arguments) => Assert.Throws<UsageException>(() => Plan(arguments)).Problems;
 

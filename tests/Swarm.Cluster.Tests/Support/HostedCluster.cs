@@ -26,7 +26,7 @@ internal sealed class HostedCluster : IDisposable
         _connection = ClusterConnection.Open([HostAddress.Parse(Address)], key, default);
     }
 
-    public static CodeStamp Code { get; } = CodeStamp.Of(TestAgentApp.Create());
+    public static CodeStamp Code { get; } = CodeStamp.Of(TestAgentApp.Create().Definition);
 
     public Scratch Files { get; } = new();
 
@@ -38,7 +38,8 @@ internal sealed class HostedCluster : IDisposable
     public static Task<(int Exit, string Output)> Command(string line, CancellationToken interrupted = default) => DedicatedThread.Run(() =>
     {
         var output = new StringWriter();
-        var runner = new CommandRunner(TestAgentApp.Create(), new Terminal(output, output), new Dictionary<string, string>());
+        var runner = new CommandRunner(
+            TestAgentApp.Create().Definition, new Terminal(output, output), new Dictionary<string, string>());
         return (runner.Run(line.Split(' '), interrupted), output.ToString());
     });
 
@@ -46,7 +47,7 @@ internal sealed class HostedCluster : IDisposable
     {
         var app = TestAgentApp.Create().ConfigureServices(services => services.AddSingleton(time ?? TimeProvider.System));
         var setup = new AgentSetup(
-            app, Grains, new Terminal(TextWriter.Null, TextWriter.Null), Files["parts"])
+            app.Definition, Grains, new Terminal(TextWriter.Null, TextWriter.Null), Files["parts"])
         { Leaving = _leaving.Token };
         _agents.Add(DedicatedThread.Run(() => ClusterAgent.Serve(setup, name, code ?? Code)));
     }

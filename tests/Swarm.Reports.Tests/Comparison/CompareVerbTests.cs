@@ -1,5 +1,5 @@
 using Game.Scenarios;
-using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
 using Swarm.Reports.Tests.Fixtures;
 
 namespace Swarm.Reports.Tests.Comparison;

@@ -13,7 +13,8 @@ internal sealed class Command
     private readonly Transcript _transcript = new();
 
     public Command(SwarmApp app, params string[] args) => Exit = DedicatedThread.Run(() =>
-        new CommandRunner(app, new Terminal(_transcript, _transcript), new Dictionary<string, string>()).Run(args, CancellationToken.None));
+        new CommandRunner(app.Definition, new Terminal(_transcript, _transcript), new Dictionary<string, string>())
+            .Run(args, CancellationToken.None));
 
     public Task<int> Exit { get; }
 

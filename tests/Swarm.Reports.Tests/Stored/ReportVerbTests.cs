@@ -1,6 +1,7 @@
 using System.Text.Json.Nodes;
 using Swarm.Agent.Reports.Stored;
 using Swarm.Reports.Tests.Fixtures;
+using Swarm.Results;
 
 namespace Swarm.Reports.Tests.Stored;
 

@@ -2,7 +2,7 @@ using System.Diagnostics;
 using Microsoft.Extensions.Logging;
 using OpenTelemetry;
 using OpenTelemetry.Logs;
-using Swarm.Agent.Running;
+using Swarm.Agent.Redaction;
 using Swarm.Agent.Telemetry;
 
 namespace Swarm.Reports.Tests.Telemetry;

@@ -1,3 +1,5 @@
+using Swarm.Results;
+
 namespace Swarm.Agent.Reports.Comparison;
 
 /// <summary>One figure of one operation in two runs.</summary>

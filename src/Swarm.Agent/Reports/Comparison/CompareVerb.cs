@@ -1,6 +1,7 @@
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
+using Swarm.Agent.Planning;
 using Swarm.Agent.Reports.Stored;
 using Swarm.Results;
 using static System.FormattableString;

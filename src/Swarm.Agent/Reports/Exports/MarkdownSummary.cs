@@ -16,7 +16,7 @@ internal static class MarkdownSummary
         page.Heading(2, $"{PlanFacts.Title(result.Plan)}: {ResultWords.Of(result.Verdict)}");
         page.List([.. result.Reasons, .. result.Warnings.Select(warning => $"Warning: {warning}")]);
         var time = Figures.Seconds(result.MeasuredSeconds);
-        page.Paragraph(Invariant($"Iterations: {RunSummary.Describe(result.Iterations)} in {time}. Seed {result.Seed}."));
+        page.Paragraph(Invariant($"Iterations: {ResultSummary.Describe(result.Iterations)} in {time}. Seed {result.Seed}."));
         if (result.Thresholds.Count > 0)
         {
             page.Table(["Threshold", "Status", "Seen"], 3, result.Thresholds.Select(RowOf));

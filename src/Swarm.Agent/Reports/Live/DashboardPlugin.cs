@@ -1,17 +1,18 @@
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
 
 namespace Swarm.Agent.Reports.Live;
 
 /// <summary><c>--dashboard</c>: the report as a live page.</summary>
-internal sealed class DashboardPlugin : RunPlugin
+internal sealed class DashboardPlugin : ISettingsFeature, IOutputFeature
 {
     public static readonly Setting<ListenAddress?> Dashboard = ListenAddress.Setting(
         "dashboard", "Serve the report as a live page while the run goes on. Default: a free port of 127.0.0.1.", defaultPort: 0);
 
-    public override IReadOnlyList<Setting> Settings => [Dashboard];
+    public IReadOnlyList<Setting> Settings => [Dashboard];
 
-    public override RunListener? Listen(ActiveRun run)
+    public RunListener? CreateOutput(ActiveRun run)
     {
         if (run.Request.Settings.Get(Dashboard) is not { } address)
         {

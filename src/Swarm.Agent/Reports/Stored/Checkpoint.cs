@@ -1,5 +1,5 @@
 using System.Text.Json;
-using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
 using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Stored;

@@ -1,8 +1,9 @@
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
-using Swarm.Agent.Repro;
-using Swarm.Agent.Running;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Storage;
+using Swarm.Agent.Stories;
 using Swarm.Results;
 
 namespace Swarm.Agent.Reports.Stored;
@@ -32,7 +33,7 @@ internal sealed class ReportVerb : Verb
         Write(folder, result);
         var repros = result.Failures.Where(failure => failure.Repro is not null)
             .ToLookup(failure => failure.Id, failure => $"Repro: {failure.Repro}");
-        RunSummary.Print(invocation.Terminal, new RunOutcome(result, folder, repros, [ReportFiles.Footnote(folder)]));
+        ResultSummary.Print(invocation.Terminal, new ExplainedResult(result, folder, repros, [ReportFiles.Footnote(folder)]));
         return (int)result.Verdict;
     }
 
@@ -49,7 +50,7 @@ internal sealed class ReportVerb : Verb
         return (result with { Failures = [.. result.Failures.Select(failure => WithRepro(folder, failure))] }, folder);
 
         FailureGroup WithRepro(string source, FailureGroup failure) =>
-            failure with { Repro = failure.Repro ?? StoriesPlugin.CommandFor(invocation.App, Path.GetFullPath(source), failure, 0) };
+            failure with { Repro = failure.Repro ?? StoriesFeature.CommandFor(invocation.App, Path.GetFullPath(source), failure, 0) };
     }
 
     private static void Write(string folder, RunResult result) => ResultFolder.Refusing(folder, () =>

@@ -1,6 +1,6 @@
 using System.Text.Json;
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
 using Swarm.Results;
 using static System.FormattableString;
 

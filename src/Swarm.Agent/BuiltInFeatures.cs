@@ -1,0 +1,42 @@
+using System.Collections.Immutable;
+using Swarm.Agent.Faults;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Reports;
+using Swarm.Agent.Reports.Comparison;
+using Swarm.Agent.Reports.Live;
+using Swarm.Agent.Reports.Stored;
+using Swarm.Agent.Stories;
+using Swarm.Agent.Telemetry;
+using Swarm.Agent.Timeline;
+using Swarm.Agent.Verbs;
+using Swarm.Agent.Verbs.Capacity;
+using Swarm.Agent.Verbs.Hunt;
+using Swarm.Agent.Verbs.Repro;
+
+namespace Swarm.Agent;
+
+/// <summary>The verbs and other features that every agent has, in the order in which help shows them and runs call them.</summary>
+internal static class BuiltInFeatures
+{
+    public static ImmutableList<IFeature> Create() =>
+    [
+        new ListVerb(),
+        new RunVerb(),
+        new CapacityVerb(),
+        new ReportVerb(),
+        new CompareVerb(),
+        new ReproVerb(),
+        new HuntVerb(),
+        new SchemaVerb(),
+
+        // These two may refuse the run, so they come before those that put files into its folder.
+        new DashboardPlugin(),
+        new PrometheusFeature(),
+        new FaultsFeature(),
+        new StoriesFeature(),
+        new ReportPlugin(),
+        new JournalPlugin(),
+        new TimelineFeature(),
+        new OtlpFeature(OtlpSettings.OfProcess),
+    ];
+}

@@ -1,0 +1,50 @@
+using Microsoft.Extensions.DependencyInjection;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Running;
+using Swarm.Bots.Hosting;
+
+namespace Swarm.Agent.Faults;
+
+/// <summary>Network faults from the command line. They are settings, so a stored run carries them to its rerun.</summary>
+internal sealed class FaultsFeature : ISettingsFeature, IServicesFeature, IOutputFeature
+{
+    public IReadOnlyList<Setting> Settings { get; } = [.. FaultSettings.Shared, FaultSettings.Share, FaultSettings.Delays];
+
+    public void Check(RunRequest request, Problems problems)
+    {
+        if (request.Settings.Has(FaultSettings.Share) && !HasSharedFaults(request))
+        {
+            var flags = string.Join(", ", FaultSettings.Shared.Select(fault => fault.Flag));
+            problems.Add($"{FaultSettings.Share.Flag} has no fault to give. Add one of {flags}.");
+        }
+    }
+
+    public void AddServices(IServiceCollection services, RunRequest request)
+    {
+        if (HasSharedFaults(request))
+        {
+            services.AddSingleton<ISpawnHook>(new SharedFaults(request.Settings));
+        }
+
+        if (request.Settings.Has(FaultSettings.Delays))
+        {
+            services.AddSingleton<ISpawnHook>(new FixedDelays(request.Settings.List(FaultSettings.Delays)));
+        }
+    }
+
+    public RunListener? CreateOutput(ActiveRun run) => Settings.Any(run.Request.Settings.Has) ? new Reminder(run, Settings) : null;
+
+    private static bool HasSharedFaults(RunRequest request) => FaultSettings.Shared.Any(request.Settings.Has);
+
+    /// <summary>Says that the figures come from a faulty network, which a variable or a file may have asked for unnoticed.</summary>
+    private sealed class Reminder(ActiveRun run, IReadOnlyList<Setting> faults) : RunListener
+    {
+        public override IEnumerable<string> Footnotes()
+        {
+            var given = faults.SelectMany(fault => run.Request.Settings.Of(fault).Select(value => $"{fault.Flag} {value.Text}"));
+            var unused = run.Services?.GetServices<ISpawnHook>().OfType<FixedDelays>().SelectMany(delays => delays.Unused) ?? [];
+            return [$"Network faults: {string.Join(' ', given)}", .. unused.Select(delay => $"No message matched --delay {delay}.")];
+        }
+    }
+}

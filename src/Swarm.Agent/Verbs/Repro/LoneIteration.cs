@@ -1,0 +1,19 @@
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Planning;
+
+namespace Swarm.Agent.Verbs.Repro;
+
+/// <summary>What <c>repro</c> and <c>hunt</c> share: a run of a few iterations that is judged by its failures alone.</summary>
+internal static class LoneIteration
+{
+    public const int MostPartners = 10_000;
+
+    public static readonly Setting<int?> Partners = Setting.Count(
+        "partners", "How many more instances run beside the one, for a scenario that meets others on the blackboard.", min: 0,
+        max: MostPartners);
+
+    /// <summary>The request without limits, warm-up or shard, and in this process whatever a file or variable says.</summary>
+    public static RunRequest Of(RunRequest request, AppDefinition app) => new(
+        request.Plan with { Thresholds = [], AbortOnBreach = false, MaxErrors = null, Warmup = TimeSpan.Zero },
+        request.Settings.Without([GeneralSettings.Shard, .. app.LauncherOf(request)?.Settings ?? []]));
+}

@@ -1,0 +1,189 @@
+using System.Text.Json;
+using Microsoft.Extensions.DependencyInjection;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
+using Swarm.Agent.Tests.Support;
+using Swarm.Core.Health;
+using Swarm.Results;
+
+namespace Swarm.Agent.Tests.Running;
+
+internal sealed class ExecutionTests : AgentFixture
+{
+    [Test]
+    public void A_run_writes_the_agreed_fields_and_prints_its_verdict_last()
+    {
+        Assert.That(Agent.Run("run Ping:3 Browse:1 -u 4 -i 20 --seed 7"), Is.Zero, () => Agent.Output);
+
+        var result = JsonElement.Parse(File.ReadAllText(Path.Combine(Agent.Out, "result.json")));
+        Assert.That((result.GetProperty("verdict").GetString(), result.GetProperty("seed").GetInt32()), Is.EqualTo(("passed", 7)));
+        Assert.That(Agent.Result.Scenarios.Select(part => (part.Name, part.Iterations.Passed)), Is.EqualTo([("Ping", 15), ("Browse", 5)]));
+        Assert.That(Agent.Output.TrimEnd(), Does.EndWith("\nPASSED"));
+        Assert.That(Directory.GetFiles(Agent.Out, "*.tmp"), Is.Empty);
+    }
+
+    [Test]
+    public void A_shard_makes_only_its_part()
+    {
+        Assert.That(Agent.Run("run Ping -u 4 -i 10 --shard 4/4"), Is.Zero, () => Agent.Output);
+        Assert.That(Agent.Result.Iterations.Passed, Is.EqualTo(2));
+    }
+
+    [Test]
+    public void An_existing_result_is_never_overwritten()
+    {
+        Directory.CreateDirectory(Agent.Out);
+        File.WriteAllText(Path.Combine(Agent.Out, "result.json"), "earlier");
+
+        Assert.That(Agent.Run("run Ping"), Is.EqualTo(2));
+        Assert.That(Agent.Output, Does.Contain("already holds a result"));
+        Assert.That(Directory.GetFiles(Agent.Out).Select(File.ReadAllText), Is.EqualTo(["earlier"]));
+    }
+
+    [Test]
+    public void A_folder_that_cannot_be_written_is_refused_before_the_load()
+    {
+        var calls = Script(() => { });
+        Agent.Variables["SWARM_OUT"] = Agent.PathOf("swarm.json/out");
+
+        Assert.That(Agent.Run("run Scripted"), Is.EqualTo(2));
+        Assert.That(Agent.Output, Does.Contain("cannot be written"));
+        Assert.That(calls, Is.Empty);
+    }
+
+    [Test]
+    public void When_the_result_cannot_be_written_the_verdict_is_still_printed()
+    {
+        Script(() => Directory.CreateDirectory(Path.Combine(Agent.Out, "result.json")));
+
+        Assert.That(Agent.Run("run Scripted"), Is.Zero);
+        Assert.That(Agent.Output.TrimEnd(), Does.Contain("was not written").And.EndWith("\nPASSED"));
+    }
+
+    [Test]
+    public async Task The_local_backend_gets_its_options_serves_the_run_and_ends_with_it()
+    {
+        var requests = 0;
+        await using var server = new WebServer(_ =>
+        {
+            Interlocked.Increment(ref requests);
+            return Task.CompletedTask;
+        });
+        IReadOnlyDictionary<string, string> given = null;
+        Agent.App.AddScenario<Get>().UseLocalBackend((options, _) =>
+        {
+            given = options;
+            return Task.FromResult(new LocalBackend(new Uri(server.Url), server));
+        });
+
+        Assert.That(Agent.Run("run Get -i 500 --set Server:Delay=5"), Is.Zero, () => Agent.Output);
+
+        Assert.That((requests, given["delay"], server.IsListening), Is.EqualTo((500, "5", false)));
+        Assert.That(RequestFile.Read(Agent.Out).Settings.Has(TransportSettings.Targets), Is.False, "its port means nothing to a later run");
+    }
+
+    [TestCase("run Ping", 2, "The local backend did not start: no such option")]
+    [TestCase("run Ping --target ws://localhost:1", 0, "PASSED")]
+    [TestCase("run Ping --target ws://localhost:1 --set Server:A=1", 2, "not started when a target is given")]
+    public void The_local_backend_starts_only_without_a_target(string command, int exitCode, string message)
+    {
+        Agent.App.UseLocalBackend((_, _) => throw new ArgumentException("no such option"));
+        Assert.That(Agent.Run(command), Is.EqualTo(exitCode));
+        Assert.That(Agent.Output, Does.Contain(message));
+    }
+
+    [TestCase("memory://game", 0)]
+    [TestCase("ws://127.0.0.1:1", 2)]
+    [Platform("Linux")]
+    public void The_descriptor_limit_applies_to_a_local_backend_only_if_it_is_reached_through_sockets(string target, int exitCode)
+    {
+        Assume.That(DescriptorLimit.Read(), Is.LessThan(9_000_000));
+        Agent.App.UseLocalBackend((_, _) => Task.FromResult(new LocalBackend(new Uri(target), Stream.Null)));
+
+        // The one iteration ends the run at the foot of the ramp.
+        Assert.That(Agent.Run("run Ping --stage 40d:9000000 -i 1"), Is.EqualTo(exitCode), () => Agent.Output);
+        Assert.That(Agent.Output, exitCode == 0 ? Does.Not.Contain("ulimit") : Does.Contain("ulimit -n"));
+    }
+
+    [Test]
+    public void A_listener_that_throws_costs_one_warning_and_not_the_verdict()
+    {
+        Agent.App.AddFeatures(new Plugin(_ => new FullDisk()));
+
+        Assert.That(Agent.Run("run Ping"), Is.Zero);
+        Assert.That(Agent.Output.Split('\n'), Has.One.Contains("No space left"));
+    }
+
+    [Test]
+    public void A_plug_in_can_add_to_the_result_and_to_the_closing_text()
+    {
+        Script(() => throw new InvalidOperationException("broken"));
+        Agent.App.AddFeatures(new Plugin(run => new Commenter(run)));
+
+        Assert.That(Agent.Run("run Scripted"), Is.EqualTo(1));
+        Assert.That(Agent.Result.Warnings, Has.Member("seen by local"));
+        Assert.That(Agent.Output, Does.Match(@"1 x Scripted\.Run at ExecutionTests\.cs:\d+").And.Contain("    about Scripted"));
+    }
+
+    [Test]
+    public void A_run_that_a_plug_in_refuses_gives_its_folder_back()
+    {
+        Agent.App.AddFeatures(new Plugin(_ => throw new UsageException("The port is taken.")));
+
+        Assert.That(Agent.Run("run Ping"), Is.EqualTo(2));
+        Assert.That(ResultFolder.ProblemWith(Agent.Out), Is.Null);
+    }
+
+    [Test]
+    public void A_request_survives_the_trip_to_another_agent()
+    {
+        var request = Agent.Plan("Group:2 Ping:1 --stage 5s:9/s --set GroupSize=3 -H A:b --target auth=http://localhost");
+        var json = JsonSerializer.Serialize(request, ResultJson.Compact);
+        var copy = JsonSerializer.Deserialize<RunRequest>(json, ResultJson.Compact);
+
+        Assert.That(copy.Settings.Values, Is.EqualTo(request.Settings.Values));
+        Assert.That(JsonSerializer.Serialize(copy, ResultJson.Compact), Is.EqualTo(json));
+    }
+
+    private List<long> Script(Action run)
+    {
+        List<long> calls = [];
+        Agent.App.AddScenario<Scripted>().ConfigureServices(services => services.AddSingleton<Action<ISwarmAgent>>(swarm =>
+        {
+            calls.Add(swarm.Iteration);
+            run();
+        }));
+        return calls;
+    }
+
+    private sealed class Scripted(Action<ISwarmAgent> run) : ScenarioBase
+    {
+        public override Task Run(ISwarmAgent swarm)
+        {
+            run(swarm);
+            return Task.CompletedTask;
+        }
+    }
+
+    private sealed class Plugin(Func<ActiveRun, RunListener> listen) : IOutputFeature
+    {
+        public RunListener CreateOutput(ActiveRun run) => listen(run);
+    }
+
+    private sealed class FullDisk : RunListener
+    {
+        public override void OnSnapshot(IntervalSnapshot snapshot) => throw new IOException("No space left");
+
+        public override void OnFinished(RunResult result) => throw new IOException("No space left");
+    }
+
+    private sealed class Commenter(ActiveRun run) : RunListener
+    {
+        public override void OnSnapshot(IntervalSnapshot snapshot) =>
+            run.Report(new Notice(NoticeKind.Warning, $"seen by {snapshot.Agent}"));
+
+        public override IEnumerable<string> Explain(FailureGroup failure) => [$"about {failure.Scenario}"];
+    }
+}

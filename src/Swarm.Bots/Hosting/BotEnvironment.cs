@@ -2,7 +2,6 @@ using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Logging;
 using Microsoft.Extensions.Options;
 using Swarm.Abstractions;
-using Swarm.Bots.Stories;
 
 namespace Swarm.Bots.Hosting;
 

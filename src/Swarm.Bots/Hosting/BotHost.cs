@@ -1,8 +1,9 @@
 using System.Globalization;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
+using Swarm.Bots.Instrumentation;
 using Swarm.Bots.Scheduling;
-using Swarm.Bots.Subscriptions;
+using Swarm.Bots.Waits;
 
 namespace Swarm.Bots.Hosting;
 
@@ -24,6 +25,7 @@ internal sealed class BotHost
         Observer = observer;
         Scheduler = new InstanceScheduler(layout);
         Inbox = new Inbox(Scheduler.Exclusive, environment.Time, observer);
+        Scopes = new ScopeRecorder(observer, environment.Time, environment.DebugLog);
     }
 
     public BotEnvironment Environment { get; }
@@ -34,8 +36,10 @@ internal sealed class BotHost
 
     public Inbox Inbox { get; }
 
-    /// <summary>Pending waits on state, or null before the first. They are kept together, since a condition may read any bot.</summary>
-    public WaitList<StateWait>? StateWaits { get; set; }
+    public ScopeRecorder Scopes { get; }
+
+    /// <summary>Pending waits on state. They are kept together, since a condition may read any bot.</summary>
+    public WaitList<StateWait> StateWaits { get; } = new();
 
     /// <summary>What waits throw when they are interrupted by <see cref="Interruption.IterationFailed"/>.</summary>
     public Exception? Failure { get; private set; }
@@ -123,6 +127,12 @@ internal sealed class BotHost
     /// <summary>Call it on the exclusive scheduler.</summary>
     public void Interrupt(Interruption reason)
     {
+        if (reason == Interruption.GraceOver)
+        {
+            // A scope that polls is kept waiting by the backend even while it pauses between two calls.
+            Scopes.NoteCutOff();
+        }
+
         foreach (var bot in Bots())
         {
             bot.Context.Interrupt(reason);

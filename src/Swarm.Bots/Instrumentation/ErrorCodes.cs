@@ -19,7 +19,8 @@ internal static class ErrorCodes
         _ => null,
     };
 
-    public static bool IsExpected(BotContext? bot, Exception error) => Of(error) is { } code && bot?.Expects(code) == true;
+    public static bool IsExpected(BotContext? bot, Exception error) =>
+        error is WaitTimeoutException { WasExpected: true } || (Of(error) is { } code && bot?.Expects(code) == true);
 
     /// <summary>How a scope or an iteration that threw <paramref name="error"/> is counted.</summary>
     public static Outcome OutcomeOf(BotContext? bot, Exception error) => error switch

@@ -1,8 +1,8 @@
 using System.ComponentModel;
 using System.Diagnostics;
-using System.Runtime.CompilerServices;
+using Swarm.Bots.Hosting;
 using Swarm.Bots.Instrumentation;
-using Swarm.Bots.Scheduling;
+using Swarm.Bots.Modules;
 
 namespace Swarm.CompilerServices;
 
@@ -12,9 +12,11 @@ namespace Swarm.CompilerServices;
 [StackTraceHidden]
 public sealed class ModuleProxy(BotRuntime runtime)
 {
+    private readonly ScopeRecorder _scopes = runtime.Host.Scopes;
+
     /// <summary>Says how to wrap a module of this interface. A generated module initializer calls it.</summary>
     public static void Register<TInterface>(Func<TInterface, ModuleProxy, TInterface> wrap)
-        where TInterface : class => Registration<TInterface>.Wrap = wrap;
+        where TInterface : class => ProxyFactory.Register<TInterface>((module, runtime) => wrap(module, new ModuleProxy(runtime)));
 
     /// <summary>
     /// Calls <paramref name="body"/> in a scope on the bot's scheduler. The arguments travel as state, so nothing is allocated.
@@ -26,7 +28,7 @@ public sealed class ModuleProxy(BotRuntime runtime)
             return Schedule(method, state, body);
         }
 
-        var scope = TimedScope.Begin(runtime.Host, runtime.Context, method.Operation);
+        var scope = _scopes.Begin(runtime.Context, method.Operation);
         ValueTask result;
         try
         {
@@ -49,7 +51,7 @@ public sealed class ModuleProxy(BotRuntime runtime)
             return Schedule(method, state, body);
         }
 
-        var scope = TimedScope.Begin(runtime.Host, runtime.Context, method.Operation);
+        var scope = _scopes.Begin(runtime.Context, method.Operation);
         ValueTask<TResult> result;
         try
         {
@@ -64,46 +66,31 @@ public sealed class ModuleProxy(BotRuntime runtime)
         return !result.IsCompletedSuccessfully ? Finish(Watch(result, method), scope) : EndAndCheckFairness(scope) ? Yield(result) : result;
     }
 
-    internal static TInterface Create<TInterface>(TInterface module, BotRuntime runtime)
-        where TInterface : class
-    {
-        if (Registration<TInterface>.Wrap is null)
-        {
-            // Naming a type does not run its assembly's initializer.
-            RuntimeHelpers.RunModuleConstructor(typeof(TInterface).Module.ModuleHandle);
-        }
-
-        var wrap = Registration<TInterface>.Wrap ?? throw new InvalidOperationException(
-            $"No proxy was generated for {typeof(TInterface).Name}. It must be a non-generic interface that derives from IBotModule, "
-            + "in a project that references the Swarm.Bots package.");
-        return wrap(module, new ModuleProxy(runtime));
-    }
-
-    private static async ValueTask Finish(ValueTask pending, TimedScope scope)
+    private async ValueTask Finish(ValueTask pending, TimedScope scope)
     {
         try
         {
             await pending;
-            scope.End();
+            _scopes.End(scope);
         }
         catch (Exception error)
         {
-            scope.End(error);
+            _scopes.End(scope, error);
             throw;
         }
     }
 
-    private static async ValueTask<TResult> Finish<TResult>(ValueTask<TResult> pending, TimedScope scope)
+    private async ValueTask<TResult> Finish<TResult>(ValueTask<TResult> pending, TimedScope scope)
     {
         try
         {
             var result = await pending;
-            scope.End();
+            _scopes.End(scope);
             return result;
         }
         catch (Exception error)
         {
-            scope.End(error);
+            _scopes.End(scope, error);
             throw;
         }
     }
@@ -129,7 +116,7 @@ public sealed class ModuleProxy(BotRuntime runtime)
 
     private bool EndAndCheckFairness(in TimedScope scope)
     {
-        scope.End();
+        _scopes.End(scope);
         return runtime.Host.Scheduler.ShouldYield();
     }
 
@@ -139,9 +126,4 @@ public sealed class ModuleProxy(BotRuntime runtime)
 
     private ValueTask<TResult> Schedule<TState, TResult>(ModuleMethod method, TState state, Func<TState, ValueTask<TResult>> body) =>
         new(runtime.Do(() => Call(method, state, body).AsTask()));
-
-    private static class Registration<TInterface>
-    {
-        public static Func<TInterface, ModuleProxy, TInterface>? Wrap { get; set; }
-    }
 }

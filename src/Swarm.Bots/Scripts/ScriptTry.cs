@@ -58,9 +58,11 @@ internal sealed class ScriptTry : BotObserver
         try
         {
             await step();
+            _host.Scopes.Settle(thrown: null);
         }
         catch (Exception error)
         {
+            _host.Scopes.Settle(error);
             Fail(bot: null, error);
             _host.Fail(error);
         }

@@ -1,10 +1,12 @@
 using Swarm.Abstractions;
+using Swarm.Bots.Errors;
+using Swarm.Bots.Waits;
 
 namespace Swarm.Bots.Subscriptions;
 
 /// <summary>A pending <see cref="StreamSubscription{T}.ListenOnceUntil"/>.</summary>
 internal sealed class PushWait<T>(StreamSubscription<T> subscription, Func<T, bool> predicate, TimeSpan? timeout, Operation operation)
-    : Wait<WaitResult<T>>(subscription.Runtime, operation, timeout)
+    : Wait<WaitResult<T>>(subscription.Runtime, operation, timeout, subscription.NewQuestion())
 {
     private static readonly WaitNames Names = new(typeof(T).Name);
 
@@ -62,11 +64,11 @@ internal sealed class PushWait<T>(StreamSubscription<T> subscription, Func<T, bo
         if (missed?.EarlierMatch is { } earlier)
         {
             return "A push that matches came before the wait began; create the wait before the call that causes it: "
-                + PushText.Show(Runtime, earlier);
+                + PushText.Show(Owner, earlier);
         }
 
         var later = subscription.MessageCount - _armedAfter;
-        return later > 0 ? $"{PushText.Count(later)} came and did not match: {subscription.Recent?.ShowLater(Runtime, _armedAfter)}"
+        return later > 0 ? $"{PushText.Count(later)} came and did not match: {subscription.Recent?.ShowLater(Owner, _armedAfter)}"
             : subscription.IsActive ? "No push came."
             : "No push came: the subscription was not started, or its stream had ended.";
     }

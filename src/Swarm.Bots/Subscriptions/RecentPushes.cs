@@ -1,4 +1,6 @@
 using System.Globalization;
+using Swarm.Bots.Errors;
+using Swarm.Bots.Waits;
 
 namespace Swarm.Bots.Subscriptions;
 
@@ -31,11 +33,11 @@ internal sealed class RecentPushes<T>
         [.. _pushes.Where(push => push.Number > armedAfter).Select(push => push.Message).OfType<object>()]);
 
     /// <summary>The last few pushes after number <paramref name="armedAfter"/>, as text.</summary>
-    public string ShowLater(BotRuntime runtime, long armedAfter) =>
-        string.Join(", ", _pushes.Where(push => push.Number > armedAfter).TakeLast(Shown).Select(push => Show(runtime, push)));
+    public string ShowLater(IWaitOwner owner, long armedAfter) =>
+        string.Join(", ", _pushes.Where(push => push.Number > armedAfter).TakeLast(Shown).Select(push => Show(owner, push)));
 
-    private static string Show(BotRuntime runtime, ObservedEvent<T> push) => push.Bytes <= MaxKeptBytes
-        ? PushText.Show(runtime, push.Message)
+    private static string Show(IWaitOwner owner, ObservedEvent<T> push) => push.Bytes <= MaxKeptBytes
+        ? PushText.Show(owner, push.Message)
         : string.Create(CultureInfo.InvariantCulture, $"(a message of {push.Bytes} bytes)");
 
     private static bool WouldMatch(Func<T, bool> predicate, T message)

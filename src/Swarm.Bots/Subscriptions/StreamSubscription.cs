@@ -5,7 +5,9 @@ using System.Reactive.Disposables;
 using System.Runtime.CompilerServices;
 using Grpc.Core;
 using Swarm.Abstractions;
+using Swarm.Bots.Errors;
 using Swarm.Bots.Subscriptions;
+using Swarm.Bots.Waits;
 
 namespace Swarm;
 
@@ -54,6 +56,13 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     public Task Start<TRequest>(AsyncDuplexStreamingCall<TRequest, T> call) =>
         Runtime.Do(() => Begin(call, call.ResponseStream, call.ResponseHeadersAsync));
 
+    /// <summary>Calls a server-streaming method on the bot's scheduler, and reads its stream in place of any earlier one.</summary>
+    /// <param name="method">A method of a Grpc.Tools client, such as <c>Client.Subscribe</c>.</param>
+    /// <param name="request">What to call it with.</param>
+    /// <inheritdoc cref="Start(AsyncServerStreamingCall{T})" path="/returns"/>
+    public Task Start<TRequest>(Func<TRequest, CallOptions, AsyncServerStreamingCall<T>> method, TRequest request) =>
+        Runtime.Do(() => Start(method(request, default)));
+
     /// <summary>Cancels the stream. Handlers and waits stay.</summary>
     public void Stop() => Interlocked.Exchange(ref _call, null)?.Dispose();
 
@@ -87,7 +96,13 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         }
     }
 
-    private async Task Begin(IDisposable call, IAsyncStreamReader<T> stream, Task accepted)
+    /// <summary>The stakes of a wait whose timeout is no error until somebody insists on its answer.</summary>
+    internal WaitStakes NewQuestion() => new(((IWaitOwner)Runtime).Silence, mustSucceed: false);
+
+    // A timeout is handed on in the task without being thrown, so that its first throw shows that somebody awaited it.
+    private Task Begin(IDisposable call, IAsyncStreamReader<T> stream, Task accepted) => Accept(call, stream, accepted).Unwrap();
+
+    private async Task<Task> Accept(IDisposable call, IAsyncStreamReader<T> stream, Task accepted)
     {
         Interlocked.Exchange(ref _call, call)?.Dispose();
         if (Runtime.Context.HasEnded)
@@ -96,16 +111,22 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
             throw Runtime.Ended();
         }
 
+        var stakes = NewQuestion();
         _ = Read(call, stream, accepted);
         try
         {
             await accepted.WaitAsync(Runtime.Host.Environment.Options.WaitTimeout, Runtime.Time);
+            return Task.CompletedTask;
         }
         catch (TimeoutException) when (!accepted.IsCompleted)
         {
-            throw new WaitTimeoutException(
+            var timeout = new WaitTimeoutException(
                 $"The server did not accept {Runtime.Name}'s stream {NameOf(stream)} in time",
                 "It sent neither headers nor a message. If it never sends headers before its first push, do not await Start.");
+            ThrowWatch.Listen();
+            var bot = Runtime.Context;
+            stakes.Judge(timeout, bot.Observer, bot, new Operation(OperationKind.Call, NameOf(stream)), bot.Time);
+            return Task.FromException(timeout);
         }
     }
 
@@ -145,7 +166,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         var waits = Waits.Snapshot;
         Notify(_observers, push, static (observer, push) => observer.OnNext(push));
         PushWait<T>.Offer(waits, push);
-        StateWait.CheckAll(Runtime.Host, message, arrivedAt);
+        StateWait.CheckAll(Runtime, message, arrivedAt);
     }
 
     // Unlike an Rx subject, one observer that throws costs the others nothing.

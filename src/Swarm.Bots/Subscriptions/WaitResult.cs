@@ -15,6 +15,6 @@ public sealed class WaitResult<T>
     public bool TimedOut => _timeout is not null;
 
     /// <summary>The push that matched.</summary>
-    /// <exception cref="WaitTimeoutException">None did.</exception>
-    public ObservedEvent<T> Event => _timeout is null ? _event : throw _timeout;
+    /// <exception cref="WaitTimeoutException">None did, which fails the run even if it is caught.</exception>
+    public ObservedEvent<T> Event => _timeout is null ? _event : throw _timeout.Insist();
 }

@@ -14,8 +14,9 @@ internal sealed class InstanceBlackboard : IBlackboard
     private readonly InstanceWaits _waits;
     private readonly InstanceFeeds _feeds;
 
-    public InstanceBlackboard(RunBlackboard run, IInstanceContext instance, DrawLog draws)
+    public InstanceBlackboard(RunBlackboard run, IInstanceContext instance)
     {
+        var draws = run.NewDrawLog(instance);
         (_run, _instance, _draws) = (run, instance, draws);
         _waits = new InstanceWaits(run, instance);
         _feeds = new InstanceFeeds(run, instance, draws);
@@ -27,9 +28,17 @@ internal sealed class InstanceBlackboard : IBlackboard
     /// <summary>What a rerun of the present iteration needs.</summary>
     public BlackboardDraws Draws => _draws.Read();
 
-    public Task<T> RoundRobinRole<T>(params IEnumerable<T> roles) => Deal<T>([.. roles.Select(role => (role, 1))]);
+    public Task<T> RoundRobinRole<T>(params IEnumerable<T> roles) => Deal<T>(name: null, [.. roles.Select(role => (role, 1))]);
 
-    public Task<T> RoundRobinRole<T>(params IEnumerable<(T Role, int Weight)> roles) => Deal<T>([.. roles]);
+    public Task<T> RoundRobinRole<T>(params IEnumerable<(T Role, int Weight)> roles) => Deal<T>(name: null, [.. roles]);
+
+    public Task<T> RoundRobinRole<T>(string name, params IEnumerable<T> roles) =>
+        Deal<T>(RunBlackboard.CheckName(name), [.. roles.Select(role => (role, 1))]);
+
+    public Task<T> RoundRobinRole<T>(string name, params IEnumerable<(T Role, int Weight)> roles) =>
+        Deal<T>(RunBlackboard.CheckName(name), [.. roles]);
+
+    public IDisposable ExpectSilence() => _waits.Silence.Declare();
 
     public async Task<long> Increment(string counter, long amount = 1)
     {
@@ -78,7 +87,7 @@ internal sealed class InstanceBlackboard : IBlackboard
     private async Task<long> Add(string counter, long amount) =>
         (await _run.Ask(new AddToCounter(counter, amount))).ThrowIfRefused().Number;
 
-    private async Task<T> Deal<T>((T Role, int Weight)[] roles)
+    private async Task<T> Deal<T>(string? name, (T Role, int Weight)[] roles)
     {
         var listed = string.Join(", ", roles.Select(role => string.Create(CultureInfo.InvariantCulture, $"{role.Role}:{role.Weight}")));
         var total = roles.Sum(role => (long)role.Weight);
@@ -88,7 +97,7 @@ internal sealed class InstanceBlackboard : IBlackboard
         }
 
         // Each list has its own turn, so that a scenario can deal from several.
-        var source = $"roles {_instance.Scenario} {SeededRandom.Derive(0, listed):x}";
+        var source = $"roles {_instance.Scenario} " + (name is null ? $"{SeededRandom.Derive(0, listed):x}" : $"\"{name}\"");
         var turn = _draws.Replay(source) ?? _draws.FirstTurn(source) + await Add(source, 1) - 1;
         _draws.Add(source, turn);
         _draws.Meet(roleRound: total);
@@ -99,7 +108,9 @@ internal sealed class InstanceBlackboard : IBlackboard
             place -= roles[index].Weight;
         }
 
-        _instance.Observer.OnNote(null, NoteKind.Blackboard, string.Create(CultureInfo.InvariantCulture, $"role {roles[index].Role}"));
-        return roles[index].Role;
+        var dealt = roles[index].Role;
+        var text = dealt is Delegate method ? method.Method.Name : (object?)dealt;
+        _instance.Observer.OnNote(null, NoteKind.Blackboard, string.Create(CultureInfo.InvariantCulture, $"role {text}"));
+        return dealt;
     }
 }

@@ -122,5 +122,5 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     public void SignalCancellation() => SwarmCancellation.Cancel(_cancellation);
 
     private InstanceBlackboard OpenBlackboard() =>
-        LazyInitializer.EnsureInitialized(ref _blackboard, () => _scenario.Agent.Blackboard.For(this));
+        LazyInitializer.EnsureInitialized(ref _blackboard, () => new InstanceBlackboard(_scenario.Agent.Blackboard, this));
 }

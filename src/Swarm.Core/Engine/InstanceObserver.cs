@@ -60,9 +60,10 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
         {
             OnError(bot, sample);
         }
-        else if (sample.Outcome == Outcome.CutOff)
+        else if (sample is { Outcome: Outcome.CutOff, Operation.Kind: not OperationKind.Scope })
         {
             instance.NoteCutOff();
+            instance.Host.Scopes.NoteCutOff();
         }
     }
 

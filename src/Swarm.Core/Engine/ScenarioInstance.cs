@@ -231,6 +231,7 @@ internal sealed class ScenarioInstance
         }
 
         step.Patience?.Dispose();
+        Host.Scopes.Settle(thrown);
         var (outcome, failure) = step.Judge(thrown, _observer.CallErrors, Context.Stopping);
         if (thrown is RunEndingException ending && failure is null)
         {

@@ -1,6 +1,6 @@
 namespace Swarm.Core.Failures;
 
-/// <summary>A failed call or connect that an instance has seen, until it is known whether the scenario caught it.</summary>
+/// <summary>A failed call, connect or wait that an instance has seen, until it is known whether the scenario caught it.</summary>
 internal sealed class CallError(string operation, string? code, Exception error, string? bot)
 {
     public string Operation { get; } = operation;

@@ -3,7 +3,7 @@ using Swarm.Bots.Instrumentation;
 
 namespace Swarm.Core.Failures;
 
-/// <summary>The call errors of one instance's present step. Thread-safe.</summary>
+/// <summary>The failed calls and waits of one instance's present step. Thread-safe.</summary>
 internal sealed class CallErrors
 {
     private const int MaxPending = 16;
@@ -18,7 +18,7 @@ internal sealed class CallErrors
         lock (_pending)
         {
             var name = sample.Operation.Name;
-            if (sample.Operation.Kind is not (OperationKind.Call or OperationKind.Connect or OperationKind.Push))
+            if (sample.Operation.Kind is OperationKind.Iteration or OperationKind.Scope or OperationKind.Custom)
             {
                 if (sample.Error is { } thrown && Find(thrown) is { Operations: { Count: < MaxOperations } path } && !path.Contains(name))
                 {

@@ -21,6 +21,27 @@ internal sealed class ScopeTests : BotFixture
         return Task.CompletedTask;
     });
 
+    [Test]
+    public Task A_scope_with_no_name_is_named_after_its_caller() => Play(async bot =>
+    {
+        bot.Runtime.Instrumentation.CreateScope().Dispose();
+
+        Assert.That(Heard.Only(nameof(A_scope_with_no_name_is_named_after_its_caller)).Outcome, Is.EqualTo(Outcome.Ok));
+    });
+
+    [Test]
+    public Task An_exception_that_leaves_a_using_and_fails_the_module_call_fails_the_scope() => Play(async bot =>
+    {
+        var thrown = await Assert.ThrowsAsync<FormatException>(() => bot.Feed.Run<int>(async () =>
+        {
+            using var scope = bot.Runtime.Instrumentation.CreateScope("Checkout");
+            await bot.Feed.Stream.Reply();
+            throw new FormatException();
+        }));
+
+        Assert.That((Heard.Only("Checkout").Outcome, Heard.Only("Checkout").Error), Is.EqualTo((Outcome.Error, thrown)));
+    });
+
     [TestCase(StatusCode.Internal, nameof(Outcome.Error))]
     [TestCase(StatusCode.DeadlineExceeded, nameof(Outcome.Timeout))]
     [TestCase(StatusCode.NotFound, nameof(Outcome.Expected))]

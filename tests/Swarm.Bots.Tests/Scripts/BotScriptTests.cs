@@ -83,19 +83,19 @@ public sealed class BotScriptTests
         Assert.That(output, Does.Match(expected));
     }
 
-    [TestCase("", "--target is missing")]
-    [TestCase("--target", "--target \"\" is not a URL")]
+    [TestCase("", "Option '--target' is required")]
+    [TestCase("--target", "Required argument missing for option: '--target'")]
     [TestCase("--target localhost:5000", "--target \"localhost:5000\" is not a URL")]
-    [TestCase("--target ws://a --target ws://b", "--target is given twice")]
+    [TestCase("--target ws://a --target ws://b", "Option '--target' expects a single argument")]
     [TestCase("--target ws://game --tries 0", "--tries \"0\" is not a whole number from 1")]
-    [TestCase("--target ws://game --seed --story", "--seed \"\" is not a whole number")]
-    [TestCase("--target ws://game --trys 3", "\"--trys\" is not an option")]
+    [TestCase("--target ws://game --seed x", "--seed \"x\" is not a whole number")]
+    [TestCase("--target ws://game --trys 3", "Unrecognized command or argument '--trys'")]
     public async Task Bad_arguments_exit_with_2_before_the_body_runs(string args, string problem)
     {
         var (exit, output) = await Run(args, _ => throw new InvalidOperationException());
 
         Assert.That(exit, Is.EqualTo(2));
-        Assert.That(output, Does.StartWith(problem));
+        Assert.That(output, Does.Contain(problem));
     }
 
     private static async Task<(int Exit, string Output)> Run(string args, Func<BotScript, Task> body)

@@ -11,7 +11,7 @@ internal sealed class FakeInstance : BotObserver, IInstanceContext, IMetrics
     public FakeInstance(RunBlackboard run, string name, TimeProvider time)
     {
         (Name, Time) = (name, time);
-        Board = run.For(this);
+        Board = new InstanceBlackboard(run, this);
     }
 
     public InstanceBlackboard Board { get; }

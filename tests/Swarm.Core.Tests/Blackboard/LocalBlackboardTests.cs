@@ -80,6 +80,51 @@ internal sealed class LocalBlackboardTests : BlackboardContract
             () => board.Tickets.PlaceTicket(new Letter(new string('x', 70_000))), Throws.ArgumentException.With.Message.Contains("65536"));
     }
 
+    [Test]
+    public async Task Named_lists_deal_methods_each_in_its_own_turn_and_strings_alone_are_all_roles()
+    {
+        static string Lead() => "L";
+        static string Follow() => "F";
+        IBlackboard board = Alone(Shard.Whole).Board;
+        Func<string>[] roles = [Lead, Follow];
+
+        List<string> dealt = [];
+        for (var turn = 0; turn < 3; turn++)
+        {
+            dealt.Add(string.Join(
+                ' ',
+                (await board.RoundRobinRole("party", roles))(),
+                (await board.RoundRobinRole("raid", Follow, Lead))(),
+                (await board.RoundRobinRole<Func<string>>("weighted", (Lead, 1), (Follow, 2)))(),
+                await board.RoundRobinRole("tank", "healer"),
+                await board.RoundRobinRole("a", "b", "c"),
+                await board.RoundRobinRole("texts", ["x", "y"]),
+                await board.RoundRobinRole("weighted texts", ("p", 2), ("q", 1))));
+        }
+
+        Assert.That(string.Join('|', dealt), Is.EqualTo("L F L tank a x p|F L F healer b y p|L F F tank c x q"));
+    }
+
+    [Test]
+    public async Task A_taker_passes_over_many_tickets_of_its_own_and_gets_the_others_oldest_first()
+    {
+        const int Many = 30_000;
+        var store = new LocalBlackboardStore(Time, Shard.Whole);
+        for (var i = 0; i < 2 * Many; i++)
+        {
+            _ = store.Send(new OfferTicket($"{i}", "queue", i < Many ? "me" : $"other {i % 7}", "{}", null, int.MaxValue));
+        }
+
+        await store.Send(new AbandonWait($"{Many + 7}"));
+        List<string> taken = [];
+        for (var i = 1; i < Many; i++)
+        {
+            taken.Add((await store.Send(new TakeTickets($"take {i}", "queue", 1, "me"))).Tickets[0].Id);
+        }
+
+        Assert.That(taken, Is.EqualTo(Enumerable.Range(Many, Many).Where(id => id != Many + 7).Select(id => $"{id}")));
+    }
+
     protected override Task<IBlackboardStore[]> OpenStores(int agents) =>
         Task.FromResult(Enumerable.Repeat<IBlackboardStore>(new LocalBlackboardStore(Time, Shard.Whole), agents).ToArray());
 

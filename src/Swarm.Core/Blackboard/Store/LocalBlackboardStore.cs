@@ -108,9 +108,14 @@ internal sealed class LocalBlackboardStore(TimeProvider time, Shard shard) : IBl
     {
         if (_waiting.TryGetValue(id, out var waiter))
         {
+            if (waiter.Request is OfferTicket offer)
+            {
+                _queues[offer.Queue].Remove(waiter);
+            }
+
             waiter.End(new StoreReply(status, waiter.Request switch
             {
-                TakeTickets take => _queues[take.Queue].Available(take).Count,
+                TakeTickets take => _queues[take.Queue].Available(take),
                 ArriveAtBarrier arrival => _barriers[arrival.Name].Peak,
                 _ => 0,
             }));

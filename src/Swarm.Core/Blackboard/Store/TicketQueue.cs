@@ -5,17 +5,21 @@ namespace Swarm.Core.Blackboard;
 /// <summary>The tickets of one type and key, and those who wait for them, each oldest first.</summary>
 internal sealed class TicketQueue
 {
-    private readonly LinkedList<Waiter> _tickets = new();
+    // Each owner's tickets form a line of their own, so that a taker passes over all of its own in one step.
+    private readonly Dictionary<string, LinkedList<Waiter>> _lines = [];
+    private readonly SortedSet<Waiter> _firstInLine = new(Comparer<Waiter>.Create(static (one, other) => one.Order.CompareTo(other.Order)));
     private readonly LinkedList<Waiter> _takers = new();
+    private int _count;
+    private long _offered;
 
     // No taker needs fewer than this, which spares a walk along thousands of takers for each ticket of a group that is not yet whole.
     private int _smallestTake = int.MaxValue;
 
-    public bool IsEmpty => _tickets.Count == 0 && _takers.Count == 0;
+    public bool IsEmpty => _count == 0 && _takers.Count == 0;
 
     public void Offer(Waiter ticket, OfferTicket offer)
     {
-        if (_tickets.Count >= offer.Capacity)
+        if (_count >= offer.Capacity)
         {
             ticket.End(StoreReply.Refuse(
                 $"The ticket queue {offer.Queue} is full at {offer.Capacity}. "
@@ -23,8 +27,16 @@ internal sealed class TicketQueue
             return;
         }
 
-        _tickets.AddLast(ticket.Node);
-        for (var taker = _takers.First; taker is not null && _tickets.Count >= _smallestTake; taker = taker.Next)
+        ticket.Order = _offered++;
+        if (!_lines.TryGetValue(offer.Owner, out var line))
+        {
+            _lines[offer.Owner] = line = new();
+            _firstInLine.Add(ticket);
+        }
+
+        line.AddLast(ticket.Node);
+        _count++;
+        for (var taker = _takers.First; taker is not null && _count >= _smallestTake; taker = taker.Next)
         {
             if (TryServe(taker.Value))
             {
@@ -42,21 +54,47 @@ internal sealed class TicketQueue
         }
     }
 
-    /// <summary>The oldest tickets that <paramref name="take"/> may have, up to as many as it needs.</summary>
-    public List<Waiter> Available(TakeTickets take) =>
-        [.. _tickets.Where(ticket => ((OfferTicket)ticket.Request).Owner != take.NotFrom).Take(take.Count)];
+    /// <summary>How many of the tickets that <paramref name="take"/> needs are there for it.</summary>
+    public int Available(TakeTickets take) =>
+        Math.Min(take.Count, _count - (take.NotFrom is { } own && _lines.TryGetValue(own, out var line) ? line.Count : 0));
+
+    /// <summary>Takes a ticket out of the queue, without answering its owner.</summary>
+    public void Remove(Waiter ticket)
+    {
+        var line = ticket.Node.List!;
+        line.Remove(ticket.Node);
+        _count--;
+        _firstInLine.Remove(ticket);
+        if (line.First is { } first)
+        {
+            _firstInLine.Add(first.Value);
+        }
+        else
+        {
+            _lines.Remove(OfferOf(ticket).Owner);
+        }
+    }
+
+    private static OfferTicket OfferOf(Waiter ticket) => (OfferTicket)ticket.Request;
 
     private bool TryServe(Waiter taker)
     {
         var take = (TakeTickets)taker.Request;
-        if (_tickets.Count < take.Count || Available(take) is var tickets && tickets.Count < take.Count)
+        if (Available(take) < take.Count)
         {
             return false;
         }
 
-        var offers = tickets.Select(ticket => (OfferTicket)ticket.Request);
+        List<Waiter> tickets = [];
+        while (tickets.Count < take.Count)
+        {
+            var oldest = _firstInLine.First(ticket => OfferOf(ticket).Owner != take.NotFrom);
+            Remove(oldest);
+            tickets.Add(oldest);
+        }
+
         taker.End(new StoreReply(
-            StoreStatus.Done, Tickets: [.. offers.Select(offer => new TicketNote(offer.Id, offer.Owner, offer.Json))]));
+            StoreStatus.Done, Tickets: [.. tickets.Select(OfferOf).Select(offer => new TicketNote(offer.Id, offer.Owner, offer.Json))]));
         tickets.ForEach(ticket => ticket.End(StoreReply.Done));
         return true;
     }

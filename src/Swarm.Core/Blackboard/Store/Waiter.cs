@@ -17,6 +17,9 @@ internal sealed class Waiter : TaskCompletionSource<StoreReply>
     /// <summary>Its place in the line that it waits in.</summary>
     public LinkedListNode<Waiter> Node { get; }
 
+    /// <summary>For a ticket: how many came to its queue before it.</summary>
+    public long Order { get; set; }
+
     public ITimer? Expiry { get; set; }
 
     public void End(StoreReply reply)

@@ -1,5 +1,6 @@
 using System.Text.Json;
 using Swarm.Abstractions;
+using Swarm.Bots.Waits;
 using Swarm.Core.Scenarios;
 
 namespace Swarm.Core.Blackboard;
@@ -66,18 +67,20 @@ internal sealed class TicketBoard(RunBlackboard run, IInstanceContext instance, 
     {
         draws.Meet(tickets: count);
         var request = new TakeTickets(run.NextId(), QueueOf(typeof(T), key), count, includeOwn ? null : instance.Name);
+        var question = new WaitStakes(waits.Silence, mustSucceed: false);
         var wait = waits.Wait(
             run.WaitNamed($"Ticket({typeof(T).Name})"),
             timeout,
             () => waits.Open(request),
-            reply => $"It needed {count}, and the queue {request.Queue} held {reply.Number} that it could take.");
+            reply => $"It needed {count}, and the queue {request.Queue} held {reply.Number} that it could take.",
+            question);
 
-        // The wait rides along as the task's state, where ThrowIfTicketIsNull finds why there was no ticket.
+        // The wait rides along as the task's state, where ThrowIfTicketIsNull raises its stakes and finds why there was no ticket.
         return wait.ContinueWith(
             (ended, _) => ended.GetAwaiter().GetResult() is { Miss: null, Reply.Tickets: { } taken }
                 ? select([.. taken.Select(Read<T>)])
                 : null,
-            wait,
+            (wait, question),
             CancellationToken.None,
             TaskContinuationOptions.ExecuteSynchronously,
             TaskScheduler.Current);

@@ -1,3 +1,4 @@
+using Swarm.Bots.Waits;
 using Swarm.Core.Blackboard;
 
 namespace Swarm;
@@ -10,14 +11,16 @@ public static class TicketExtensions
     public static async Task<T> ThrowIfTicketIsNull<T>(this Task<T?> take)
         where T : class
     {
+        var wait = take.AsyncState as (Task<WaitEnd> End, WaitStakes Stakes)?;
+        wait?.Stakes.MustSucceed = true;
         if (await take is { } taken)
         {
             return taken;
         }
 
-        if (take.AsyncState is Task<WaitEnd> wait)
+        if (wait is { End: var end })
         {
-            (await wait).ThrowIfMissed();
+            (await end).ThrowIfMissed();
         }
 
         throw new WaitTimeoutException("No ticket came", "Check that another instance places one of this type, with the same key.");

@@ -39,6 +39,9 @@ public abstract class BotClientBase(BotRuntime runtime) : IAsyncDisposable
     /// <summary>Declares that this bot's replies may carry these codes of the error classifier until the result is disposed.</summary>
     public IDisposable ExpectErrors(params string[] codes) => Runtime.Context.ExpectErrors(codes);
 
+    /// <inheritdoc cref="BotRuntime.ExpectSilence"/>
+    public IDisposable ExpectSilence() => Runtime.ExpectSilence();
+
     /// <summary>Disposes the modules, ends subscriptions and jobs, and closes connections. A scenario's bots need no such call.</summary>
     public async ValueTask DisposeAsync()
     {

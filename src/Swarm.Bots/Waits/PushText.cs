@@ -1,7 +1,7 @@
 using System.Globalization;
 using Swarm.Abstractions;
 
-namespace Swarm.Bots.Subscriptions;
+namespace Swarm.Bots.Waits;
 
 /// <summary>Wording that the messages of timed-out waits share.</summary>
 internal static class PushText
@@ -10,5 +10,5 @@ internal static class PushText
 
     public static string Count(long pushes) => pushes == 1 ? "1 push" : string.Create(CultureInfo.InvariantCulture, $"{pushes} pushes");
 
-    public static string Show(BotRuntime runtime, object? push) => BoundedText.Cut(runtime.Host.Environment.Format(push), MaxShownLength);
+    public static string Show(IWaitOwner owner, object? push) => BoundedText.Cut(owner.Format(push), MaxShownLength);
 }

@@ -1,4 +1,4 @@
-namespace Swarm.Bots.Stories;
+namespace Swarm.Bots.Hosting;
 
 /// <summary>How much one flight recorder holds. Sizes are those on the wire.</summary>
 /// <param name="Steps">A power of two.</param>

@@ -1,7 +1,7 @@
 using System.Collections.Concurrent;
 using Swarm.Abstractions;
 
-namespace Swarm.Bots.Subscriptions;
+namespace Swarm.Bots.Waits;
 
 /// <summary>Names waits after their source text, such as <c>GroupUpdate(IsInvite)</c>.</summary>
 internal sealed class WaitNames(string prefix)

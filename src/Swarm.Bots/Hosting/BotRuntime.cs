@@ -2,17 +2,16 @@ using System.Runtime.CompilerServices;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
-using Swarm.Bots.Instrumentation;
-using Swarm.Bots.Modules;
 using Swarm.Bots.Scheduling;
-using Swarm.Bots.Subscriptions;
+using Swarm.Bots.Waits;
 
 namespace Swarm;
 
 /// <summary>One bot's scheduler, clock, modules and services.</summary>
-public sealed class BotRuntime
+public sealed class BotRuntime : IWaitOwner
 {
     private Task? _ending;
+    private ExpectedSilence? _silence;
 
     internal BotRuntime(BotHost host, BotContext context, AsyncServiceScope scope, bool endsWithIteration)
     {
@@ -44,6 +43,16 @@ public sealed class BotRuntime
     internal BotServices Services { get; }
 
     internal bool EndsWithIteration { get; }
+
+    BotContext IWaitOwner.Context => Context;
+
+    TimeSpan IWaitOwner.WaitTimeout => Host.Environment.Options.WaitTimeout;
+
+    Exception? IWaitOwner.Failure => Host.Failure;
+
+    ExpectedSilence IWaitOwner.Silence => LazyInitializer.EnsureInitialized(ref _silence, static () => new());
+
+    WaitList<StateWait> IWaitOwner.StateWaits => Host.StateWaits;
 
     /// <summary>
     /// Builds a module and returns its proxy. The module's constructor may take the runtime, gRPC clients, registered services, and
@@ -94,10 +103,20 @@ public sealed class BotRuntime
     /// <param name="condition">Reads the state of this bot, or of others of the same instance.</param>
     /// <param name="timeout">How long to wait; <see cref="BotOptions.WaitTimeout"/> (10 seconds) if null.</param>
     /// <param name="description">What the wait is called in results. The compiler fills in the condition's source text.</param>
-    /// <exception cref="WaitTimeoutException">The condition did not hold in time.</exception>
+    /// <exception cref="WaitTimeoutException">The condition did not hold in time, which fails the run even if it is caught.</exception>
     public Task WaitUntil(
         Func<bool> condition, TimeSpan? timeout = null, [CallerArgumentExpression(nameof(condition))] string description = "") =>
         Do(() => StateWait.Begin(this, condition, timeout, description));
+
+    /// <summary>
+    /// Declares that this bot's waits may time out: those that begin or end before the result is disposed. Such a wait still throws, but
+    /// is no error of the run.
+    /// </summary>
+    public IDisposable ExpectSilence() => ((IWaitOwner)this).Silence.Declare();
+
+    string IWaitOwner.Format(object? message) => Host.Environment.Format(message);
+
+    Exception IWaitOwner.Ended() => Ended();
 
     internal Task End() => Do(() => _ending ??= EndOnce());
 

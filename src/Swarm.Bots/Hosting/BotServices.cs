@@ -2,9 +2,8 @@ using System.Collections.Concurrent;
 using System.Runtime.ExceptionServices;
 using Grpc.Core;
 using Microsoft.Extensions.DependencyInjection;
-using Swarm.CompilerServices;
 
-namespace Swarm.Bots.Modules;
+namespace Swarm.Bots.Hosting;
 
 /// <summary>Builds one bot and its modules: the bot's scope, with its runtime, modules and gRPC clients in front.</summary>
 internal sealed class BotServices(BotRuntime runtime, AsyncServiceScope scope) : IServiceProvider
@@ -25,7 +24,7 @@ internal sealed class BotServices(BotRuntime runtime, AsyncServiceScope scope) :
         }
 
         var module = Create<TModule>();
-        var proxy = ModuleProxy.Create<TInterface>(module, runtime);
+        var proxy = ProxyFactory.Create<TInterface>(module, runtime);
         _modules.Add((typeof(TInterface), proxy, module));
         return proxy;
     }

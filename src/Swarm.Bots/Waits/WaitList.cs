@@ -1,6 +1,6 @@
 using System.Collections.Immutable;
 
-namespace Swarm.Bots.Subscriptions;
+namespace Swarm.Bots.Waits;
 
 /// <summary>
 /// Pending waits, in the order armed. It is copied on change, so a wait armed while a push is handled never sees that push.

@@ -40,7 +40,7 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
                 $"\"{BoundedText.Cut(name, 40)}\" is longer than {MaxNameLength} characters. Shorten it.", parameter);
     }
 
-    public InstanceBlackboard For(IInstanceContext instance) => new(this, instance, new DrawLog(instance, _replay));
+    public DrawLog NewDrawLog(IInstanceContext instance) => new(instance, _replay);
 
     public string NextId() => $"{shard.Index}-{Interlocked.Increment(ref _lastId)}";
 

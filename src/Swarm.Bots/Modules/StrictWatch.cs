@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using Swarm.Abstractions;
 
-namespace Swarm.Bots.Scheduling;
+namespace Swarm.Bots.Modules;
 
 /// <summary>
 /// Notices a module method that left its scheduler. A method that has left never comes back by itself, so it is enough to see where

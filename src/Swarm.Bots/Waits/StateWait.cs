@@ -1,30 +1,29 @@
 using Swarm.Abstractions;
-using Swarm.Bots.Hosting;
 
-namespace Swarm.Bots.Subscriptions;
+namespace Swarm.Bots.Waits;
 
-/// <summary>A pending <see cref="BotRuntime.WaitUntil"/>.</summary>
-internal sealed class StateWait(BotRuntime runtime, Func<bool> condition, TimeSpan? timeout, Operation operation)
-    : Wait<bool>(runtime, operation, timeout)
+/// <summary>A pending <c>WaitUntil</c>.</summary>
+internal sealed class StateWait(IWaitOwner owner, Func<bool> condition, TimeSpan? timeout, Operation operation)
+    : Wait<bool>(owner, operation, timeout, new WaitStakes(owner.Silence, mustSucceed: true))
 {
     private static readonly WaitNames Names = new("Until");
 
     private int _pushes;
     private object? _lastPush;
 
-    public static Task Begin(BotRuntime runtime, Func<bool> condition, TimeSpan? timeout, string description)
+    public static Task Begin(IWaitOwner owner, Func<bool> condition, TimeSpan? timeout, string description)
     {
-        var wait = new StateWait(runtime, condition, timeout, Names.Get(description));
+        var wait = new StateWait(owner, condition, timeout, Names.Get(description));
         wait.Arm();
-        (runtime.Host.StateWaits ??= new()).Add(wait);
-        wait.Check(runtime.Time.GetTimestamp());
+        owner.StateWaits.Add(wait);
+        wait.Check(wait.Now);
         return wait.Task;
     }
 
     /// <summary>Checks every wait of the instance after a push to any of its bots.</summary>
-    public static void CheckAll(BotHost host, object? push, long arrivedAt)
+    public static void CheckAll(IWaitOwner owner, object? push, long arrivedAt)
     {
-        foreach (var wait in host.StateWaits?.Snapshot ?? [])
+        foreach (var wait in owner.StateWaits.Snapshot)
         {
             wait._pushes++;
             wait._lastPush = push;
@@ -32,17 +31,17 @@ internal sealed class StateWait(BotRuntime runtime, Func<bool> condition, TimeSp
         }
     }
 
-    protected override void Detach() => Runtime.Host.StateWaits?.Remove(this);
+    protected override void Detach() => Owner.StateWaits.Remove(this);
 
     protected override void OnTimeout()
     {
         // A reply or a timer may have changed the state, with no push to prompt a check.
-        Check(Runtime.Time.GetTimestamp());
+        Check(Now);
         if (!HasEnded)
         {
             SetException(EndByTimeout(_pushes == 0
                 ? "No push came."
-                : $"It was still false after {PushText.Count(_pushes)}, the last being {PushText.Show(Runtime, _lastPush)}"));
+                : $"It was still false after {PushText.Count(_pushes)}, the last being {PushText.Show(Owner, _lastPush)}"));
         }
     }
 

@@ -1,23 +1,28 @@
 using System.Globalization;
 using Swarm.Abstractions;
+using Swarm.Bots.Errors;
 
-namespace Swarm.Bots.Subscriptions;
+namespace Swarm.Bots.Waits;
 
 /// <summary>What every wait has: a clock, a timeout, and an end when its bot is interrupted. It ends on the exclusive scheduler.</summary>
-internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, TimeSpan? timeout)
-    : TaskCompletionSource<TResult>, IInboxItem, IInterruptible
+/// <remarks>Its stakes ride along as its task's state, where code that is handed only the task can raise them.</remarks>
+internal abstract class Wait<TResult>(IWaitOwner owner, Operation operation, TimeSpan? timeout, WaitStakes stakes)
+    : TaskCompletionSource<TResult>(stakes), IInboxItem, IInterruptible
 {
-    private readonly TimeSpan _timeout = timeout ?? runtime.Host.Environment.Options.WaitTimeout;
+    private readonly TimeSpan _timeout = timeout ?? owner.WaitTimeout;
     private ITimer? _timer;
     private long _armedAt;
 
-    protected BotRuntime Runtime => runtime;
+    protected IWaitOwner Owner => owner;
+
+    protected long Now => owner.Context.Time.GetTimestamp();
 
     protected bool HasEnded { get; private set; }
 
     public void Interrupt(Interruption reason)
     {
-        if (!End(reason == Interruption.GraceOver ? Outcome.CutOff : Outcome.Cancelled, runtime.Time.GetTimestamp()))
+        // Whatever ends it, the backend has kept it waiting this long. It is no error: it may be the loser of a race between two waits.
+        if (!End(Outcome.CutOff, Now))
         {
             return;
         }
@@ -29,13 +34,13 @@ internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, T
         }
 
         // Not inline: the waiter would go on to its next step while other bots are still being interrupted.
-        var failure = reason == Interruption.IterationFailed ? runtime.Host.Failure : null;
-        runtime.Context.Inbox.Post(failure is null ? SetCanceled : () => SetException(failure));
+        var failure = reason == Interruption.IterationFailed ? owner.Failure : null;
+        owner.Context.Inbox.Post(failure is null ? SetCanceled : () => SetException(failure));
     }
 
     public void Fail(Exception error)
     {
-        if (End(Outcome.Error, runtime.Time.GetTimestamp(), error))
+        if (End(Outcome.Error, Now, error))
         {
             SetException(error);
         }
@@ -52,10 +57,10 @@ internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, T
 
     protected void Arm()
     {
-        var bot = runtime.Context;
+        var bot = owner.Context;
         if (bot.HasEnded)
         {
-            throw runtime.Ended();
+            throw owner.Ended();
         }
 
         _armedAt = bot.Time.GetTimestamp();
@@ -72,7 +77,7 @@ internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, T
             return false;
         }
 
-        var bot = runtime.Context;
+        var bot = owner.Context;
         HasEnded = true;
         _timer?.Dispose();
         bot.Unregister(this);
@@ -85,13 +90,14 @@ internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, T
 
     protected WaitTimeoutException EndByTimeout(string detail, MissedPushes? pushes = null)
     {
+        var bot = owner.Context;
         var error = new WaitTimeoutException(
-            string.Create(CultureInfo.InvariantCulture, $"{runtime.Name} waited {_timeout.TotalSeconds:0.###} s for {operation.Name}"),
+            string.Create(CultureInfo.InvariantCulture, $"{bot.Name} waited {_timeout.TotalSeconds:0.###} s for {operation.Name}"),
             detail)
         {
             Pushes = pushes,
         };
-        End(Outcome.Timeout, runtime.Time.GetTimestamp(), error);
+        End(stakes.Judge(error, bot.Observer, bot, operation, bot.Time), Now, error);
         return error;
     }
 
@@ -99,5 +105,5 @@ internal abstract class Wait<TResult>(BotRuntime runtime, Operation operation, T
 
     protected abstract void OnTimeout();
 
-    private void PostTimeout() => runtime.Context.Inbox.Post(this, runtime.Time.GetTimestamp());
+    private void PostTimeout() => owner.Context.Inbox.Post(this, Now);
 }

@@ -1,5 +1,6 @@
 using System.Globalization;
 using Swarm.Abstractions;
+using Swarm.Bots.Waits;
 using Swarm.Core.Scenarios;
 
 namespace Swarm.Core.Blackboard;
@@ -14,6 +15,8 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
 
     private readonly List<OpenRequest> _open = [];
     private int _sweepAt = 16;
+
+    public ExpectedSilence Silence { get; } = new();
 
     public OpenRequest Open(WaitingRequest request)
     {
@@ -47,8 +50,10 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
     }
 
     /// <summary>Waits for a request to be met, and reports the wait. <paramref name="explain"/> says what there was instead.</summary>
-    public async Task<WaitEnd> Wait(Operation operation, TimeSpan? timeout, Func<OpenRequest> open, Func<StoreReply, string> explain)
+    public async Task<WaitEnd> Wait(
+        Operation operation, TimeSpan? timeout, Func<OpenRequest> open, Func<StoreReply, string> explain, WaitStakes? question = null)
     {
+        var stakes = question ?? new WaitStakes(Silence, mustSucceed: true);
         var limit = timeout ?? instance.WaitTimeout;
         if (limit != Timeout.InfiniteTimeSpan)
         {
@@ -73,9 +78,13 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
         var error = reply.Status == StoreStatus.Refused ? new InvalidOperationException(reply.Refusal)
             : missed ? await Miss(operation, limit, explain(reply))
             : new OperationCanceledException($"The wait for {operation.Name} was given up. {explain(reply)}", cancellation);
-        var outcome = error is OperationCanceledException || (missed && limit == TimeSpan.Zero) ? Outcome.Cancelled
-            : missed ? Outcome.Timeout
-            : Outcome.Error;
+        var outcome = error switch
+        {
+            OperationCanceledException => Outcome.Cancelled,
+            WaitTimeoutException silence => stakes.Judge(silence, instance.Observer, bot: null, operation, instance.Time),
+            _ => Outcome.Error,
+        };
+        outcome = outcome == Outcome.Expected && limit == TimeSpan.Zero ? Outcome.Cancelled : outcome;
         instance.Observer.OnFinished(null, new Sample(operation, start, end, outcome) { Error = error });
         if (!missed)
         {
@@ -118,5 +127,5 @@ internal sealed record OpenRequest(string Id, Task<StoreReply> Reply, bool InIte
 /// <summary>How a wait ended. <paramref name="Miss"/> is what to throw if it was not met in time.</summary>
 internal sealed record WaitEnd(StoreReply Reply, Exception? Miss)
 {
-    public StoreReply ThrowIfMissed() => Miss is null ? Reply : throw Miss;
+    public StoreReply ThrowIfMissed() => Miss is null ? Reply : throw (Miss as WaitTimeoutException)?.Insist() ?? Miss;
 }

@@ -1,4 +1,4 @@
-namespace Swarm.Bots.Subscriptions;
+namespace Swarm.Bots.Errors;
 
 /// <summary>The recent pushes that explain why a wait timed out, for a story to point at.</summary>
 /// <param name="EarlierMatch">The last one before the wait that would have matched.</param>

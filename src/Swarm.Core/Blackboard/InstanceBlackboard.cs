@@ -25,6 +25,9 @@ internal sealed class InstanceBlackboard : IBlackboard
 
     public ITicketBoard Tickets { get; }
 
+    /// <summary>Whether the present iteration's last wait for partners was met; null if it has made none.</summary>
+    public bool? HasPartners => _waits.WasMet;
+
     /// <summary>What a rerun of the present iteration needs.</summary>
     public BlackboardDraws Draws => _draws.Read();
 
@@ -58,7 +61,7 @@ internal sealed class InstanceBlackboard : IBlackboard
         var end = await _waits.Wait(
             _run.WaitNamed($"Barrier({RunBlackboard.CheckName(name)})"),
             timeout,
-            () => _waits.Open(new ArriveAtBarrier(_run.NextId(), name, size, _instance.Metrics.Now.UtcTicks)),
+            () => _waits.Open(new ArriveAtBarrier(_run.NextId(), name, size)),
             reply => $"{reply.Number} of {size} came.");
         _instance.Metrics.RecordSince($"{name} release", new DateTimeOffset(end.ThrowIfMissed().Number, TimeSpan.Zero));
     }

@@ -38,9 +38,17 @@ internal sealed class FailureReporter(ScenarioRun scenario, InstanceContext cont
             Agent.Notify(new Notice(NoticeKind.Failed, error.Message, StopsRun: true));
         }
 
+        Agent.Fail(Describe(step, error, call, bot, Agent.Failures.TryReserveCase));
+    }
+
+    /// <summary>The failure of an iteration that may yet turn out not to have failed. Its story is told now, while it is at hand.</summary>
+    public FailureGroup DescribeUndecided(Exception error) => Describe(FailureStep.Run, error, call: null, bot: null, static _ => true);
+
+    private FailureGroup Describe(FailureStep step, Exception error, CallError? call, BotContext? bot, Func<string, bool> needsCase)
+    {
         var failure = FailureReader.Read(scenario.Name, scenario.Factory.Type, step, error, call, Agent.Options.Redact);
         var seconds = Agent.Clock.ElapsedAt(Agent.Clock.Now).TotalSeconds;
-        Agent.Fail(failure with
+        return failure with
         {
             FirstSeconds = seconds,
             LastSeconds = seconds,
@@ -48,8 +56,8 @@ internal sealed class FailureReporter(ScenarioRun scenario, InstanceContext cont
             Iteration = context.Iteration < 0 ? null : context.Iteration,
             Bot = bot?.Id ?? failure.Bot,
             TraceId = latest?.Activity is { Recorded: true } sampled ? sampled.TraceId.ToHexString() : null,
-            Cases = Agent.Failures.TryReserveCase(failure.Id) ? [MakeCase(failure, bot)] : [],
-        });
+            Cases = needsCase(failure.Id) ? [MakeCase(failure, bot)] : [],
+        };
     }
 
     private FailureCase MakeCase(FailureGroup failure, BotContext? bot)

@@ -69,7 +69,15 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
 
     public ILogger Log => _scenario.Log;
 
-    public Task Think(TimeSpan duration) => Task.Delay(duration, Time, Cancellation);
+    public Pauses Pauses { get; } = new();
+
+    public Task Think(TimeSpan duration)
+    {
+        var (pause, clock) = (Task.Delay(duration, Time, Cancellation), _scenario.Agent.Clock);
+        var now = clock.Now;
+        Pauses.Begin(now, duration == Timeout.InfiniteTimeSpan ? long.MaxValue - 1 : now + clock.ToTicks(duration));
+        return pause;
+    }
 
     public Task Think(TimeSpan shortest, TimeSpan longest)
     {
@@ -82,6 +90,11 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
         var woken = new TaskCompletionSource();
         var cancellation = Cancellation;
         Parked = woken.Task;
+        if (StoppingSince is null)
+        {
+            Pauses.Begin(Time.GetTimestamp(), long.MaxValue);
+        }
+
         using (Stopping.UnsafeRegister(Wake, woken))
         using (cancellation.UnsafeRegister(Wake, woken))
         {
@@ -104,6 +117,7 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     {
         Iteration = iteration ?? -1;
         Parked = null;
+        Pauses.Clear();
         _random.Reseed(seed);
         Host.Begin(iteration, seed);
         if (_cancellation.IsCancellationRequested)
@@ -116,6 +130,7 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     public void SignalStopping()
     {
         StoppingSince ??= Time.GetTimestamp();
+        Pauses.EndOpen(StoppingSince.Value);
         SwarmCancellation.Cancel(_stopping);
     }
 

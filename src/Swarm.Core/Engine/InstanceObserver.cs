@@ -67,6 +67,20 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
         }
     }
 
+    /// <summary>For an iteration, which the instance counts itself.</summary>
+    public void TellListeners(in Sample iteration)
+    {
+        foreach (var listener in Listeners)
+        {
+            listener.OnFinished(null, iteration);
+        }
+
+        if (iteration.Outcome is Outcome.Error or Outcome.Timeout)
+        {
+            OnError(null, iteration);
+        }
+    }
+
     public override void OnScopePassed(BotContext? bot, Operation operation, long start, long end)
     {
         if (Listeners.Length == 0 && !IsOffClock)

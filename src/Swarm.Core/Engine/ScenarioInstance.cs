@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
+using Swarm.Core.Blackboard;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
 using Swarm.Results;
@@ -44,6 +45,9 @@ internal sealed class ScenarioInstance
 
     /// <summary>Whether it has come to <c>TearDown</c> or <c>AfterRun</c>, whose operations are outside the measured time.</summary>
     public bool IsWindingDown => _latestStep?.Kind is FailureStep.TearDown or FailureStep.AfterRun;
+
+    /// <summary>Whether the present step is in <c>Think</c> or <c>UntilStopping</c>.</summary>
+    public bool IsPausing => _step is not null && Context.Pauses.IsUnderWay(Agent.Clock.Now);
 
     public FailureReporter Failures => new(_scenario, Context, _observer, _latestStep);
 
@@ -96,8 +100,8 @@ internal sealed class ScenarioInstance
         }
     });
 
-    /// <summary>Notes that the end of the grace found the present step waiting for a push.</summary>
-    public void NoteCutOff() => _step?.WasCutOff = true;
+    /// <summary>Notes that the end of the run found the present step waiting for the backend.</summary>
+    public void NoteCutOff() => _step?.WasCutOff |= Context.StoppingSince is not null;
 
     /// <summary>Fails the present step at once for a cause that its code did not throw. Any thread may call it.</summary>
     public void Fail(BotContext? bot, Exception cause)
@@ -232,20 +236,20 @@ internal sealed class ScenarioInstance
 
         step.Patience?.Dispose();
         Host.Scopes.Settle(thrown);
-        var (outcome, failure) = step.Judge(thrown, _observer.CallErrors, Context.Stopping);
-        if (thrown is RunEndingException ending && failure is null)
-        {
-            _scenario.ExplainCancelled(ending);
-        }
-
+        var (outcome, failure) = step.Judge(thrown, _observer.CallErrors, Context);
         if (step.Activity is { } activity)
         {
             SwarmTracing.End(activity, failure);
         }
 
-        if (_scenario.OperationOf(step.Kind) is { } operation)
+        if (step.Kind == FailureStep.Run)
         {
-            _observer.OnFinished(null, new Sample(operation, step.Start, step.End ?? step.Start, outcome) { Error = failure });
+            CountIteration(step, outcome, failure ?? thrown);
+        }
+        else if (_scenario.OperationOf(step.Kind) is { } operation)
+        {
+            var counted = outcome == Outcome.Cancelled && step.WasCutOff ? Outcome.CutOff : outcome;
+            _observer.OnFinished(null, new Sample(operation, step.Start, step.End ?? step.Start, counted) { Error = failure });
         }
 
         if (failure is not null || _observer.CallErrors is not null)
@@ -255,4 +259,30 @@ internal sealed class ScenarioInstance
 
         return outcome;
     }
+
+    private void CountIteration(Step step, Outcome outcome, Exception? error)
+    {
+        var reader = new CutOffReader(_scenario, Context, step);
+        reader.Note(outcome);
+        var isCutOff = outcome == Outcome.Cancelled;
+        var sample = new Sample(
+            _scenario.Iteration, step.Start, step.End ?? step.Start, isCutOff ? CutOffRule.OutcomeOf(reader.Facts) : outcome)
+        {
+            Error = isCutOff ? null : error,
+        };
+        _observer.TellListeners(sample);
+        if (!isCutOff || !KeepUndecided(sample, reader, error))
+        {
+            Agent.Statistics.Record(_scenario.Index, sample, isOffClock: !Agent.Clock.HasStarted, reader.IsMostlyPause);
+        }
+
+        if (isCutOff && _scenario.IsOpenEnded)
+        {
+            Agent.Statistics.Update(_scenario.Index, _scenario.Iteration, step.Start, 0, static (totals, _) => totals.OpenEnded++);
+        }
+    }
+
+    private bool KeepUndecided(in Sample sample, CutOffReader reader, Exception? thrown) => !_scenario.Plan.IsSupporting
+        && _scenario.CutOff.TryKeep(
+            sample, reader.Facts, (thrown as RunEndingException)?.Miss, () => Failures.DescribeUndecided(reader.FailureAt(thrown)));
 }

@@ -15,9 +15,7 @@ internal sealed class ScenarioMetrics(AgentRun agent, int scenario) : IMetrics
     public void Record(string name, TimeSpan elapsed)
     {
         ArgumentOutOfRangeException.ThrowIfLessThan(elapsed, TimeSpan.Zero);
-        agent.Statistics.Update(
-            scenario, Named(name), agent.Clock.Now, elapsed,
-            static (totals, time) => totals.Record(Outcome.Ok, (long)time.TotalNanoseconds));
+        agent.Statistics.RecordTiming(scenario, Named(name), elapsed);
     }
 
     // Agents' clocks agree only to within a round trip, so a very short span across two can come out below zero.

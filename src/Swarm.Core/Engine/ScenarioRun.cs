@@ -14,7 +14,6 @@ internal sealed class ScenarioRun
 {
     private readonly Dictionary<FailureStep, Operation> _steps;
     private readonly ulong _seed;
-    private int _explained;
 
     public ScenarioRun(AgentRun agent, int index, ScenarioFactory factory)
     {
@@ -26,6 +25,8 @@ internal sealed class ScenarioRun
         Log = agent.Services.GetService<ILoggerFactory>()?.CreateLogger(Name) ?? NullLogger.Instance;
         Metrics = new ScenarioMetrics(agent, index);
         Iteration = new Operation(OperationKind.Iteration, Name);
+        CutOff = new CutOffIterations(agent, index, Name);
+        IsOpenEnded = Plan.IsSupporting || factory.Type.IsDefined(typeof(OpenEndedAttribute), inherit: true);
         var peakOfMix = Math.Min(Plan.Load.PlannedInstances, Plan.Load.Iterations ?? long.MaxValue);
         PlannedInstances = (int)Math.Max(1, new Portion(Plan.Load.Share, Shard.Whole).CountBelow(peakOfMix));
         _seed = SeededRandom.Derive((ulong)agent.Plan.Seed, Name);
@@ -52,19 +53,15 @@ internal sealed class ScenarioRun
 
     public Operation Iteration { get; }
 
+    public CutOffIterations CutOff { get; }
+
+    /// <summary>Whether its iterations have no end of their own. A supporting scenario's may wait for work that never comes.</summary>
+    public bool IsOpenEnded { get; }
+
     public int PlannedInstances { get; }
 
     /// <summary>Whether the scenario has either of the hooks that run once.</summary>
     public bool HasHooks => _steps.ContainsKey(FailureStep.BeforeRun) || _steps.ContainsKey(FailureStep.AfterRun);
-
-    /// <summary>Says, for the first such iteration only, why the end of the run cancelled it.</summary>
-    public void ExplainCancelled(RunEndingException why)
-    {
-        if (Interlocked.Exchange(ref _explained, 1) == 0)
-        {
-            Agent.Notify(new Notice(NoticeKind.Warning, $"{Name} was left without partners: {why.Message}"));
-        }
-    }
 
     /// <summary>What a step is timed under; null for one that the scenario does not override.</summary>
     public Operation? OperationOf(FailureStep step) => step == FailureStep.Run ? Iteration : _steps.GetValueOrDefault(step);

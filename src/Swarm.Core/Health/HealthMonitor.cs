@@ -5,19 +5,25 @@ using Swarm.Results;
 namespace Swarm.Core.Health;
 
 /// <summary>Watches this process. It measures the machine, so it uses the real clock whatever the run's is.</summary>
-internal sealed class HealthMonitor : IThreadPoolWorkItem
+internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
 {
     // Counting walks every descriptor, which with thousands of bots is too much work for each second.
     private static readonly TimeSpan DescriptorPeriod = TimeSpan.FromSeconds(5);
 
     private readonly long? _descriptorLimit = DescriptorLimit.Read();
     private readonly Lock _gate = new();
+    private SuspensionWatch? _suspensions;
     private Histogram _threadDelay = new();
     private long? _probeQueuedAt;
     private (long At, TimeSpan Cpu, TimeSpan GcPause) _last = ReadProcess();
     private (long At, long? Count) _descriptors;
     private long _outOfPorts;
     private long _outOfDescriptors;
+
+    /// <summary>Begins to watch for the process being suspended, until it is disposed.</summary>
+    public void Start() => _suspensions = new SuspensionWatch();
+
+    public void Dispose() => _suspensions?.Dispose();
 
     /// <summary>Measures how long work waits for a thread. While the last probe still waits, its age is the sample.</summary>
     public void Probe()
@@ -84,6 +90,7 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem
             Cpu = seconds > 0 ? Math.Min(1, (now.Cpu - before.Cpu).TotalSeconds / seconds / Environment.ProcessorCount) : 0,
             Cores = Environment.ProcessorCount,
             GcPauseMs = (now.GcPause - before.GcPause).TotalMilliseconds,
+            SuspendedSeconds = _suspensions?.Take().TotalSeconds ?? 0,
             MemoryBytes = ReadMemory(),
             Descriptors = _descriptors.Count,
             DescriptorLimit = _descriptorLimit,

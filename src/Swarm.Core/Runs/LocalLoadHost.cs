@@ -11,11 +11,13 @@ namespace Swarm.Core.Runs;
 internal sealed class LocalLoadHost : ILoadHost
 {
     private const int InstancesWorthACollection = 1000;
+    private static readonly TimeSpan BlackboardPatience = TimeSpan.FromSeconds(20);
 
     private readonly AgentRun _agent;
     private readonly RunHooks _hooks;
     private readonly LoadDriver _supporting;
     private readonly LoadDriver _main;
+    private readonly CutOffIterations[] _cutOff;
     private SnapshotPump? _pump;
     private Task? _pumping;
 
@@ -27,6 +29,8 @@ internal sealed class LocalLoadHost : ILoadHost
         _hooks = new RunHooks(_agent, runs);
         _supporting = new LoadDriver(_agent, [.. loads[true]]);
         _main = new LoadDriver(_agent, [.. loads[false]]);
+        _cutOff = [.. runs.Select(run => run.CutOff)];
+        _agent.Statistics.LoadEndOf = index => _main.Loads.FirstOrDefault(load => load.Scenario.Index == index)?.StartsEndedAt ?? long.MaxValue;
         Agents = [options.AgentName];
     }
 
@@ -80,8 +84,10 @@ internal sealed class LocalLoadHost : ILoadHost
                 _main.WindDown();
                 _agent.Blackboard.NoteDrained();
                 Pump.DrainedAt = _main.Loads.Select(load => load.DrainedAt).DefaultIfEmpty(0).Max();
+                AskBlackboard(cutOff => cutOff.Publish());
                 break;
             case RunPhase.EndSupport:
+                DecideCutOff();
                 _supporting.Stop();
                 _supporting.Pace(beside: []);
                 _supporting.WindDown();
@@ -95,6 +101,19 @@ internal sealed class LocalLoadHost : ILoadHost
                 break;
         }
     }
+
+    private void DecideCutOff()
+    {
+        AskBlackboard(cutOff => cutOff.Decide());
+        if (_cutOff.Sum(cutOff => cutOff.GiveUp()) > 0)
+        {
+            _agent.Notify(new Notice(
+                NoticeKind.Invalid, "The blackboard was out of reach, so Swarm cannot tell whether the iterations that were cut off had failed."));
+        }
+    }
+
+    // A blackboard that does not answer is on a silo that is lost, which makes the run invalid by itself.
+    private void AskBlackboard(Func<CutOffIterations, Task> ask) => Task.WaitAny([Task.WhenAll(_cutOff.Select(ask))], BlackboardPatience);
 
     // What bots held while they queued to connect has reached the oldest generation, and is about an eighth of their memory. Collected
     // here, before the clock starts, it costs the measured time no pause.

@@ -14,6 +14,8 @@ internal sealed class RunClock(TimeProvider time, TimeSpan warmup, TimeSpan offs
 
     public long Now => time.GetTimestamp();
 
+    public long WarmupEnd => _warmupEnd;
+
     public bool HasStarted => Volatile.Read(ref _start) != NotStarted;
 
     /// <summary>The controller's time of day. It moves evenly, even if this machine's wall clock is set.</summary>

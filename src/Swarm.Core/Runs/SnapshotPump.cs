@@ -24,9 +24,11 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
     /// <summary>Blocks until <see cref="Finish"/>, and ends by publishing the last snapshot.</summary>
     public void Run()
     {
+        using var health = agent.Health;
+        health.Start();
         while (!_finishing)
         {
-            agent.Health.Probe();
+            health.Probe();
             lock (_gate)
             {
                 if (agent.Clock.Now >= _nextAt)

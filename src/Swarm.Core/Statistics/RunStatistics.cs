@@ -13,6 +13,10 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
 
     private readonly ConcurrentDictionary<Thread, ThreadStatistics> _threads = new();
     private readonly OperationTable _table = new();
+    private readonly SilenceWatch?[] _silences = new SilenceWatch[OperationTable.MaxRows];
+
+    /// <summary>Says when a scenario, by its index in the plan, stopped starting iterations: a timestamp, or the last there is.</summary>
+    public Func<int, long> LoadEndOf { get; set; } = static _ => long.MaxValue;
 
     private ThreadStatistics Current => _lastUsed is { } mine && mine.Owner == this ? mine : _lastUsed = _threads.GetOrAdd(
         Thread.CurrentThread, static (_, self) => self.NewThread(), this);
@@ -20,7 +24,8 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
     /// <param name="scenario">Its index in the plan.</param>
     /// <param name="sample">What ended.</param>
     /// <param name="isOffClock">Whether it lies outside the time that rates are divided by.</param>
-    public void Record(int scenario, in Sample sample, bool isOffClock)
+    /// <param name="isMostlyPause">Whether it is an iteration that took its time by choice, which is no stall.</param>
+    public void Record(int scenario, in Sample sample, bool isOffClock = false, bool isMostlyPause = false)
     {
         var row = _table.Resolve(sample.Operation);
         var thread = Current;
@@ -32,6 +37,15 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
         if (isOffClock)
         {
             (totals.OffClock ??= new()).Record(sample, nanoseconds: null);
+        }
+        else if (row.Kind != OperationKind.Push)
+        {
+            WatchForStall(thread, scenario, row, isMostlyPause ? sample.End : sample.Start + sample.InjectedDelay, sample.End, sample.Outcome);
+        }
+
+        if (row.Kind == OperationKind.Iteration && sample.Outcome is Outcome.Ok or Outcome.Timeout)
+        {
+            (totals.Trend ??= new()).Record(clock.ElapsedAt(sample.Start).TotalSeconds, clock.ToNanoseconds(sample.End - sample.Start) / 1e9);
         }
 
         if (sample.InjectedDelay > 0)
@@ -47,6 +61,19 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
         var thread = Current;
         using var entered = thread.Enter();
         thread.Totals(PartOf(scenario, start), row).Record(Outcome.Ok, clock.ToNanoseconds(end - start));
+        WatchForStall(thread, scenario, row, start, end, Outcome.Ok);
+    }
+
+    /// <summary>Records a time that a scenario has just finished measuring itself.</summary>
+    public void RecordTiming(int scenario, Operation operation, TimeSpan elapsed)
+    {
+        var (row, thread, now) = (_table.Resolve(operation), Current, clock.Now);
+        using var entered = thread.Enter();
+        thread.Totals(PartOf(scenario, now), row).Record(Outcome.Ok, (long)elapsed.TotalNanoseconds);
+        if (clock.HasStarted)
+        {
+            WatchForStall(thread, scenario, row, now - clock.ToTicks(elapsed), now, Outcome.Ok);
+        }
     }
 
     /// <summary>Changes an operation's totals in some way that no sample does.</summary>
@@ -105,6 +132,18 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
         var operations = merged.OrderBy(cell => cell.Key.Row.Id).Select(cell =>
             new OperationInterval(scenarios[cell.Key.Part / 2], cell.Key.Row.Kind, cell.Key.Row.Name, cell.Key.Part % 2 == 1, cell.Value));
         return ([.. operations], schedulerDelay, lateness);
+    }
+
+    private void WatchForStall(ThreadStatistics thread, int scenario, OperationTable.Row row, long start, long end, Outcome outcome)
+    {
+        var silence = _silences[row.Id] ?? Interlocked.CompareExchange(ref _silences[row.Id], new SilenceWatch(clock), null) ?? _silences[row.Id]!;
+        if (!silence.TryNoteQuick(start, end, outcome) && outcome is not (Outcome.Cancelled or Outcome.Broke) && end > clock.WarmupEnd)
+        {
+            // A stall that began in the warm-up holds up the measured time all the same.
+            var measuredFrom = Math.Max(start, clock.WarmupEnd);
+            var stalls = thread.Totals(PartOf(scenario, measuredFrom), row).Stalls ??= new();
+            silence.NoteSlow(stalls, measuredFrom, end, LoadEndOf(scenario), outcome);
+        }
     }
 
     // Two parts to a scenario: what is measured, and its warm-up.

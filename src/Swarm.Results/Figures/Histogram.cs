@@ -47,6 +47,17 @@ public sealed class Histogram
     /// <summary>The exact mean; null without samples.</summary>
     public double? MeanMs => Count == 0 ? null : Sum / Count / 1e6;
 
+    /// <summary>Adds one to another that may not exist yet, and gives the sum.</summary>
+    internal static Histogram? Merge(Histogram? into, Histogram? from)
+    {
+        if (from is not null)
+        {
+            (into ??= new()).Add(from);
+        }
+
+        return into;
+    }
+
     internal void Record(long nanoseconds)
     {
         var value = Math.Clamp(nanoseconds, 0, MaxValue);

@@ -11,6 +11,8 @@ internal sealed class OperationTable
 
     public const string OverflowName = "(other)";
 
+    public static readonly int MaxRows = Enum.GetValues<OperationKind>().Length * (MaxNamesPerKind + 1);
+
     private readonly ConcurrentDictionary<(OperationKind, string), Row> _rows = new();
     private readonly int[] _namesPerKind = new int[Enum.GetValues<OperationKind>().Length];
     private int _count;

@@ -21,6 +21,9 @@ internal sealed class OperationTotals
     /// <summary>Of an iteration: starts that were due and never began. They are not in <see cref="Count"/>.</summary>
     public long Dropped { get; set; }
 
+    /// <summary>Of an iteration: the cancelled ones of a scenario that has declared them open-ended.</summary>
+    public long OpenEnded { get; set; }
+
     public long BytesSent { get; set; }
 
     public long BytesReceived { get; set; }
@@ -33,6 +36,15 @@ internal sealed class OperationTotals
 
     /// <summary>What network faults added to the samples that they touched.</summary>
     public Histogram? InjectedDelays { get; set; }
+
+    /// <summary>The time of the cancelled ones that are in no histogram.</summary>
+    public double UntimedNs { get; set; }
+
+    /// <summary>Null unless a sample was slow enough to be a stall.</summary>
+    public StallTotals? Stalls { get; set; }
+
+    /// <summary>Of an iteration: whether later ones took longer.</summary>
+    public TimeTrend? Trend { get; set; }
 
     /// <summary>The part of the counts and bytes from before the clock started, and from <c>TearDown</c> and <c>AfterRun</c>.</summary>
     public OperationTotals? OffClock { get; set; }
@@ -47,6 +59,9 @@ internal sealed class OperationTotals
         BytesSent += sample.BytesSent;
         BytesReceived += sample.BytesReceived;
     }
+
+    /// <summary>The time of all samples together, however they ended.</summary>
+    public double TotalNs() => (Times?.Sum ?? 0) + (ErrorTimes?.Sum ?? 0) + UntimedNs;
 
     public long Successes() => Math.Max(0, Count - Errors - Cancelled);
 
@@ -76,6 +91,10 @@ internal sealed class OperationTotals
         {
             (outcome == Outcome.Error ? ErrorTimes ??= new() : Times ??= new()).Record(time);
         }
+        else
+        {
+            UntimedNs += nanoseconds ?? 0;
+        }
     }
 
     public OperationTotals Add(OperationTotals other)
@@ -88,20 +107,14 @@ internal sealed class OperationTotals
         Dropped += other.Dropped;
         BytesSent += other.BytesSent;
         BytesReceived += other.BytesReceived;
-        Times = Merge(Times, other.Times);
-        ErrorTimes = Merge(ErrorTimes, other.ErrorTimes);
-        InjectedDelays = Merge(InjectedDelays, other.InjectedDelays);
+        Times = Histogram.Merge(Times, other.Times);
+        ErrorTimes = Histogram.Merge(ErrorTimes, other.ErrorTimes);
+        InjectedDelays = Histogram.Merge(InjectedDelays, other.InjectedDelays);
+        OpenEnded += other.OpenEnded;
+        UntimedNs += other.UntimedNs;
+        Stalls = other.Stalls is null ? Stalls : (Stalls ?? new()).Add(other.Stalls);
+        Trend = other.Trend is null ? Trend : (Trend ?? new()).Add(other.Trend);
         OffClock = other.OffClock is null ? OffClock : (OffClock ?? new()).Add(other.OffClock);
         return this;
-    }
-
-    private static Histogram? Merge(Histogram? into, Histogram? from)
-    {
-        if (from is not null)
-        {
-            (into ??= new()).Add(from);
-        }
-
-        return into;
     }
 }

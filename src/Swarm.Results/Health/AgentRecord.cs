@@ -5,7 +5,9 @@ internal sealed class AgentRecord(string name)
 {
     private const double SaturatedCpu = 0.9;
     private const double QueuedMs = 50;
+    private const int MaxSuspensions = 1000;
 
+    private readonly List<(double EndedBy, double Seconds)> _suspensions = [];
     private double _seconds;
     private double _cpuSeconds;
     private AgentHealth _health = new() { Agent = name };
@@ -23,6 +25,15 @@ internal sealed class AgentRecord(string name)
     public Histogram ThreadDelay { get; } = new();
 
     public Histogram Lateness { get; } = new();
+
+    /// <summary>When, on the run's clock, the process had stood still, and for how long.</summary>
+    public IReadOnlyList<(double EndedBy, double Seconds)> Suspensions => _suspensions;
+
+    /// <summary>How long it stood still while iterations were being started.</summary>
+    public double SuspendedSeconds { get; private set; }
+
+    /// <summary>Its CPU time over all cores while the clock ran.</summary>
+    public double CoreSeconds => _cpuSeconds * _health.Cores;
 
     public long OutOfPorts { get; private set; }
 
@@ -45,7 +56,14 @@ internal sealed class AgentRecord(string name)
     {
         var sample = snapshot.Health;
         var hadDrained = Latest?.DrainedAt is not null;
+        var wasLoading = snapshot.Second >= 0 && Latest?.StartsEndedAt is null;
         Latest = snapshot;
+        SuspendedSeconds += wasLoading ? sample.SuspendedSeconds : 0;
+        if (sample.SuspendedSeconds > 0 && _suspensions.Count < MaxSuspensions)
+        {
+            _suspensions.Add((snapshot.ElapsedSeconds, sample.SuspendedSeconds));
+        }
+
         OutOfPorts += sample.OutOfPorts;
         OutOfDescriptors += sample.OutOfDescriptors;
         _health = _health with

@@ -10,53 +10,24 @@ internal sealed class ResultBuilder(
 {
     public RunResult Build()
     {
-        var thresholds = watches.Select(watch => (watch.Threshold, Result: watch.Judge(totals))).ToList();
-        var allowance = new FailureAllowance(totals, thresholds);
-        List<FailureGroup> failures =
-        [
-            .. totals.Failures.All
-                .Select(failure => failure with { Allowed = allowance.Allows(failure) })
-                .OrderByDescending(failure => failure.Count),
-        ];
-
-        var health = new HealthJudge(plan, agents);
-        var findings = new Findings(plan, totals);
-        List<Notice> notices =
-        [
-            .. reported,
-            .. health.Judge(),
-            .. thresholds.Select(judged => health.Explain(judged.Threshold, judged.Result, totals)).OfType<Notice>(),
-            .. Findings.OfThresholds(thresholds.Select(judged => judged.Result)),
-            .. Findings.OfFailures(failures),
-            .. new LoadMadeRule(plan, totals, agents).Judge(),
-            .. findings.OfIterations(),
-            .. findings.OfStalls(),
-            .. findings.OfNames(),
-        ];
-
-        var whole = Part("", totals.Operations.Measured, totals.MeasuredSeconds, includeSupporting: false);
+        var judgement = VerdictRules.Judge(plan, totals, agents, watches.Select(watch => (watch.Threshold, watch.Judge(totals))), reported);
+        var whole = Part("", totals.Operations.Measured, totals.Rates.SecondsOf, includeSupporting: false);
         return new RunResult
         {
             Seed = plan.Seed,
-            Verdict = notices.Select(notice => VerdictOf(notice.Kind)).DefaultIfEmpty(Verdict.Passed).Max(),
-            Reasons =
-            [
-                .. notices
-                    .Where(notice => notice.Kind != NoticeKind.Warning)
-                    .OrderByDescending(notice => notice.Kind)
-                    .Select(notice => notice.Text),
-            ],
-            Warnings = [.. notices.Where(notice => notice.Kind == NoticeKind.Warning).Select(notice => notice.Text)],
+            Verdict = judgement.Verdict,
+            Reasons = [.. judgement.Reasons],
+            Warnings = [.. judgement.Warnings],
             Iterations = whole.Iterations,
             Operations = whole.Operations,
-            Thresholds = [.. thresholds.Select(judged => judged.Result)],
-            Failures = [.. failures],
+            Thresholds = [.. judgement.Thresholds],
+            Failures = [.. judgement.Failures],
             Scenarios = plan.Scenarios.Count == 1 ? [] : [.. plan.Scenarios.Select(Apart)],
             Warmup = plan.Warmup == TimeSpan.Zero ? null
                 : Part(
                     "warm-up",
                     totals.Operations.All.Where(operation => operation.IsWarmup),
-                    plan.Warmup.TotalSeconds,
+                    (_, _) => plan.Warmup.TotalSeconds,
                     includeSupporting: false),
             Gauges = [.. totals.Gauges.OrderBy(gauge => gauge.Key, StringComparer.Ordinal)
                 .Select(gauge => new GaugeResult(
@@ -69,25 +40,19 @@ internal sealed class ResultBuilder(
             Health = [.. agents.Select(agent => agent.Health)],
             ElapsedSeconds = agents.Max(agent => agent.Latest?.ElapsedSeconds ?? 0),
             MeasuredSeconds = totals.MeasuredSeconds,
+            QueueGrowth = totals.Rates.QueueGrowth,
             Plan = plan,
         };
     }
 
-    private static Verdict VerdictOf(NoticeKind kind) => kind switch
-    {
-        NoticeKind.Interrupted => Verdict.Interrupted,
-        NoticeKind.Invalid => Verdict.Invalid,
-        NoticeKind.Failed => Verdict.Failed,
-        _ => Verdict.Passed,
-    };
-
     private PartResult Apart(ScenarioPlan scenario) => Part(
         scenario.Name,
         totals.Operations.Measured.Where(operation => operation.Scenario == scenario.Name),
-        totals.MeasuredSeconds,
+        totals.Rates.SecondsOf,
         includeSupporting: true);
 
-    private PartResult Part(string name, IEnumerable<OperationInterval> source, double seconds, bool includeSupporting)
+    private PartResult Part(
+        string name, IEnumerable<OperationInterval> source, Func<string, OperationTotals, double> secondsOf, bool includeSupporting)
     {
         var operations = source.ToList();
         var iterations = OperationSet.Sum(operations.Where(operation => operation.Kind == OperationKind.Iteration
@@ -98,7 +63,7 @@ internal sealed class ResultBuilder(
             [
                 .. OperationSet.Together(operations)
                     .OrderBy(row => row.Kind)
-                    .Select(row => OperationResult.From(row.Kind, row.Name, row.Totals, seconds)),
+                    .Select(row => OperationResult.From(row.Kind, row.Name, row.Totals, secondsOf(row.Name, row.Totals))),
             ]);
     }
 

@@ -17,13 +17,14 @@ internal sealed class RunAggregator
     private readonly List<ThresholdMatches> _thresholds;
     private readonly List<Notice> _notices = [];
     private readonly OperationTable _names = new();
-    private readonly RunTotals _totals = new();
+    private readonly RunTotals _totals;
     private readonly TimeSeries _series = new();
     private DateTimeOffset? _startedAt;
 
     public RunAggregator(RunPlan plan, IEnumerable<string> agents)
     {
         _plan = plan;
+        _totals = new RunTotals(plan);
         _firstMeasuredSecond = (int)Math.Ceiling(plan.Warmup.TotalSeconds);
         _thresholds = [.. plan.Thresholds.Select(text => new ThresholdMatches(new(ThresholdParser.Parse(text), _firstMeasuredSecond)))];
         foreach (var agent in agents)
@@ -111,6 +112,8 @@ internal sealed class RunAggregator
 
         var measuredUntil = _agents.Values.Max(agent => agent.Latest?.DrainedAt ?? agent.Latest?.ElapsedSeconds ?? 0);
         _totals.MeasuredSeconds = Math.Max(0, measuredUntil - _plan.Warmup.TotalSeconds);
+        var loadedUntil = _agents.Values.Max(agent => agent.Latest?.StartsEndedAt ?? agent.Latest?.ElapsedSeconds ?? 0);
+        _totals.LoadSeconds = Math.Max(0, loadedUntil - _plan.Warmup.TotalSeconds);
         foreach (var operation in snapshot.Operations)
         {
             _totals.Operations.Add(operation);
@@ -161,6 +164,7 @@ internal sealed class RunAggregator
         {
             _openSeconds.Remove(second.Second);
             _series.Add(second);
+            _totals.Rates.Add(second);
             Close(second);
         }
 

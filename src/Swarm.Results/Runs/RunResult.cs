@@ -59,8 +59,14 @@ public sealed record RunResult
     /// <summary>When the last agent stopped starting iterations; null while one has not. After it, the load only drains.</summary>
     public double? StartsEndedSeconds { get; init; }
 
-    /// <summary>What rates are divided by: from the end of the warm-up until the last iteration ended.</summary>
+    /// <summary>From the end of the warm-up until the last iteration ended.</summary>
     public double MeasuredSeconds { get; init; }
+
+    /// <summary>
+    /// The seconds by which iterations at a set rate got slower for each second of the run, net of noise. Above 0, a queue kept growing:
+    /// at 0.25, the backend served only four in five starts as they came.
+    /// </summary>
+    public double QueueGrowth { get; init; }
 
     /// <summary>False while the run goes on, and in a result that was rebuilt from a run that was cut short.</summary>
     public bool IsComplete { get; init; }

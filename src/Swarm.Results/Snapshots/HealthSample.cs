@@ -13,6 +13,9 @@ internal sealed record HealthSample
 
     public double GcPauseMs { get; init; }
 
+    /// <summary>How long the whole process stood still.</summary>
+    public double SuspendedSeconds { get; init; }
+
     public long MemoryBytes { get; init; }
 
     /// <summary>Null where the system does not tell.</summary>

@@ -1,7 +1,7 @@
 namespace Swarm.Results;
 
 /// <summary>All that the agents have reported of a run, added up.</summary>
-internal sealed class RunTotals
+internal sealed class RunTotals(RunPlan plan)
 {
     public OperationSet Operations { get; } = new();
 
@@ -9,8 +9,13 @@ internal sealed class RunTotals
 
     public FailureGroups Failures { get; } = new();
 
-    /// <summary>What rates are divided by.</summary>
+    /// <summary>From the end of the warm-up until the last iteration ended.</summary>
     public double MeasuredSeconds { get; set; }
+
+    /// <summary>From the end of the warm-up until the last iteration could start.</summary>
+    public double LoadSeconds { get; set; }
+
+    public RateClock Rates => field ??= new(plan, this);
 
     public OperationTotals IterationsOf(Func<OperationInterval, bool> include) =>
         OperationSet.Sum(Operations.All.Where(operation => operation.Kind == OperationKind.Iteration && include(operation)));

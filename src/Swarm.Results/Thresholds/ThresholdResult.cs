@@ -26,6 +26,9 @@ public sealed record ThresholdResult
 
     /// <summary>Of a threshold on windows: the first 100 stretches in which it was broken.</summary>
     public IReadOnlyList<Breach> Breaches { get; init; } = [];
+
+    /// <summary>Set if the samples kept the limit only because a stall held the load back: how long the stalls lasted.</summary>
+    public double? StalledSeconds { get; init; }
 }
 
 /// <summary>Whether a threshold held.</summary>

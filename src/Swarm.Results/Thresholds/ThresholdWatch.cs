@@ -57,7 +57,9 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
 
     private double? Observe(RunTotals run) => Threshold.IsOnGauge
         ? run.Gauges.TryGetValue(Threshold.Subject, out var gauge) ? Windows is null ? Threshold.Measure(gauge) : Windows.Worst : null
-        : Find(run) is { } totals ? Windows is null ? Threshold.Measure(totals, run.MeasuredSeconds) : Windows.Worst : null;
+        : Find(run) is not { } totals ? null
+        : Windows is null ? Threshold.Measure(totals, run.Rates.SecondsOf(Threshold.Subject, totals))
+        : Windows.Worst;
 
     private string DescribeWindows() => Windows switch
     {

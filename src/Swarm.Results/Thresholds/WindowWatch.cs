@@ -1,3 +1,5 @@
+using Swarm.Abstractions;
+
 namespace Swarm.Results;
 
 /// <summary>
@@ -6,8 +8,14 @@ namespace Swarm.Results;
 internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int firstSecond)
 {
     private const int MaxBreaches = 100;
+    private const double LongestLeadIn = 3600;
 
     private readonly List<Breach> _breaches = [];
+
+    // Nothing can end before the quickest iteration has had its time. Windows from before then wait here, in case a quicker one comes.
+    private readonly List<Window> _leadIn = [];
+    private double _leadInSeconds = LongestLeadIn;
+    private bool _hasIterationEnded;
     private Window _window = new(0);
 
     /// <summary>The figure in the worst window so far; null if none had samples.</summary>
@@ -20,6 +28,7 @@ internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int fi
     /// <summary>Takes the run's seconds, in order.</summary>
     public void Add(SecondTotals second)
     {
+        NoteIterations(second);
         var isMeasured = second.Second >= firstSecond;
         var index = isMeasured ? (second.Second - firstSecond) / windowSeconds : 0;
         if (index != _window.Index)
@@ -56,19 +65,57 @@ internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int fi
         {
             Worst = Worst,
             BrokenWindows = BrokenWindows,
+            _leadInSeconds = _leadInSeconds,
+            _hasIterationEnded = _hasIterationEnded,
             _window = _window.WithoutSamples(),
         };
         watch._breaches.AddRange(_breaches);
+        watch._leadIn.AddRange(_leadIn);
         return watch;
     }
 
     /// <summary>Judges the last, unfinished window.</summary>
-    public void Finish() => Close(_window.Index + 1);
+    public void Finish()
+    {
+        Close(_window.Index + 1);
+        ShortenLeadIn(_hasIterationEnded ? _leadInSeconds : 0);
+    }
+
+    private void NoteIterations(SecondTotals second)
+    {
+        foreach (var (_, _, _, _, totals) in second.Operations.All.Where(row => row is { Kind: OperationKind.Iteration, Totals.Count: > 0 }))
+        {
+            _hasIterationEnded = true;
+            ShortenLeadIn(totals.Successes() == totals.Count ? totals.Times?.MinMs / 1000 ?? 0 : 0);
+        }
+    }
+
+    private void ShortenLeadIn(double seconds)
+    {
+        _leadInSeconds = Math.Min(_leadInSeconds, seconds);
+        var due = _leadIn.FindAll(window => !IsInLeadIn(window));
+        _leadIn.RemoveAll(window => !IsInLeadIn(window));
+        due.ForEach(Judge);
+    }
+
+    // A twentieth of a window is the ordinary time of a call, and no reason to leave the window out.
+    private bool IsInLeadIn(Window window) => StartOf(window) + (windowSeconds / 20.0) < _leadInSeconds;
 
     private void Close(int next)
     {
         (var window, _window) = (_window, new Window(next));
+        if (threshold is { IsSum: true, IsUpperBound: false } && IsInLeadIn(window))
+        {
+            _leadIn.Add(window);
+        }
+        else
+        {
+            Judge(window);
+        }
+    }
 
+    private void Judge(Window window)
+    {
         // A window that the load did not fill would break a lower bound on a sum through no fault of the backend's.
         var isShort = threshold.IsSum && !threshold.IsUpperBound
             && !(window.IsFull && window.LastSecond + 1 == StartOf(window) + windowSeconds);
@@ -100,6 +147,7 @@ internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int fi
         else if (_breaches.Count < MaxBreaches)
         {
             _breaches.Add(new Breach(from, to, window.Instances, window.Bots, window.Seconds > 0 ? window.Iterations / window.Seconds : 0));
+            _breaches.Sort(static (one, other) => one.FromSeconds.CompareTo(other.FromSeconds));
         }
     }
 

@@ -23,18 +23,6 @@ internal sealed class LoopingLoadTests : EngineFixture
         Assert.That(result.MeasuredSeconds, Is.EqualTo(0.4).Within(0.11));
     }
 
-    [TestCase(2000, 1)]
-    [TestCase(50, 0)]
-    public void A_stall_that_the_percentiles_hide_is_a_warning(int slowestMs, int warnings)
-    {
-        var result = Run(
-            new Script { OnRun = play => play.Pause(play.Swarm.Iteration == 70 ? slowestMs : 50) },
-            new LoopingPlan { Iterations = 161 });
-
-        Assert.That(Row(result, "Play").P99Ms, Is.LessThan(200));
-        Assert.That(result.Warnings, Has.Exactly(warnings).Match(@"^Play spent \d+% of its time in stalls of up to 2,0\d\d ms"));
-    }
-
     [Test]
     public void Rates_leave_out_SetUp_and_TearDown()
     {

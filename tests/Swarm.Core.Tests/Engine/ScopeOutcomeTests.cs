@@ -89,7 +89,7 @@ internal sealed class ScopeOutcomeTests : EngineFixture
                 await (withUsing ? Wait() : scope.Run(Wait));
             },
         };
-        var row = Row(Run(Plan(script, new LoadPlan { Iterations = 1 }) with { Grace = Seconds(1) }), "Match");
+        var row = Row(Run(Plan(script, new LoopingPlan { Iterations = 1 }) with { Grace = Seconds(1) }), "Match");
 
         Assert.That((row.Cancelled, row.Errors), Is.EqualTo((1L, 0L)));
         Assert.That(row.P50Ms, Is.GreaterThan(990));
@@ -107,5 +107,5 @@ internal sealed class ScopeOutcomeTests : EngineFixture
         .Where(row => row.Kind == OperationKind.Scope && !row.Name.StartsWith("Play", StringComparison.Ordinal))
         .Select(row => $"{row.Name} {row.Errors}/{row.Count}");
 
-    private RunResult RunOnce(Func<Script, Task> run) => Run(new Script { OnRun = run }, new LoadPlan { Iterations = 1 });
+    private RunResult RunOnce(Func<Script, Task> run) => Run(new Script { OnRun = run }, new LoopingPlan { Iterations = 1 });
 }

@@ -75,7 +75,7 @@ internal sealed class WaitErrorTests : EngineFixture
     {
         var script = new Script { OnRun = play => Catch(play.NewBot().WaitUntil(() => play.Swarm.Iteration != 1, Brief, "late")) };
 
-        Assert.That(Run(script, new LoadPlan { Iterations = 4 }, threshold).Verdict, Is.EqualTo(passes ? Verdict.Passed : Verdict.Failed));
+        Assert.That(Run(script, new LoopingPlan { Iterations = 4 }, threshold).Verdict, Is.EqualTo(passes ? Verdict.Passed : Verdict.Failed));
     }
 
     [Test]
@@ -130,7 +130,7 @@ internal sealed class WaitErrorTests : EngineFixture
 
     // The run must outlast the iteration: at its end, a wait for partners is cancelled rather than failed.
     private RunResult RunFirst(Func<Script, Task> run) => Run(
-        new Script { OnRun = play => play.Swarm.Iteration == 0 ? run(play) : Task.CompletedTask }, new LoadPlan { Iterations = 2 });
+        new Script { OnRun = play => play.Swarm.Iteration == 0 ? run(play) : Task.CompletedTask }, new LoopingPlan { Iterations = 2 });
 
     private sealed record Seat : SwarmTicketBase;
 

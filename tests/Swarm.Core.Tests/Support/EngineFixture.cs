@@ -19,9 +19,12 @@ internal abstract class EngineFixture : IScenarioSource
 
     protected Shard Shard { get; set; } = Shard.Whole;
 
+    /// <summary>The class whose attributes the engine reads.</summary>
+    protected Type ScenarioType { get; set; } = typeof(Script);
+
     protected RunController Controller { get; private set; }
 
-    public ScenarioFactory Resolve(ScenarioPlan plan) => new(typeof(Script), _scripts[plan.Name].Copy);
+    public ScenarioFactory Resolve(ScenarioPlan plan) => new(ScenarioType, _scripts[plan.Name].Copy);
 
     protected static TimeSpan Seconds(double seconds) => TimeSpan.FromSeconds(seconds);
 

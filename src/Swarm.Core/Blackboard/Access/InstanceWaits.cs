@@ -15,12 +15,17 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
 
     private readonly List<OpenRequest> _open = [];
     private int _sweepAt = 16;
+    private (long Iteration, bool WasMet)? _lastWait;
+
+    /// <summary>Whether the present iteration's last wait was met; null if it has made none.</summary>
+    public bool? WasMet => _lastWait?.Iteration == instance.Iteration ? _lastWait.Value.WasMet : null;
 
     public ExpectedSilence Silence { get; } = new();
 
     public OpenRequest Open(WaitingRequest request)
     {
-        var open = new OpenRequest(request.Id, run.Store.Send(request), InIteration: instance.Iteration >= 0);
+        var open = new OpenRequest(
+            request, run.Store.Send(request with { At = instance.Metrics.Now.UtcTicks }), InIteration: instance.Iteration >= 0);
         lock (_open)
         {
             if (_open.Count >= _sweepAt)
@@ -65,10 +70,13 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
         cancellation.ThrowIfCancellationRequested();
         var start = instance.Time.GetTimestamp();
         instance.Observer.OnStarted(null, operation, start, message: null, bytes: 0);
-        var (reply, timedOut) = await Answer(open(), operation, limit, cancellation);
+        var (began, opened) = (instance.Metrics.Now, open());
+        _lastWait = (instance.Iteration, WasMet: false);
+        var (reply, timedOut) = await Answer(opened, operation, limit, cancellation);
         var end = instance.Time.GetTimestamp();
         if (reply.Status == StoreStatus.Done)
         {
+            _lastWait = (instance.Iteration, WasMet: true);
             run.NoteMet(operation, instance.Time.GetElapsedTime(start, end));
             instance.Observer.OnFinished(null, new Sample(operation, start, end));
             return new WaitEnd(reply, null);
@@ -76,7 +84,7 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
 
         var missed = reply.Status == StoreStatus.Expired || (timedOut && !cancellation.IsCancellationRequested);
         var error = reply.Status == StoreStatus.Refused ? new InvalidOperationException(reply.Refusal)
-            : missed ? await Miss(operation, limit, explain(reply))
+            : missed ? await Miss(opened.Request, operation, limit, began, explain(reply))
             : new OperationCanceledException($"The wait for {operation.Name} was given up. {explain(reply)}", cancellation);
         var outcome = error switch
         {
@@ -113,16 +121,32 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
         TimeSpan Patience(bool isStopping) => run.PatienceFor(wait, isStopping) ?? Timeout.InfiniteTimeSpan;
     }
 
-    private async Task<Exception> Miss(Operation operation, TimeSpan limit, string detail) =>
-        instance.Stopping.IsCancellationRequested || await run.HasAgentDrained()
-            ? new RunEndingException($"The run is ending, and no partner came for {operation.Name}. {detail}")
-            : new WaitTimeoutException(
-                string.Create(CultureInfo.InvariantCulture, $"The scenario waited up to {limit.TotalSeconds:0.###} s for {operation.Name}"),
-                detail);
+    private async Task<Exception> Miss(WaitingRequest request, Operation operation, TimeSpan limit, DateTimeOffset began, string detail)
+    {
+        var summary = string.Create(CultureInfo.InvariantCulture, $"The scenario waited up to {limit.TotalSeconds:0.###} s for {operation.Name}");
+        if (!instance.Stopping.IsCancellationRequested && !await run.HasAgentDrained())
+        {
+            return new WaitTimeoutException(summary, detail);
+        }
+
+        // From now on the store notes when partners come. A look that did not wait has nobody to blame.
+        var place = request.Marks().Partners;
+        await run.RaiseMark(place, 0);
+        return new RunEndingException(
+            $"The run is ending, and no partner came for {operation.Name}. {detail}",
+            new MissedPartner(
+                operation.Name,
+                place,
+                limit > TimeSpan.Zero ? began + limit : DateTimeOffset.MaxValue,
+                new WaitTimeoutException(summary, $"{detail} Its partners came later, or the backend still held them.")));
+    }
 }
 
 /// <summary>A request that was sent to the store, and its answer to come.</summary>
-internal sealed record OpenRequest(string Id, Task<StoreReply> Reply, bool InIteration);
+internal sealed record OpenRequest(WaitingRequest Request, Task<StoreReply> Reply, bool InIteration)
+{
+    public string Id => Request.Id;
+}
 
 /// <summary>How a wait ended. <paramref name="Miss"/> is what to throw if it was not met in time.</summary>
 internal sealed record WaitEnd(StoreReply Reply, Exception? Miss)

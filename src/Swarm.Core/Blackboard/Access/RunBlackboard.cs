@@ -58,6 +58,9 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
 
     public Task<FeedRows> RowsOf(IFeed feed) => _feeds.GetOrAdd(feed, static feed => new(() => Task.Run(() => FeedFile.Read(feed)))).Value;
 
+    /// <summary>Raises a mark that all agents share, and gives it. It needs no thread of the pool, which scenarios may have starved.</summary>
+    public async Task<long> RaiseMark(string name, long value) => (await store.Send(new RaiseMark(name, value))).Number;
+
     public Operation WaitNamed(string name)
     {
         if (!_waits.TryGetValue(name, out var operation))

@@ -12,6 +12,7 @@ internal sealed class LocalBlackboardStore(TimeProvider time, Shard shard) : IBl
 
     private readonly Lock _gate = new();
     private readonly Dictionary<string, long> _counters = [];
+    private readonly Dictionary<string, long> _marks = [];
     private readonly Dictionary<string, Waiter> _waiting = [];
     private readonly Dictionary<string, TicketQueue> _queues = [];
     private readonly Dictionary<string, BarrierRound> _barriers = [];
@@ -34,6 +35,8 @@ internal sealed class LocalBlackboardStore(TimeProvider time, Shard shard) : IBl
         {
             case AddToCounter add:
                 return Add(add);
+            case RaiseMark raise when _marks.Count < MaxWaiting || _marks.ContainsKey(raise.Name):
+                return new StoreReply(StoreStatus.Done, _marks[raise.Name] = Math.Max(raise.Value, _marks.GetValueOrDefault(raise.Name)));
             case DrawRow draw:
                 return Find(_feeds, draw.Feed, () => new FeedCursor(draw.Rows, shard)).Draw(draw);
             case ReturnRow lease:
@@ -69,6 +72,11 @@ internal sealed class LocalBlackboardStore(TimeProvider time, Shard shard) : IBl
         {
             return Task.FromResult(
                 StoreReply.Refuse($"The blackboard is full at {MaxWaiting} tickets and waits. Add takers, or an expiry."));
+        }
+
+        if (_marks.Count > 0 && request.Marks().Own is var mark && _marks.TryGetValue(mark, out var last))
+        {
+            _marks[mark] = Math.Max(last, request.At);
         }
 
         var waiter = new Waiter(request, _waiting);

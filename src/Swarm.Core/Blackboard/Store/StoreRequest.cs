@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Text.Json.Serialization;
 
 namespace Swarm.Core.Blackboard;
@@ -10,6 +11,7 @@ namespace Swarm.Core.Blackboard;
 [JsonDerivedType(typeof(AbandonWait), "abandon")]
 [JsonDerivedType(typeof(DrawRow), "draw")]
 [JsonDerivedType(typeof(ReturnRow), "return")]
+[JsonDerivedType(typeof(RaiseMark), "raise")]
 [JsonDerivedType(typeof(Flush), "flush")]
 internal abstract record StoreRequest;
 
@@ -17,7 +19,23 @@ internal abstract record StoreRequest;
 internal sealed record AddToCounter(string Name, long Amount) : StoreRequest;
 
 /// <summary>Stays in the store until it is met or abandoned. Its id is unique in the run.</summary>
-internal abstract record WaitingRequest(string Id) : StoreRequest;
+internal abstract record WaitingRequest(string Id) : StoreRequest
+{
+    /// <summary>When it was made, in ticks of the clock that agents share.</summary>
+    public long At { get; init; }
+
+    /// <summary>The mark that it raises to <see cref="At"/>, if anybody has asked for that mark, and the one that its partners raise.</summary>
+    public (string Own, string Partners) Marks() => this switch
+    {
+        OfferTicket offer => ($"offer to {offer.Queue}", $"take from {offer.Queue}"),
+        TakeTickets take => ($"take from {take.Queue}", $"offer to {take.Queue}"),
+        ArriveAtBarrier arrival => ($"arrival at {arrival.Name}", $"arrival at {arrival.Name}"),
+        _ => throw new UnreachableException(),
+    };
+}
+
+/// <summary>Raises one of the engine's own marks, which start at 0, to at least this value. Answered with the mark.</summary>
+internal sealed record RaiseMark(string Name, long Value) : StoreRequest;
 
 /// <summary>Met when the ticket is taken.</summary>
 internal sealed record OfferTicket(string Id, string Queue, string Owner, string Json, TimeSpan? Expiry, int Capacity) : WaitingRequest(Id);
@@ -26,9 +44,9 @@ internal sealed record OfferTicket(string Id, string Queue, string Owner, string
 internal sealed record TakeTickets(string Id, string Queue, int Count, string? NotFrom = null) : WaitingRequest(Id);
 
 /// <summary>
-/// Met with the <paramref name="At"/> of the round's last arrival. If abandoned, it is told the most that waited together.
+/// Met with the <see cref="WaitingRequest.At"/> of the round's last arrival. If abandoned, it is told the most that waited together.
 /// </summary>
-internal sealed record ArriveAtBarrier(string Id, string Name, int Size, long At) : WaitingRequest(Id);
+internal sealed record ArriveAtBarrier(string Id, string Name, int Size) : WaitingRequest(Id);
 
 /// <summary>Ends a <see cref="WaitingRequest"/>, unless it has been met already.</summary>
 internal sealed record AbandonWait(string Id) : StoreRequest;

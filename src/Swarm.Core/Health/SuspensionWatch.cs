@@ -1,0 +1,54 @@
+using System.Diagnostics;
+
+namespace Swarm.Core.Health;
+
+/// <summary>
+/// Notices when the whole process stood still, as it does for SIGSTOP, a laptop's sleep, a paused virtual machine or a long garbage
+/// collection. Its thread does nothing but sleep, so it is late only then.
+/// </summary>
+internal sealed class SuspensionWatch : IDisposable
+{
+    private static readonly TimeSpan Nap = TimeSpan.FromMilliseconds(50);
+    private static readonly TimeSpan ShortestPause = TimeSpan.FromMilliseconds(100);
+
+    private readonly Lock _gate = new();
+    private (long Timestamp, DateTime Wall) _lastSeen = (Stopwatch.GetTimestamp(), DateTime.UtcNow);
+    private TimeSpan _paused;
+    private volatile bool _isDisposed;
+
+    public SuspensionWatch() => new Thread(Watch) { IsBackground = true, Name = "Swarm suspension watch" }.Start();
+
+    /// <summary>How long the process has stood still since the last call.</summary>
+    public TimeSpan Take()
+    {
+        lock (_gate)
+        {
+            Look();
+            (var paused, _paused) = (_paused, TimeSpan.Zero);
+            return paused;
+        }
+    }
+
+    public void Dispose() => _isDisposed = true;
+
+    private void Watch()
+    {
+        while (!_isDisposed)
+        {
+            Thread.Sleep(Nap);
+            Look();
+        }
+    }
+
+    private void Look()
+    {
+        lock (_gate)
+        {
+            // The steady clock does not count a machine's sleep, and the wall clock does.
+            var (before, now) = (_lastSeen, _lastSeen = (Stopwatch.GetTimestamp(), DateTime.UtcNow));
+            var late = TimeSpan.FromTicks(
+                Math.Max(Stopwatch.GetElapsedTime(before.Timestamp, now.Timestamp).Ticks, (now.Wall - before.Wall).Ticks)) - Nap;
+            _paused += late >= ShortestPause && !Debugger.IsAttached ? late : TimeSpan.Zero;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+using Swarm.Abstractions;
+using Swarm.Core.Runs;
+using Swarm.Results;
+
+namespace Swarm.Core.Statistics;
+
+/// <summary>Finds the stretches in which one operation was under way on this agent and nobody had an answer. Thread-safe.</summary>
+internal sealed class SilenceWatch(RunClock clock)
+{
+    // All threads read the time of the last answer. Writing it this seldom keeps it in each core's cache.
+    private readonly long _resolution = clock.ToTicks(TimeSpan.FromMilliseconds(5));
+    private readonly long _shortestStall = clock.ToTicks(TimeSpan.FromMilliseconds(100));
+
+    // A timeout among a few instances often follows a moment without answers. Only a longer silence is the backend's.
+    private readonly long _shortestOutage = clock.ToTicks(TimeSpan.FromSeconds(1));
+    private readonly Lock _gate = new();
+    private long _answeredAt = long.MinValue / 2;
+    private long _countedUntil = long.MinValue / 2;
+
+    /// <summary>Notes a sample that is too quick to be a stall, and says whether it was one of those.</summary>
+    public bool TryNoteQuick(long start, long end, Outcome outcome)
+    {
+        if (end - start >= _shortestStall || outcome is Outcome.Timeout)
+        {
+            return false;
+        }
+
+        if (end - Volatile.Read(ref _answeredAt) >= _resolution && outcome is not (Outcome.Cancelled or Outcome.CutOff))
+        {
+            Volatile.Write(ref _answeredAt, end);
+        }
+
+        return true;
+    }
+
+    /// <param name="stalls">Gets what the sample shows.</param>
+    /// <param name="start">When it began, or when the warm-up ended if that was later.</param>
+    /// <param name="end">When it ended.</param>
+    /// <param name="loadEnd">When its instance was told that no more iterations would start, or a later time if it has not been.</param>
+    /// <param name="outcome">How it ended.</param>
+    public void NoteSlow(StallTotals stalls, long start, long end, long loadEnd, Outcome outcome)
+    {
+        var hasFailed = outcome is Outcome.Timeout or Outcome.Error;
+        var endInLoad = Math.Min(end, loadEnd);
+        long answeredAt, since;
+        lock (_gate)
+        {
+            answeredAt = _answeredAt;
+            since = Math.Max(start, Math.Max(answeredAt, _countedUntil));
+            _countedUntil = Math.Max(_countedUntil, endInLoad);
+            _answeredAt = hasFailed ? answeredAt : Math.Max(answeredAt, end);
+        }
+
+        if (start >= endInLoad)
+        {
+            return;
+        }
+
+        (stalls.Holds ??= new()).Record(clock.ToNanoseconds(end - start));
+        if (hasFailed)
+        {
+            stalls.FailedNs += clock.ToNanoseconds(end - start);
+            stalls.UnansweredNs += endInLoad - answeredAt >= _shortestOutage ? clock.ToNanoseconds(Math.Max(0, endInLoad - since)) : 0;
+        }
+        else if (endInLoad - since >= _shortestStall)
+        {
+            (stalls.Silences ??= new()).Record(clock.ToNanoseconds(end - since));
+            if (end > loadEnd)
+            {
+                (stalls.Overruns ??= new()).Record(clock.ToNanoseconds(end - loadEnd));
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+using Swarm.Abstractions;
+
+namespace Swarm.Results;
+
+/// <summary>
+/// Rules 1 and 2 for an iteration that the end of the run cut off: whether its time stays in the percentiles, and whether the plan
+/// ended it or the backend kept it from finishing. Agents ask once all of them have drained, since the answer depends on the whole run.
+/// </summary>
+internal static class CutOffRule
+{
+    public const int StuckFactor = 10;
+
+    // Ten times a very quick iteration is less than a busy machine may take to run any code at all.
+    private static readonly TimeSpan ShortestStuck = TimeSpan.FromMilliseconds(100);
+
+    /// <summary>Whether the scenario chose to take this long, in one <c>Think</c> or <c>UntilStopping</c>.</summary>
+    public static bool IsMostlyPause(TimeSpan took, TimeSpan longestPause) => longestPause > took / 2;
+
+    /// <summary>How an iteration that has not failed is counted. <see cref="Outcome.CutOff"/> keeps its time in the percentiles.</summary>
+    public static Outcome OutcomeOf(CutOffIteration iteration) =>
+        iteration.WasWaitingForBackend || iteration.MayBeStuck ? Outcome.CutOff : Outcome.Cancelled;
+
+    /// <param name="iteration">What was cut off.</param>
+    /// <param name="longestPassed">Of its scenario. If none passed, <see cref="EvidenceRule"/> has the word.</param>
+    public static bool IsStuck(CutOffIteration iteration, TimeSpan longestPassed) =>
+        iteration.MayBeStuck && iteration.Took >= ShortestStuck && iteration.Took > longestPassed * StuckFactor;
+
+    /// <summary>Whether a wait for partners has failed. If not, its instance was left over when the run ended.</summary>
+    /// <param name="deadline">When the wait's whole timeout was used up.</param>
+    /// <param name="lastPartner">When a partner last came to its queue or barrier.</param>
+    /// <param name="lastHeld">Until when the backend held an iteration that never got as far as looking for partners.</param>
+    public static bool HasPartnerFailed(DateTimeOffset deadline, DateTimeOffset lastPartner, DateTimeOffset lastHeld) =>
+        lastPartner >= deadline || lastHeld > deadline;
+}
+
+/// <summary>What is known of an iteration when the end of the run cuts it off.</summary>
+/// <param name="Took">Its time until then.</param>
+/// <param name="LongestPause">Its longest single pause.</param>
+/// <param name="WasWaitingForBackend">Whether a call, a connect or a wait for a push was cut off with it.</param>
+/// <param name="LacksPartner">Whether its last wait on the blackboard was in vain.</param>
+/// <param name="IsOpenEnded">Whether its scenario has declared that its iterations have no end of their own.</param>
+internal readonly record struct CutOffIteration(
+    TimeSpan Took, TimeSpan LongestPause, bool WasWaitingForBackend, bool LacksPartner, bool IsOpenEnded)
+{
+    /// <summary>Whether nothing but the backend accounts for its time.</summary>
+    public bool MayBeStuck => !IsOpenEnded && !LacksPartner && !CutOffRule.IsMostlyPause(Took, LongestPause);
+}

@@ -1,0 +1,157 @@
+using Swarm.Abstractions;
+using static System.FormattableString;
+
+namespace Swarm.Results;
+
+/// <summary>Rule 5: Swarm's own limits and work are never the backend's. Where they reach the figures, the run is invalid.</summary>
+internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<AgentRecord> agents)
+{
+    private const double LongestLatenessMs = 500;
+    private const string Cure = "Lower the load, do less work in the scenario, or add cores or agents.";
+
+    // A server drops a silent client, and timers run out, after a suspension this long. The failures show within a few seconds.
+    private const double HarmfulSuspension = 1;
+    private const double AftermathSeconds = 3;
+
+    public IEnumerable<Notice> Judge(IReadOnlyList<FailureGroup> failures) =>
+        agents.SelectMany(agent => Judge(agent).Concat(OfSuspensions(agent, failures)));
+
+    /// <summary>Says so if Swarm itself is enough to account for a broken threshold.</summary>
+    public Notice? Explain(Threshold threshold, ThresholdResult result) =>
+        result is not { Status: ThresholdStatus.Broken, Observed: { } observed } || threshold.IsOnGauge ? null
+        : result.StalledSeconds is { } stalled ? OfStall(threshold, stalled)
+        : threshold is { IsTime: true, IsUpperBound: true } ? OfTime(threshold, result.Subject, observed)
+        : threshold is { IsSum: true, Comparison: ">" or ">=" } ? OfThroughput(threshold, observed)
+        : null;
+
+    private Notice? OfStall(Threshold threshold, double stalledSeconds) =>
+        agents.MaxBy(agent => agent.SuspendedSeconds) is { SuspendedSeconds: > 0 } agent && agent.SuspendedSeconds >= stalledSeconds / 2
+            ? Explaining(threshold, Suspended(agent, agent.SuspendedSeconds))
+            : null;
+
+    private Notice? OfTime(Threshold threshold, string subject, double observed)
+    {
+        // A limit that not even the quickest sample kept was not broken by queueing.
+        if (run.Operations.Find(subject, threshold.Scenario)?.Times?.MinMs > threshold.Limit)
+        {
+            return null;
+        }
+
+        var kind = run.Operations.Measured.Where(operation => operation.Name == subject).Min(operation => operation.Kind);
+        var (agent, delay) = agents.Select(agent => (Agent: agent, Delay: OwnDelayMs(agent, threshold, kind))).MaxBy(own => own.Delay);
+        if (observed - delay > threshold.Limit)
+        {
+            var (stopped, seconds) = agents.Select(agent => (agent, agent.Suspensions.Max(pause => (double?)pause.Seconds) ?? 0))
+                .MaxBy(longest => longest.Item2);
+            var allowed = threshold is { Figure: Figure.Percentile, WindowSeconds: null } ? 1 - (threshold.Percentile / 100) : 0;
+            return seconds * 1000 >= Math.Max(observed - threshold.Limit, observed / 2) && seconds > allowed * run.MeasuredSeconds
+                ? Explaining(threshold, Suspended(stopped, seconds))
+                : null;
+        }
+
+        // A backend at its very limit is tipped over it by any delay at all, and is still what broke it.
+        var queued = Explaining(threshold, $"Work queued inside {Who(agent)} for {Quantities.FormatMilliseconds(delay)}");
+        return agent.Health.OverloadedSeconds >= 1 || delay >= observed / 2 ? queued : queued with { Kind = NoticeKind.Warning };
+    }
+
+    // Looping instances go only as fast as Swarm does. The time that Swarm took for itself, they could have spent on the backend.
+    private Notice? OfThroughput(Threshold threshold, double observed)
+    {
+        if (plan.Scenarios.All(scenario => scenario.IsSupporting || scenario.Load.HasDueTimes))
+        {
+            return null;
+        }
+
+        var instanceNs = run.IterationsOf(operation => !operation.IsWarmup).TotalNs();
+        var backendNs = run.Operations.Measured.Where(row => row.Kind is OperationKind.Call or OperationKind.Connect or OperationKind.Wait)
+            .Sum(row => row.Totals.TotalNs());
+        var busiest = agents.MaxBy(agent => agent.CoreSeconds)!;
+        var stopped = agents.MaxBy(agent => agent.SuspendedSeconds)!;
+        var working = Math.Min(agents.Sum(agent => agent.CoreSeconds) * 1e9, instanceNs - backendNs) / instanceNs;
+        bool Explains(double share) => share > 0 && observed >= threshold.Limit * (1 - share);
+        return agents.FirstOrDefault(agent => agent.Health.WasOverloaded) is { } overloaded
+            ? Explaining(threshold, $"{Who(overloaded)} had no CPU to spare")
+            : Explains(working) && working >= 0.5
+            ? Explaining(threshold, Invariant($"{Who(busiest)} and the scenario's own code took {working * 100:0}% of the instances' time"))
+            : Explains(stopped.SuspendedSeconds / (threshold.WindowSeconds ?? run.MeasuredSeconds))
+            ? Explaining(threshold, Suspended(stopped, stopped.SuspendedSeconds))
+            : null;
+    }
+
+    private static Notice Explaining(Threshold threshold, string cause) =>
+        new(NoticeKind.Invalid, $"{cause}, enough to explain the broken threshold \"{threshold.Expression}\". {Cure}");
+
+    private string Suspended(AgentRecord agent, double seconds) =>
+        $"{Who(agent)} stood still for {Quantities.FormatMilliseconds(seconds * 1000)}";
+
+    private IEnumerable<Notice> OfSuspensions(AgentRecord agent, IReadOnlyList<FailureGroup> failures)
+    {
+        var harmful = agent.Suspensions.Where(pause => pause.Seconds >= HarmfulSuspension).ToList();
+        var lostLoad = harmful.Count > 0 && agent.SuspendedSeconds >= Math.Max(2 * HarmfulSuspension, run.LoadSeconds / 10);
+        if (lostLoad || harmful.Exists(pause => failures.Any(failure =>
+            !failure.Allowed && Math.Abs(failure.FirstSeconds - pause.EndedBy) <= AftermathSeconds)))
+        {
+            yield return new Notice(
+                NoticeKind.Invalid,
+                $"{Suspended(agent, harmful.Sum(pause => pause.Seconds))}, as a process does when it is suspended or out of memory. It made "
+                + "no load meanwhile, and the times include that pause. Run it again on a machine that stays awake and has memory to spare.");
+        }
+    }
+
+    private static double OwnDelayMs(AgentRecord agent, Threshold threshold, OperationKind kind)
+    {
+        double Of(Histogram delays) => threshold.Figure switch
+        {
+            Figure.Percentile when threshold.WindowSeconds is null => delays.PercentileMs(threshold.Percentile),
+            Figure.Mean when threshold.WindowSeconds is null => delays.MeanMs,
+            Figure.Max => delays.MaxMs,
+            _ => delays.PercentileMs(99),
+        } ?? 0;
+
+        // The clock of a call or a wait stops in the transport, before the scheduler.
+        return Of(agent.ThreadDelay)
+            + (kind is OperationKind.Call or OperationKind.Connect or OperationKind.Wait ? 0 : Of(agent.SchedulerDelay))
+            + (kind is OperationKind.Iteration ? Of(agent.Lateness) : 0);
+    }
+
+    private IEnumerable<Notice> Judge(AgentRecord agent)
+    {
+        var health = agent.Health;
+        if (agent.OutOfPorts > 0)
+        {
+            yield return new Notice(
+                NoticeKind.Invalid,
+                $"{Who(agent)} ran out of local ports. "
+                + "Keep connections open by spawning bots in SetUp, or spread them with --source-address.");
+        }
+
+        if (agent.OutOfDescriptors > 0)
+        {
+            yield return new Notice(
+                NoticeKind.Invalid,
+                Invariant($"{Who(agent)} ran out of file descriptors{health.DescriptorLimit:' (the limit is '#,0')'}. ")
+                + "Raise the limit with ulimit -n, or add agents.");
+        }
+
+        var atRate = plan.Scenarios.Any(scenario => scenario.Load.HasDueTimes);
+        if (health.WasOverloaded)
+        {
+            var what = Invariant($"{Who(agent)} was overloaded for {health.OverloadedSeconds:0.#} s ")
+                + Invariant($"(CPU up to {health.PeakCpu * 100:0}% of {health.Cores} cores, ")
+                + $"{Quantities.FormatMilliseconds(health.ThreadDelayP99Ms ?? 0)} to get a thread at p99, "
+                + $"{Quantities.FormatMilliseconds(health.GcPauseMs)} in GC pauses)";
+            yield return atRate
+                ? new Notice(NoticeKind.Invalid, $"{what}, so the times include its own delay. {Cure}")
+                : new Notice(NoticeKind.Warning, $"{what}, so it may have limited the throughput. {Cure}");
+        }
+        else if (health.LatenessP99Ms is { } lateness and > LongestLatenessMs)
+        {
+            yield return new Notice(
+                NoticeKind.Invalid,
+                $"{Who(agent)} started iterations up to {Quantities.FormatMilliseconds(lateness)} late (p99), with "
+                + $"{Quantities.FormatMilliseconds(health.GcPauseMs)} in GC pauses. See that nothing else uses its cores, or add agents.");
+        }
+    }
+
+    private string Who(AgentRecord agent) => agents.Count == 1 ? "Swarm" : $"Agent {agent.Name}";
+}

@@ -30,6 +30,21 @@ public sealed class SwarmApp
     public SwarmApp AddScenario<TScenario>()
         where TScenario : ScenarioBase => AddScenarios([typeof(TScenario)]);
 
+    /// <summary>Adds a shape of load, which <c>--shape NAME</c> or <c>[Load(Shape = "NAME")]</c> chooses in any letter case.</summary>
+    /// <exception cref="ArgumentException">The name is empty or taken.</exception>
+    public SwarmApp AddLoadShape(string name, ILoadShape shape)
+    {
+        ArgumentException.ThrowIfNullOrWhiteSpace(name);
+        ArgumentNullException.ThrowIfNull(shape);
+        if (Definition.LoadShapes.ContainsKey(name))
+        {
+            throw new ArgumentException($"There is already a load shape \"{name}\". Give this one another name.", nameof(name));
+        }
+
+        return Become(Definition with { LoadShapes = Definition.LoadShapes.Add(name, shape) })
+            .ConfigureServices(services => services.AddKeyedSingleton(name, shape));
+    }
+
     /// <summary>
     /// Registers what scenarios, bots and modules need, and sets options in code. It is called at most twice for a run: to check it,
     /// and to host its instances. Flags, variables and <c>swarm.json</c> beat options that are set here.

@@ -88,6 +88,7 @@ internal sealed class ScenarioInfo(Type type)
             (LoadSettings.Rate, load.Rate),
             (LoadSettings.Poisson, load.Poisson ? "true" : null),
             .. (load.Stages ?? []).Select(stage => (LoadSettings.Stages, stage)),
+            (LoadSettings.Shape, load.Shape),
             (PlanSettings.Warmup, load.Warmup),
             (PlanSettings.Grace, load.Grace),
             (PlanSettings.MaxErrors, IfSet(load.MaxErrors)),

@@ -27,7 +27,10 @@ internal static class LoadSettings
         new("stage", "TIME:TARGET", "Ramp to a number of instances (30s:100) or to a rate (1m:50/s).", ParseRamp)
         { Shape = SettingShape.List, Key = "stages" };
 
-    public static readonly SettingGroup Group = new("Load", [Instances, Iterations, Duration, Rate, Poisson, Stages]);
+    public static readonly Setting<string> Shape =
+        Setting.Text("shape", "NAME", "Follow a load shape that this agent has added with AddLoadShape.");
+
+    public static readonly SettingGroup Group = new("Load", [Instances, Iterations, Duration, Rate, Poisson, Stages, Shape]);
 
     public static double ParseRate(string text, bool allowZero = false) => Quantities.ParseRate(text) switch
     {

@@ -9,6 +9,9 @@ internal sealed record AppDefinition
 {
     public ImmutableList<Type> ScenarioTypes { get; init; } = [];
 
+    public ImmutableSortedDictionary<string, ILoadShape> LoadShapes { get; init; } =
+        ImmutableSortedDictionary.Create<string, ILoadShape>(StringComparer.OrdinalIgnoreCase);
+
     /// <summary>The user's <c>ConfigureServices</c> callbacks.</summary>
     public ImmutableList<Action<IServiceCollection>> Registrations { get; init; } = [];
 

@@ -7,7 +7,8 @@ namespace Swarm.Agent.Planning;
 /// <summary>Turns a command into a run that the engine can trust, or refuses it with every problem at once.</summary>
 internal static class Planner
 {
-    private static readonly Setting[] Sizes = [LoadSettings.Instances, LoadSettings.Iterations, LoadSettings.Rate, LoadSettings.Stages];
+    private static readonly Setting[] Sizes =
+        [LoadSettings.Instances, LoadSettings.Iterations, LoadSettings.Rate, LoadSettings.Stages, LoadSettings.Shape];
 
     /// <param name="invocation">Its arguments are the scenarios.</param>
     /// <param name="load">If given, it takes the place of whatever load the sources say, and a mix shares it.</param>
@@ -21,7 +22,7 @@ internal static class Planner
             Mix.Read(invocation.Arguments.Count > 0 ? invocation.Arguments : settings.List(PlanSettings.Mix), sources.Catalog, problems);
 
         var isShared = mix.Scenarios.Count > 1 && (mix.IsWeighted || load is not null || Sizes.Any(invocation.Settings.Has));
-        var drafts = mix.Scenarios.Select(scenario => LoadDraft.Of(isShared ? sources.OfRun : sources.Of(scenario))).ToList();
+        var drafts = mix.Scenarios.Select(scenario => LoadDraft.Of(isShared ? sources.OfRun : sources.Of(scenario), invocation)).ToList();
         var named = mix.Scenarios.Select((scenario, index) => new ScenarioPlan(
             scenario.Name,
             isShared ? Share(load ?? drafts[index].ToPlan("The mix", mix.Weights.Sum(), problems), mix, index, problems)
@@ -32,7 +33,7 @@ internal static class Planner
         OptionValues.CheckKeys(sources, running, problems);
         if (running.Count == 0)
         {
-            LoadDraft.Of(sources.OfRun).ToPlan("The load", 1, problems);
+            LoadDraft.Of(sources.OfRun, invocation).ToPlan("The load", 1, problems);
         }
 
         // Where the scenarios of a mix differ, each gets at least the warm-up and grace it asks for, and the lowest error limit holds.

@@ -29,7 +29,7 @@ internal sealed class Worker(ScenarioLoad load)
     public bool IsSettingUp => _isSettingUp;
 
     /// <summary>Whether its instance is in one of the scenario's own pauses.</summary>
-    public bool IsPausing => Instance?.Context.Parked is { IsCompleted: false };
+    public bool IsPausing => Instance?.IsPausing == true;
 
     /// <summary>Whether its instance's scheduler has yet to answer the last probe.</summary>
     public bool IsProbed { get; private set; }

@@ -35,7 +35,15 @@ internal sealed class CheckedShape(string name, ILoadShape shape)
         end = end < limit ? end : limit;
         var half = TimeSpan.FromTicks((end - time).Ticks / 2);
         var from = LevelAt(time);
-        return new Slope(time, end, from, half > TimeSpan.Zero ? (LevelAt(time + half) - from) / half.TotalSeconds : 0);
+        if (half == TimeSpan.Zero)
+        {
+            return new Slope(time, end, from, 0);
+        }
+
+        // A line along a curve that touches 0 could end below 0. It is tilted about its middle, which keeps its area.
+        var middle = LevelAt(time + half);
+        from = Math.Min(from, middle * ((end - time) / (end - time - half)));
+        return new Slope(time, end, from, (middle - from) / half.TotalSeconds);
     }
 
     /// <summary>Looks over the shape's first <paramref name="length"/>, so that a fault in it is met before any load is made.</summary>

@@ -22,6 +22,9 @@ public sealed class LoadAttribute : Attribute
     /// <summary>Ramps, such as <c>30s:100</c> or <c>1m:50/s</c>.</summary>
     public string[]? Stages { get; set; }
 
+    /// <summary>The name of a shape that was added with <c>SwarmApp.AddLoadShape</c>. It takes the place of a rate and stages.</summary>
+    public string? Shape { get; set; }
+
     /// <summary>A time before the duration that is reported apart.</summary>
     public string? Warmup { get; set; }
 

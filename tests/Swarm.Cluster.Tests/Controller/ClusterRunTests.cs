@@ -42,6 +42,16 @@ internal sealed class ClusterRunTests
     }
 
     [Test]
+    public async Task Agents_share_the_starts_of_a_users_shape()
+    {
+        using var witness = new Witness();
+
+        var (_, output) = await _cluster.Run("shape", $"Stamp --agents 2 --shape swell {witness.Flag}");
+
+        Assert.That(witness.Requests.Select(request => request.Number).Order(), Is.EqualTo(Enumerable.Range(0, 20)), output);
+    }
+
+    [Test]
     public async Task Two_runs_share_a_cluster_and_each_has_its_own_blackboard_and_verdict()
     {
         var runs = await Task.WhenAll(

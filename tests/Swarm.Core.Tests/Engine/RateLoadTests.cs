@@ -45,7 +45,7 @@ internal sealed class RateLoadTests : EngineFixture
     }
 
     [Test]
-    public void Starts_that_overflow_the_backlog_or_outlast_the_grace_are_dropped_and_fail_the_run()
+    public void Starts_that_overflow_the_queue_or_outlast_the_grace_are_dropped_and_never_pass()
     {
         var plan = Plan(new Script { OnRun = play => play.Pause(1000) }, new RatePlan(10) { Duration = Seconds(15), MaxInstances = 1 });
         var result = Run(plan with { Grace = Seconds(2.5) });

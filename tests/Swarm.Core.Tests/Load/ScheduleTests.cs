@@ -1,4 +1,5 @@
 using CsCheck;
+using Microsoft.Extensions.DependencyInjection;
 using Swarm.Core.Load;
 using Swarm.Results;
 
@@ -6,6 +7,9 @@ namespace Swarm.Core.Tests.Load;
 
 internal sealed class ScheduleTests
 {
+    private static readonly IServiceProvider Shapes =
+        new ServiceCollection().AddKeyedSingleton<ILoadShape, Sine>("sine").BuildServiceProvider();
+
     [TestCase(8, 10, 80)]
     [TestCase(11, 20, 220)]
     [TestCase(0.5, 9, 5)]
@@ -54,7 +58,38 @@ internal sealed class ScheduleTests
                     && taken.Select(starts => (long)starts.Count).SequenceEqual(portions.Select(portion => portion.CountBelow(total)));
             });
 
-    private static LoadTimeline Timeline(RatePlan plan) => new(plan, LoadUnit.StartsPerSecond, TimeSpan.Zero, services: null);
+    [Test]
+    public void A_curve_gives_each_start_when_its_integral_reaches_that_number()
+    {
+        var starts = Starts(new RatePlan(new NamedShape("sine", 200, 100, null)) { Duration = TimeSpan.FromSeconds(8) });
+        static double Integral(double seconds) => 100 * (seconds + ((1 - Math.Cos(seconds * Math.Tau / 4)) * 4 / Math.Tau));
+
+        Assert.That(starts, Has.Count.EqualTo(800));
+        Assert.That(starts.Select(start => Integral(start.Due.TotalSeconds) - start.Number), Has.All.EqualTo(0).Within(0.01));
+    }
+
+    [Test]
+    public void Due_times_stay_exact_across_a_change_of_rate_whenever_it_is_announced() =>
+        Gen.Select(Gen.Int[1, 50], Gen.Int[0, 50], Gen.Int[1, 3999], Gen.Int[0, 100]).Holds(
+            change =>
+            {
+                var (before, after, milliseconds, percentOfTheWay) = change;
+                var (plan, at) = (new RatePlan(before) { Duration = TimeSpan.FromSeconds(4) }, TimeSpan.FromMilliseconds(milliseconds));
+                var timeline = Timeline(plan);
+                var schedule = new ArrivalSchedule(plan, timeline, seed: 3, new Portion(null, Shard.Whole));
+                var starts = Take(schedule, (at * percentOfTheWay / 100) - TimeSpan.FromTicks(1));
+                timeline.Replace(new CheckedShape("steered", new StraightRamps(LoadUnit.StartsPerSecond, after)), at);
+                schedule.OnReplaced(at);
+                starts.AddRange(Take(schedule, TimeSpan.FromDays(1)));
+
+                var first = before * milliseconds / 1000m;
+                decimal Expected(long number) =>
+                    number < first ? (decimal)number / before : (milliseconds / 1000m) + ((number - first) / after);
+                return starts.Count == Math.Ceiling(first + (after * (4000 - milliseconds) / 1000m))
+                    && starts.All(start => Math.Abs((decimal)start.Due.TotalSeconds - Expected(start.Number)) <= 1e-7m);
+            });
+
+    private static LoadTimeline Timeline(RatePlan plan) => new(plan, LoadUnit.StartsPerSecond, TimeSpan.Zero, Shapes);
 
     private static List<(long Number, TimeSpan Due)> Starts(RatePlan plan, Portion portion = null) =>
         Take(new ArrivalSchedule(plan, Timeline(plan), seed: 3, portion ?? new Portion(null, Shard.Whole)), TimeSpan.FromDays(1));
@@ -68,5 +103,12 @@ internal sealed class ScheduleTests
         }
 
         return starts;
+    }
+
+    private sealed class Sine : ILoadShape
+    {
+        public LoadUnit Unit => LoadUnit.StartsPerSecond;
+
+        public double LevelAt(TimeSpan time) => 100 * (1 + Math.Sin(time.TotalSeconds * Math.Tau / 4));
     }
 }

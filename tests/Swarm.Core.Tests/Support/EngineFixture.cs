@@ -1,4 +1,5 @@
 using Microsoft.Extensions.DependencyInjection;
+using Microsoft.Extensions.DependencyInjection.Extensions;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
 using Swarm.Results;
@@ -21,6 +22,12 @@ internal abstract class EngineFixture : IScenarioSource
 
     /// <summary>The class whose attributes the engine reads.</summary>
     protected Type ScenarioType { get; set; } = typeof(Script);
+
+    protected InstanceLimit InstanceLimit { get; set; } = new(100_000, InstanceLimitSource.Memory);
+
+    protected IServiceCollection Services { get; } = new ServiceCollection();
+
+    protected LocalLoadHost Host { get; private set; }
 
     protected RunController Controller { get; private set; }
 
@@ -45,8 +52,9 @@ internal abstract class EngineFixture : IScenarioSource
 
     protected Task<RunResult> Start(RunPlan plan, TimeProvider time)
     {
-        var services = new ServiceCollection().AddSingleton(time).AddSwarmBots().BuildServiceProvider();
-        Controller = new RunController(plan, new LocalLoadHost(services, plan, this, new LoadHostOptions { Shard = Shard }));
+        var services = new ServiceCollection().Add(Services).AddSingleton(time).AddSwarmBots().BuildServiceProvider();
+        Host = new LocalLoadHost(services, plan, this, new LoadHostOptions { Shard = Shard, InstanceLimit = InstanceLimit });
+        Controller = new RunController(plan, Host);
         return Controller.Run();
     }
 }

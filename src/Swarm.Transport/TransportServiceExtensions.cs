@@ -1,7 +1,6 @@
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.DependencyInjection.Extensions;
 using Swarm.Abstractions;
-using Swarm.Transport.Formatting;
 using Swarm.Transport.Hosting;
 using Swarm.Transport.NativeGrpc;
 
@@ -28,7 +27,6 @@ public static class TransportServiceExtensions
 
         services.TryAddSingleton<TransportRuntime>();
         services.TryAddSingleton<SharedChannels>();
-        services.TryAddSingleton<IMessageFormatter, MessageFormatter>();
         services.TryAddScoped(bot => new BotConnection(
             bot.GetRequiredService<BotWire>(), bot.GetRequiredService<TransportRuntime>(), bot.GetRequiredService<SharedChannels>()));
         services.TryAddScoped(bot => bot.GetRequiredService<BotConnection>().Invoker);

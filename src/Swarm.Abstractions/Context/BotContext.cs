@@ -4,12 +4,10 @@ namespace Swarm.Abstractions;
 internal sealed class BotContext(string name, string id, ulong seed, TimeProvider time, Inbox inbox, BotObserver observer)
     : INetworkOwner
 {
-    private const int MaxTokens = 8;
-
     private readonly Lock _gate = new();
     private IInterruptible[] _interruptibles = [];
     private string[][] _expectedErrors = [];
-    private string[] _tokens = [];
+    private InstanceSecrets? _secrets;
     private int _connections;
 
     /// <summary>Unique in its iteration, such as <c>host</c> or <c>GameClient-2</c>.</summary>
@@ -39,6 +37,8 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>Whether the bot has been disposed.</summary>
     public bool HasEnded { get; private set; }
 
+    private InstanceSecrets Secrets => Observer.Secrets ?? LazyInitializer.EnsureInitialized(ref _secrets, static () => new(new()));
+
     public BotNetwork GetOrCreateNetwork()
     {
         lock (_gate)
@@ -59,21 +59,11 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>For the observer: changes the number of open connections, and returns it.</summary>
     public int CountConnections(int change) => Interlocked.Add(ref _connections, change);
 
-    /// <summary>Keeps a token for <see cref="Redact"/>. The last few stay, since a server may refuse one that has been replaced.</summary>
-    public void RememberToken(string? token)
-    {
-        lock (_gate)
-        {
-            if (token?.Length >= SecretText.ShortestGuess && Array.IndexOf(_tokens, token) < 0)
-            {
-                _tokens = [token, .. _tokens.Take(MaxTokens - 1)];
-            }
-        }
-    }
+    /// <summary>Keeps a token out of errors, logs and results, also after it has been replaced.</summary>
+    public void RememberToken(string? token) => Secrets.AddToken(token ?? "");
 
     /// <summary>Hides the bot's tokens in text from a server.</summary>
-    public string Redact(string text) =>
-        _tokens.Length == 0 ? text : _tokens.OrderByDescending(token => token.Length).Aggregate(text, SecretText.Hide);
+    public string Redact(string text) => Secrets.HideTokens(text);
 
     public void Register(IInterruptible interruptible)
     {

@@ -14,6 +14,9 @@ internal abstract class BotObserver
     /// <summary>Whether one of Swarm's own tokens, <c>Stopping</c> or <c>Cancellation</c>, has fired for these bots.</summary>
     public virtual bool IsStopping => false;
 
+    /// <summary>The secrets that the instance's bots share, or null if each keeps its own.</summary>
+    public virtual InstanceSecrets? Secrets => null;
+
     /// <summary>A bot is about to be built. Exactly one <see cref="OnEnded"/> follows.</summary>
     public virtual void OnSpawned(BotContext bot)
     {
@@ -40,6 +43,11 @@ internal abstract class BotObserver
 
     /// <summary>Bytes that belong to an operation but to none of its samples, such as what is written to an open stream.</summary>
     public virtual void OnBytes(BotContext bot, Operation operation, long sent, long received)
+    {
+    }
+
+    /// <summary>Something travelled that no sample carries, and in which there may be secrets.</summary>
+    public virtual void OnContent(object? content)
     {
     }
 

@@ -11,12 +11,12 @@ internal static class SwarmTracing
 
     public static readonly ActivitySource Source = new(SourceName);
 
-    /// <summary>Ends a span, marked with the error if there was one.</summary>
-    public static void End(Activity activity, Exception? error)
+    /// <summary>Ends a span, marked with the error if there was one, less its secrets.</summary>
+    public static void End(Activity activity, Exception? error, InstanceSecrets? secrets)
     {
-        if (error is not null)
+        if (error is not null && activity.IsAllDataRequested)
         {
-            activity.SetStatus(ActivityStatusCode.Error, error.Message);
+            activity.SetStatus(ActivityStatusCode.Error, secrets?.Hide(error.Message) ?? error.Message);
             activity.SetTag("error.type", error.GetType().FullName);
         }
 

@@ -83,6 +83,12 @@ public sealed class BotWire
     /// <summary>Marks a value, such as the bot's token, as one that no output may show.</summary>
     public void RememberSecret(string? secret) => Context.RememberToken(secret);
 
+    /// <summary>
+    /// Marks the values of secret names, such as <c>password</c>, in something that travels but is no operation's request, reply or
+    /// push: an address, headers, a message on an open stream, an HTTP request, or an HTTP response whose body has been buffered.
+    /// </summary>
+    public void RememberSecretsIn(object? content) => Context.Observer.OnContent(content);
+
     /// <summary>Hides the bot's secrets in text from a server, which may repeat one when it refuses it.</summary>
     public string Redact(string text) => Context.Redact(text);
 

@@ -191,7 +191,7 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
             // The span ends with the arrival, as the sample does, however long the scheduler took to get to it.
             var endTime = DateTime.UtcNow - Bot.Time.GetElapsedTime(end);
             span.SetEndTime(endTime > span.StartTimeUtc ? endTime : span.StartTimeUtc);
-            SwarmTracing.End(span, outcome is Outcome.Error or Outcome.Timeout ? error : null);
+            SwarmTracing.End(span, outcome is Outcome.Error or Outcome.Timeout ? error : null, Bot.Context.Observer.Secrets);
             Span = null;
         }
 

@@ -102,7 +102,7 @@ internal static class HiddenValues
 
     // In a message a key is mostly what something is looked up by, but a server's options are its signing and encryption keys.
     private static bool IsSecretForServer(string name) =>
-        SecretText.IsSecretName(name) || name.Contains("key", StringComparison.OrdinalIgnoreCase);
+        SecretNames.IsSecret(name) || name.Contains("key", StringComparison.OrdinalIgnoreCase);
 
     // The file's or a variable's target may be another backend altogether, which only a flag may aim a repro at.
     private static bool MayStandFor(SettingValue stored, SettingValue current, SettingValues flags) =>

@@ -1,4 +1,3 @@
-using System.Text.Json;
 using Swarm.Abstractions;
 
 namespace Swarm.Agent.Redaction;
@@ -10,32 +9,23 @@ internal sealed class Secrets
 
     public static readonly Secrets None = new([]);
 
-    private readonly string[] _values;
     private readonly string[] _forms;
 
-    public Secrets(IEnumerable<string> values)
-    {
-        _values = [.. values];
-        var forms = _values.Where(value => !string.IsNullOrWhiteSpace(value)).SelectMany(FormsOf).Distinct();
+    public Secrets(IEnumerable<string> values) =>
+        _forms = [.. values.Where(value => !string.IsNullOrWhiteSpace(value)).SelectMany(FormsOf).Distinct()];
 
-        // Longest first, so that a secret which contains another is hidden whole.
-        _forms = [.. forms.OrderByDescending(form => form.Length)];
-    }
+    /// <summary>What the run's bots have sent and received, beside the values of its settings.</summary>
+    public LearnedSecrets Learned { get; } = new();
 
     /// <summary>These secrets and some more.</summary>
-    public Secrets With(IEnumerable<string> more) => new([.. _values, .. more]);
+    public Secrets With(IEnumerable<string> more) => new([.. _forms, .. more]);
 
-    /// <summary>Hides every secret in the text, as typed and as a URL or JSON would carry it, whole or cut short.</summary>
-    public string Redact(string text)
+    /// <summary>Hides every known value, whole or cut short and however it is encoded, and the value of every secret name.</summary>
+    public string Redact(string text) => SecretText.Hide(text, (layer, found) =>
     {
-        foreach (var form in _forms)
-        {
-            text = SecretText.Hide(text, form);
-        }
+        Learned.Find(layer, found);
+        Array.ForEach(_forms, form => SecretText.FindValue(layer, form, found));
+    });
 
-        return text;
-    }
-
-    private static string[] FormsOf(string value) =>
-        [value, Uri.EscapeDataString(value), Uri.UnescapeDataString(value), JsonEncodedText.Encode(value).Value];
+    private static string[] FormsOf(string value) => [value, Uri.UnescapeDataString(value), value.Replace(' ', '+')];
 }

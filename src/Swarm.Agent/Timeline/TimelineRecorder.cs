@@ -47,7 +47,7 @@ internal sealed class TimelineRecorder(TimeProvider time, int capacity) : IInsta
                 End = isInstant ? null : sample.End,
                 IsContainer = kind is OperationKind.Iteration or OperationKind.Scope,
                 Outcome = Outcomes[(int)sample.Outcome],
-                Error = (sample.Error?.Message ?? sample.ErrorCode) is { } error ? BoundedText.Cut(error, LongestText) : null,
+                Error = (sample.Error?.Message ?? sample.ErrorCode) is { } error ? Shown(error) : null,
                 BytesSent = sample.BytesSent,
                 BytesReceived = sample.BytesReceived,
             });
@@ -72,10 +72,13 @@ internal sealed class TimelineRecorder(TimeProvider time, int capacity) : IInsta
             {
                 // An arrow can only be tied to a slice, so a ticket is one of no length.
                 var now = instance.Time.GetTimestamp();
-                var mark = At(bot, category, BoundedText.Cut(text, LongestText), now);
+                var mark = At(bot, category, Shown(text), now);
                 recorder._events.Enqueue(mark with { End = arrow is null ? null : now, Arrow = arrow });
             }
         }
+
+        // Now, while the instance still knows its secrets, and before a cut leaves half of one.
+        private string Shown(string text) => BoundedText.Cut(instance.Observer.Secrets?.Hide(text) ?? text, LongestText);
 
         private TimelineEvent At(BotContext? bot, string category, string name, long start) =>
             new(instance.Name, bot?.Name, category, name, start, null) { BotId = bot?.Id, Iteration = instance.Iteration };

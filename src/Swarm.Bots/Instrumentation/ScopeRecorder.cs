@@ -112,13 +112,14 @@ internal sealed class ScopeRecorder(BotObserver observer, TimeProvider time, ILo
         observer.OnFinished(scope.Bot, new Sample(scope.Operation, scope.Start, end, outcome) { Error = error });
         if (scope.Activity is { } activity)
         {
-            SwarmTracing.End(activity, error);
+            SwarmTracing.End(activity, error, observer.Secrets);
         }
 
         if (log is not null)
         {
             var elapsed = time.GetElapsedTime(scope.Start, end);
-            ScopeLog.Ended(log, scope.Bot?.Id, scope.Operation.Name, outcome, elapsed.TotalMilliseconds, error?.Message ?? "");
+            var said = error is null ? "" : observer.Secrets?.Hide(error.Message) ?? error.Message;
+            ScopeLog.Ended(log, scope.Bot?.Id, scope.Operation.Name, outcome, elapsed.TotalMilliseconds, said);
         }
     }
 

@@ -17,9 +17,11 @@ internal sealed class ScriptTry : BotObserver
 
     public ScriptTry(BotEnvironment environment)
     {
-        _recorder = new FlightRecorder(environment);
+        _recorder = environment.CreateRecorder();
         _host = new BotHost(environment, Name, this);
     }
+
+    public override InstanceSecrets Secrets => _recorder.Secrets;
 
     public Task<(Story Story, bool Failed)> Run(Func<BotScript, Task> body, ulong seed) => _host.Scheduler.Run(async () =>
     {
@@ -28,6 +30,8 @@ internal sealed class ScriptTry : BotObserver
         await Guard(() => _host.DisposeBots(all: true));
         return (_failure ?? Tell(failure: null), _failure is not null);
     });
+
+    public override void OnContent(object? content) => _recorder.OnContent(content);
 
     public override void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes) =>
         _recorder.OnStarted(bot, operation, timestamp, message, bytes);
@@ -74,6 +78,6 @@ internal sealed class ScriptTry : BotObserver
         LazyInitializer.EnsureInitialized(ref _failure, () => Tell(new StoryFailure(cause.Message + Locate(cause), at, bot)));
     }
 
-    // The formatter hides secret fields. A script has no other secrets that Swarm knows of.
+    // The recorder hides the secrets that it has learned, and a script has no settings that hold others.
     private Story Tell(StoryFailure? failure) => _recorder.Tell(Name, failure, static text => text);
 }

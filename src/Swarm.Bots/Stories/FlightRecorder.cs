@@ -1,6 +1,6 @@
 using System.Runtime.CompilerServices;
 using Swarm.Abstractions;
-using Swarm.Bots.Hosting;
+using Swarm.Bots.Messages;
 
 namespace Swarm.Bots.Stories;
 
@@ -8,10 +8,8 @@ namespace Swarm.Bots.Stories;
 /// Keeps one instance's last steps in a ring. It is always on, so recording only stores references: the ring grows on demand, and
 /// nothing is formatted until a story is asked for.
 /// </summary>
-internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
+internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, LearnedSecrets learned) : BotObserver
 {
-    private readonly RecorderLimits _limits = environment.RecorderLimits;
-
     // Held for a few stores, by the scheduler or by a transport thread. Spinning suits so short a hold.
     private int _gate;
     private RecordedStep[] _ring = [];
@@ -20,6 +18,8 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
     private long _oldestMessage;
     private int _keptBytes;
     private long? _iterationBeganAt;
+
+    public override InstanceSecrets Secrets { get; } = new(learned);
 
     /// <summary>
     /// Forgets the previous iteration, and keeps <c>SetUp</c> while the ring holds it. Messages then die young; a ring that stayed
@@ -52,18 +52,12 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
     /// <summary>The story so far.</summary>
     /// <param name="instance">Whose it is.</param>
     /// <param name="failure">Its last step, if there is one.</param>
-    /// <param name="redact">Takes out secrets, before anything is cut.</param>
+    /// <param name="redact">Takes out the secrets of the run's settings.</param>
     public Story Tell(string instance, StoryFailure? failure, Func<string, string> redact)
     {
-        Enter();
-        var steps = new RecordedStep[Math.Min(_count, _ring.Length)];
-        var omitted = _count - steps.Length;
-        for (var i = 0; i < steps.Length; i++)
-        {
-            steps[i] = Slot(omitted + i);
-        }
-
-        Exit();
+        LearnSecrets();
+        Secrets.AddFrom(failure?.Message);
+        var (steps, omitted) = CopySteps();
 
         // A reply is recorded when the scheduler gets to it, but belongs where it arrived.
         List<RecordedStep> ordered = [.. steps.OrderBy(static step => step.At)];
@@ -80,12 +74,25 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
             Instance = instance,
             Bots = [.. ordered.Select(static step => step.Bot).OfType<string>().Distinct()],
             Omitted = omitted,
-            Steps = new Narrator(environment, redact, ordered, _iterationBeganAt).Narrate(),
+            Steps = new Narrator(time, limits, text => redact(Secrets.Hide(text)), ordered, _iterationBeganAt).Narrate(),
         };
     }
 
+    /// <summary>Before a failure is put into words: learns the secrets of the pushes, tickets and errors that led to it.</summary>
+    public void LearnSecrets()
+    {
+        foreach (var step in CopySteps().Steps)
+        {
+            SecretSearch.Run(step.Kind is StepKind.Request or StepKind.Reply ? null : step.Message, Secrets);
+            Secrets.AddFrom((step.Error as Exception)?.Message);
+        }
+    }
+
+    public override void OnContent(object? content) => SecretSearch.Run(content, Secrets);
+
     public override void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes)
     {
+        SecretSearch.Run(message, Secrets);
         if (operation.Kind is OperationKind.Call or OperationKind.Wait)
         {
             var kind = operation.Kind == OperationKind.Call ? StepKind.Request : StepKind.WaitBegan;
@@ -111,6 +118,15 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
 
         // The push that ended a wait has a step of its own, which knows its size.
         var message = kind == StepKind.WaitEnded ? null : sample.Message;
+        if (kind == StepKind.Push)
+        {
+            SecretSearch.RunOnPush(message, Secrets);
+        }
+        else
+        {
+            SecretSearch.Run(message, Secrets);
+        }
+
         ref var step = ref Add(bot, kind.Value, sample.Operation.Name, sample.End, message, sample.BytesReceived);
         step.Took = sample.End - sample.Start;
         step.Injected = sample.InjectedDelay;
@@ -121,7 +137,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
 
     public override void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected)
     {
-        Add(bot, StepKind.Disconnect, connectionId, environment.Time.GetTimestamp(), message: null, bytes: 0).Error = unexpected;
+        Add(bot, StepKind.Disconnect, connectionId, time.GetTimestamp(), message: null, bytes: 0).Error = unexpected;
         Exit();
     }
 
@@ -129,7 +145,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
     {
         var ticket = data as TicketNote;
         var stepKind = kind == NoteKind.Fault ? StepKind.Fault : StepKind.Blackboard;
-        ref var step = ref Add(bot, stepKind, text, environment.Time.GetTimestamp(), ticket?.Json, ticket?.Json.Length ?? 0);
+        ref var step = ref Add(bot, stepKind, text, time.GetTimestamp(), ticket?.Json, ticket?.Json.Length ?? 0);
         (step.Note, step.Partner) = (kind, kind == NoteKind.TicketTaken ? ticket?.Owner : null);
         Exit();
     }
@@ -137,11 +153,25 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
     private static bool IsCleanUp(RecordedStep step) =>
         step is { Outcome: Outcome.Cancelled } or { Kind: StepKind.Disconnect, Error: null };
 
+    private (RecordedStep[] Steps, long Omitted) CopySteps()
+    {
+        Enter();
+        var steps = new RecordedStep[Math.Min(_count, _ring.Length)];
+        var omitted = _count - steps.Length;
+        for (var i = 0; i < steps.Length; i++)
+        {
+            steps[i] = Slot(omitted + i);
+        }
+
+        Exit();
+        return (steps, omitted);
+    }
+
     // Returns with the gate held, so that the caller can fill in the rest of the step in place.
     private ref RecordedStep Add(BotContext? bot, StepKind kind, string name, long at, object? message, long bytes)
     {
         Enter();
-        if (_count == _ring.Length && _count < _limits.Steps)
+        if (_count == _ring.Length && _count < limits.Steps)
         {
             Array.Resize(ref _ring, Math.Max(4, _ring.Length * 2));
         }
@@ -150,7 +180,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
         DropMessage(ref step);
         step = default;
         (step.At, step.Bot, step.Kind, step.Name, step.Bytes) = (at, bot?.Name, kind, name, (int)Math.Min(bytes, int.MaxValue));
-        if (message is not null && bytes > _limits.MessageBytes)
+        if (message is not null && bytes > limits.MessageBytes)
         {
             step.MessageWasDropped = true;
         }
@@ -158,7 +188,7 @@ internal sealed class FlightRecorder(BotEnvironment environment) : BotObserver
         {
             step.Message = message;
             _keptBytes += step.Bytes;
-            while (_keptBytes > _limits.TotalBytes)
+            while (_keptBytes > limits.TotalBytes)
             {
                 _oldestMessage = Math.Max(_oldestMessage, _count - _ring.Length);
                 DropMessage(ref Slot(_oldestMessage++));

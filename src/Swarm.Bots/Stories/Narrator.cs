@@ -1,12 +1,13 @@
 using System.Globalization;
 using Grpc.Core;
 using Swarm.Abstractions;
-using Swarm.Bots.Hosting;
+using Swarm.Bots.Messages;
 
 namespace Swarm.Bots.Stories;
 
 /// <summary>Turns recorded steps, in order of time, into text, and points out what a wait that timed out made of each push.</summary>
-internal sealed class Narrator(BotEnvironment environment, Func<string, string> redact, List<RecordedStep> steps, long? iterationBeganAt)
+internal sealed class Narrator(
+    TimeProvider time, RecorderLimits limits, Func<string, string> redact, List<RecordedStep> steps, long? iterationBeganAt)
 {
     private const int MaxTextLength = 1000;
 
@@ -29,7 +30,7 @@ internal sealed class Narrator(BotEnvironment environment, Func<string, string> 
         var name = step.Note switch { NoteKind.TicketPlaced => "placed ", NoteKind.TicketTaken => "took ", _ => "" } + step.Name;
         return new StoryStep(ToMs(step.At - (iterationBeganAt ?? steps[0].At)), step.Bot, step.Kind, Cut(name, MaxTextLength)!)
         {
-            Message = Cut(Format(step), environment.RecorderLimits.MessageLength),
+            Message = Cut(Format(step), limits.MessageLength),
             Error = isError ? Cut(Describe(step.Error), MaxTextLength) : null,
             TookMs = isTimed ? ToMs(step.Took) : null,
             InjectedMs = ToMs(step.Injected) is >= 0.05 and var injected ? injected : null,
@@ -37,20 +38,9 @@ internal sealed class Narrator(BotEnvironment environment, Func<string, string> 
         };
     }
 
-    private string? Format(RecordedStep step)
-    {
-        try
-        {
-            return step.Message is { } message ? environment.Format(message)
-                : step.MessageWasDropped ? string.Create(CultureInfo.InvariantCulture, $"({step.Bytes} bytes, not kept)")
-                : null;
-        }
-        catch (Exception error)
-        {
-            // A message may be any type of the user's, and the failure that is being told must not be lost to it.
-            return $"(cannot be shown: {error.Message})";
-        }
-    }
+    private static string? Format(RecordedStep step) => step.Message is { } message ? MessageFormatter.Format(message)
+        : step.MessageWasDropped ? string.Create(CultureInfo.InvariantCulture, $"({step.Bytes} bytes, not kept)")
+        : null;
 
     private string? Remark(RecordedStep step) => step switch
     {
@@ -73,5 +63,5 @@ internal sealed class Narrator(BotEnvironment environment, Func<string, string> 
             : null;
     }
 
-    private double ToMs(double timestamps) => Math.Round(timestamps * 1000 / environment.Time.TimestampFrequency, 3);
+    private double ToMs(double timestamps) => Math.Round(timestamps * 1000 / time.TimestampFrequency, 3);
 }

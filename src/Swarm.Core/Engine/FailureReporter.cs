@@ -46,7 +46,8 @@ internal sealed class FailureReporter(ScenarioRun scenario, InstanceContext cont
 
     private FailureGroup Describe(FailureStep step, Exception error, CallError? call, BotContext? bot, Func<string, bool> needsCase)
     {
-        var failure = FailureReader.Read(scenario.Name, scenario.Factory.Type, step, error, call, Agent.Options.Redact);
+        observer.Recorder.LearnSecrets();
+        var failure = FailureReader.Read(scenario.Name, scenario.Factory.Type, step, error, call, Redact);
         var seconds = Agent.Clock.ElapsedAt(Agent.Clock.Now).TotalSeconds;
         return failure with
         {
@@ -59,6 +60,8 @@ internal sealed class FailureReporter(ScenarioRun scenario, InstanceContext cont
             Cases = needsCase(failure.Id) ? [MakeCase(failure, bot)] : [],
         };
     }
+
+    private string Redact(string text) => Agent.Options.Redact(observer.Secrets.Hide(text));
 
     private FailureCase MakeCase(FailureGroup failure, BotContext? bot)
     {

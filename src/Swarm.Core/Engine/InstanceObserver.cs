@@ -12,7 +12,9 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     private readonly AgentRun _agent = scenario.Agent;
     private CallErrors? _callErrors;
 
-    public FlightRecorder Recorder { get; } = new(scenario.Agent.Bots);
+    public FlightRecorder Recorder { get; } = scenario.Agent.Bots.CreateRecorder();
+
+    public override InstanceSecrets Secrets => Recorder.Secrets;
 
     public BotObserver[] Listeners { get; set; } = [];
 
@@ -37,6 +39,8 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
         _agent.LiveBots.Add(-1);
         Tell(bot, static (listener, bot) => listener.OnEnded(bot));
     }
+
+    public override void OnContent(object? content) => Recorder.OnContent(content);
 
     public override void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes)
     {

@@ -239,7 +239,7 @@ internal sealed class ScenarioInstance
         var (outcome, failure) = step.Judge(thrown, _observer.CallErrors, Context);
         if (step.Activity is { } activity)
         {
-            SwarmTracing.End(activity, failure);
+            SwarmTracing.End(activity, failure, _observer.Secrets);
         }
 
         if (step.Kind == FailureStep.Run)

@@ -206,6 +206,8 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
             headers[name] = OptionProblems.Header(name, value) is { } problem ? throw new InvalidOperationException(problem) : value;
         }
 
+        _bot.RememberSecretsIn(_handshakeHeaders);
+        _bot.RememberSecretsIn(endpoint.Address);
         return headers;
     }
 

@@ -69,6 +69,7 @@ internal sealed class BotHttpHandler : DelegatingHandler
         try
         {
             cancellation.Token.ThrowIfCancellationRequested();
+            Bot.RememberSecretsIn(request);
             AddHeaders(call);
             call.BytesSent = request.Content is { } body ? body.Headers.ContentLength ?? await Measure(body).ConfigureAwait(false) : 0;
             await Travel(call, MessageKind.Request, call.BytesSent, cancellation.Token).ConfigureAwait(false);
@@ -83,6 +84,7 @@ internal sealed class BotHttpHandler : DelegatingHandler
             var hasNoBody = request.Method == HttpMethod.Head || response.StatusCode == HttpStatusCode.NotModified;
             var limit = hasNoBody ? int.MaxValue : Runtime.Options.MaxFrameBytes;
             await response.Content.LoadIntoBufferAsync(limit, cancellation.Token).ConfigureAwait(false);
+            Bot.RememberSecretsIn(response);
             var bytes = hasNoBody ? 0 : response.Content.Headers.ContentLength ?? 0;
             await Travel(call, MessageKind.Reply, bytes, cancellation.Token).ConfigureAwait(false);
             var reply = Runtime.Classifier.ReadsHttp

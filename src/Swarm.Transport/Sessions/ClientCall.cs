@@ -49,6 +49,7 @@ internal abstract class ClientCall(Session session, IMethod method)
         _timeout = _hasOwnDeadline ? options.Deadline!.Value.ToUniversalTime() - Bot.Time.GetUtcNow().UtcDateTime
             : method.Type == MethodType.Unary ? session.Runtime.Options.CallTimeout
             : TimeSpan.MaxValue;
+        Bot.RememberSecretsIn(options.Headers);
         Begin(request, payload.Length, session.Id);
         Span?.SetTag("rpc.system.name", "grpc").SetTag("rpc.method", Operation.Name);
         SetDeadline();

@@ -26,6 +26,7 @@ internal sealed class RequestWriter<TRequest>(ClientCall call, Marshaller<TReque
             return Task.FromException(obstacle);
         }
 
+        call.Bot.RememberSecretsIn(message);
         var payload = Payloads.Serialize(marshaller, message);
         var room = call.Window!.Spend(payload.Length);
         call.Send(CallStep.Message, message, payload.Written);

@@ -20,7 +20,7 @@ public sealed class FlightRecorderTests
     {
         _time = new FakeTimeProvider();
         _services = new ServiceCollection().AddSingleton<TimeProvider>(_time).AddSwarmBots().BuildServiceProvider();
-        _recorder = new FlightRecorder(BotEnvironment.Of(_services));
+        _recorder = BotEnvironment.Of(_services).CreateRecorder();
     }
 
     [TearDown]

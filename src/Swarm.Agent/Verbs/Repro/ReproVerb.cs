@@ -7,7 +7,6 @@ using Swarm.Agent.Reports.Stored;
 using Swarm.Agent.Running;
 using Swarm.Agent.Stories;
 using Swarm.Agent.Timeline;
-using Swarm.Bots.Hosting;
 using Swarm.Bots.Stories;
 using Swarm.Core.Failures;
 using Swarm.Results;

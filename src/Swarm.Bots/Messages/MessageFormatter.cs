@@ -3,13 +3,12 @@ using System.Text.Encodings.Web;
 using System.Text.Json;
 using System.Text.Json.Nodes;
 using Google.Protobuf;
-using Google.Protobuf.Reflection;
 using Swarm.Abstractions;
 
-namespace Swarm.Transport.Formatting;
+namespace Swarm.Bots.Messages;
 
-/// <summary>Writes messages as JSON, with the values of secret-looking names and of <c>debug_redact</c> fields hidden.</summary>
-internal sealed class MessageFormatter : IMessageFormatter
+/// <summary>Writes messages as JSON, without their <c>debug_redact</c> fields. Other secrets are hidden in the text.</summary>
+internal static class MessageFormatter
 {
     // Whoever shows the text escapes it for its own medium.
     private static readonly JsonSerializerOptions Readable = new(JsonSerializerDefaults.Web)
@@ -17,28 +16,22 @@ internal sealed class MessageFormatter : IMessageFormatter
         Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping,
     };
 
-    public string Format(object message)
+    public static string Format(object? message)
     {
-        if (message is string text && text is not ['{', ..])
-        {
-            return text;
-        }
-
         try
         {
-            var json = message switch
+            return message switch
             {
-                IMessage proto => ToJson(proto),
-                string written => JsonNode.Parse(written),
-                _ => JsonSerializer.SerializeToNode(message, Readable),
+                null => "null",
+                string text => text,
+                IMessage proto => ToJson(proto)?.ToJsonString(Readable) ?? "null",
+                _ => JsonSerializer.Serialize(message, Readable),
             };
-            HideSecretNames(json);
-            return json?.ToJsonString(Readable) ?? "null";
         }
         catch (Exception)
         {
             // A story is told because something failed already. ToString could show a secret, and the type's name cannot.
-            return message.GetType().Name;
+            return message!.GetType().Name;
         }
     }
 
@@ -60,14 +53,12 @@ internal sealed class MessageFormatter : IMessageFormatter
             var value = field.Accessor.GetValue(message);
             if (field.HasPresence ? field.Accessor.HasValue(message) : !IsDefault(value))
             {
-                json[field.JsonName] = IsRedacted(field) ? SecretText.Mask : ValueToJson(value);
+                json[field.JsonName] = MessageLayout.IsRedacted(field) ? SecretText.Mask : ValueToJson(value);
             }
         }
 
         return json;
     }
-
-    private static bool IsRedacted(FieldDescriptor field) => field.GetOptions()?.DebugRedact == true;
 
     private static bool IsDefault(object? value) =>
         value is null or "" or ByteString { IsEmpty: true } or ICollection { Count: 0 }
@@ -88,26 +79,6 @@ internal sealed class MessageFormatter : IMessageFormatter
                 var scalar = new StringWriter();
                 JsonFormatter.Default.WriteValue(scalar, value);
                 return JsonNode.Parse(scalar.ToString());
-        }
-    }
-
-    private static void HideSecretNames(JsonNode? node)
-    {
-        foreach (var item in node as JsonArray ?? [])
-        {
-            HideSecretNames(item);
-        }
-
-        foreach (var (name, value) in (node as JsonObject)?.ToArray() ?? [])
-        {
-            if (SecretText.IsSecretName(name))
-            {
-                node![name] = SecretText.Mask;
-            }
-            else
-            {
-                HideSecretNames(value);
-            }
         }
     }
 }

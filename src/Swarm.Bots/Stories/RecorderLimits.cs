@@ -1,4 +1,4 @@
-namespace Swarm.Bots.Hosting;
+namespace Swarm.Bots.Stories;
 
 /// <summary>How much one flight recorder holds. Sizes are those on the wire.</summary>
 /// <param name="Steps">A power of two.</param>

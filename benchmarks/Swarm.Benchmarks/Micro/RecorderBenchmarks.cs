@@ -13,7 +13,8 @@ public class RecorderBenchmarks
 
     private static readonly Operation Call = new(OperationKind.Call, "call");
 
-    private readonly FlightRecorder _recorder = BotEnvironment.Of(new ServiceCollection().AddSwarmBots().BuildServiceProvider()).CreateRecorder();
+    private readonly FlightRecorder _recorder =
+        BotEnvironment.Of(new ServiceCollection().AddSwarmBots().BuildServiceProvider()).CreateRecorder();
 
     [Benchmark(OperationsPerInvoke = 2 * Calls)]
     public void RecordedStep()

@@ -37,7 +37,7 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>Whether the bot has been disposed.</summary>
     public bool HasEnded { get; private set; }
 
-    private InstanceSecrets Secrets => Observer.Secrets ?? LazyInitializer.EnsureInitialized(ref _secrets, static () => new(new()));
+    public InstanceSecrets Secrets => Observer.Secrets ?? LazyInitializer.EnsureInitialized(ref _secrets, static () => new(new()));
 
     public BotNetwork GetOrCreateNetwork()
     {

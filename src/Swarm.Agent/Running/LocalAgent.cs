@@ -59,7 +59,7 @@ internal sealed class LocalAgent : IDisposable
 
         void Add(IServiceCollection all)
         {
-            all.AddSingleton(request).AddSingleton(terminal).AddSingleton(secrets);
+            all.AddSingleton(request).AddSingleton(terminal).AddSingleton(secrets).AddSingleton(secrets.Learned);
             TerminalLog.Add(all, request.Settings.Get(GeneralSettings.Log));
             features.ForEach(feature => feature.AddServices(all, request));
             configure?.Invoke(all);

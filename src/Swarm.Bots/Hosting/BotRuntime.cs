@@ -2,6 +2,7 @@ using System.Runtime.CompilerServices;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
+using Swarm.Bots.Messages;
 using Swarm.Bots.Scheduling;
 using Swarm.Bots.Waits;
 
@@ -114,7 +115,7 @@ public sealed class BotRuntime : IWaitOwner
     /// </summary>
     public IDisposable ExpectSilence() => ((IWaitOwner)this).Silence.Declare();
 
-    string IWaitOwner.Format(object? message) => Host.Environment.Format(message);
+    string IWaitOwner.Format(object? message) => Context.Secrets.Hide(MessageFormatter.Format(message));
 
     Exception IWaitOwner.Ended() => Ended();
 

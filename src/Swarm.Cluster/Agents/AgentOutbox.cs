@@ -38,7 +38,7 @@ internal sealed class AgentOutbox(IRunGrain run, string agent)
             for (var wasLast = false; !wasLast;)
             {
                 (var report, wasLast) = Next();
-                if (Lifeline.Call(() => run.Report(report), cancellation) is { } cause)
+                if (GrainRetry.Call(() => run.Report(report), cancellation) is { } cause)
                 {
                     throw new RunAbandonedException(cause);
                 }

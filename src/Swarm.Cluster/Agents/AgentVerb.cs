@@ -4,6 +4,7 @@ using Swarm.Agent.Planning;
 using Swarm.Agent.Storage;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
+using Swarm.Cluster.Security;
 using Swarm.Core.Runs;
 
 namespace Swarm.Cluster.Agents;
@@ -23,6 +24,9 @@ internal sealed class AgentVerb : Verb
     public static readonly Setting<bool> ExitWithParent =
         Setting.Switch("exit-with-parent", "End when standard input closes, and say little. --local-agents starts its agents so.");
 
+    public static readonly Setting<bool> KeyFromInput =
+        Setting.Switch("key-from-input", "Read the key from standard input. --local-agents starts its agents so.");
+
     private const int LongestName = 64;
     private static readonly TimeSpan LongestOrphan = TimeSpan.FromSeconds(25);
 
@@ -33,13 +37,13 @@ internal sealed class AgentVerb : Verb
     public override IReadOnlyList<string> Examples => ["agent --join localhost", "agent --join 10.0.0.5 --key keys"];
 
     public override IReadOnlyList<Setting> Flags =>
-        [ClusterSettings.Join, ClusterSettings.Key, AgentName, Slots, PartsFolder, ExitWithParent];
+        [ClusterSettings.Join, ClusterSettings.Key, AgentName, Slots, PartsFolder, ExitWithParent, KeyFromInput];
 
     public override int Run(Invocation invocation)
     {
         var (settings, terminal) = (invocation.Settings, invocation.Terminal);
         var silos = settings.Get(ClusterSettings.Join) ?? throw new UsageException("agent needs --join ADDRESS, the address of a silo.");
-        var key = ClusterSettings.KeyToJoin(settings, invocation.Problems);
+        var key = settings.Get(KeyFromInput) ? ReadKey(invocation.Problems) : ClusterSettings.KeyToJoin(settings, invocation.Problems);
         invocation.Problems.ThrowIfAny();
 
         var isChild = settings.Get(ExitWithParent);
@@ -54,7 +58,7 @@ internal sealed class AgentVerb : Verb
         using var leaving = CancellationTokenSource.CreateLinkedTokenSource(invocation.Interrupted, orphaned);
         try
         {
-            using var cluster = ClusterConnection.Open(silos, key, leaving.Token);
+            using var cluster = ClusterConnection.Open(silos, key!, leaving.Token);
             var setup = new AgentSetup(invocation.App, cluster.Grains, terminal, settings.Get(PartsFolder) ?? ResultFolder.DefaultParent)
             {
                 IsQuiet = isChild,
@@ -73,6 +77,13 @@ internal sealed class AgentVerb : Verb
         }
 
         return 0;
+    }
+
+    private static ClusterKey? ReadKey(Problems problems)
+    {
+        ClusterKey? key = null;
+        problems.Try(KeyFromInput.Flag, () => key = ClusterKey.FromLine(Console.In.ReadLine()));
+        return key;
     }
 
     private static CancellationToken WatchParent()

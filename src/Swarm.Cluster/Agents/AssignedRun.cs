@@ -27,7 +27,7 @@ internal sealed class AssignedRun : IRunSink, IDisposable
     private readonly AgentOutbox _outbox;
     private readonly ClusterBlackboardStore _blackboard;
     private readonly CancellationTokenSource _cutOff;
-    private PartRecord? _record;
+    private ShardBackup? _record;
     private Task _phase = Task.CompletedTask;
     private RunPhase? _entered;
     private string? _cause;
@@ -81,7 +81,7 @@ internal sealed class AssignedRun : IRunSink, IDisposable
         var shard = _assignment.Shard;
         var prepared = PreparedRun.Of(_setup.App, request);
         CheckFit(prepared);
-        var clock = SharedClock.Measure(prepared.Time, () => Lifeline.Call(_run.ReadClock, _cutOff.Token));
+        var clock = SharedClock.Measure(prepared.Time, () => GrainRetry.Call(_run.ReadClock, _cutOff.Token));
         var timeline = new TimelineFile(
             Path.Combine(_setup.Folder, Invariant($"trace-{_assignment.RunId}-{shard.Index + 1}.json")), shard.Index);
         using var agent = LocalAgent.Create(
@@ -92,7 +92,7 @@ internal sealed class AssignedRun : IRunSink, IDisposable
             all => all.AddSingleton<IBlackboardStore>(_blackboard).AddSingleton(timeline),
             clock.Offset);
         var host = agent.Host;
-        using var record = _record = new PartRecord(_setup, _assignment, prepared.Hidden.Plan);
+        using var record = _record = new ShardBackup(_setup, _assignment, prepared.Hidden.Plan);
         _setup.Say(Invariant($"Agent {Name} is {shard.Index + 1} of {shard.Count} in run {_assignment.RunId}."));
 
         host.Attach(this);
@@ -125,7 +125,7 @@ internal sealed class AssignedRun : IRunSink, IDisposable
     {
         for (var version = 0; _entered != RunPhase.Finish;)
         {
-            var orders = Lifeline.Call(() => _run.AwaitOrders(Name, version), _cutOff.Token);
+            var orders = GrainRetry.Call(() => _run.AwaitOrders(Name, version), _cutOff.Token);
             version = orders.Abandoned is null ? orders.Version : throw new RunAbandonedException(orders.Abandoned);
             if (orders.Stop)
             {

@@ -18,7 +18,7 @@ internal static class ClusterAgent
             Assignment? assignment = null;
             try
             {
-                assignment = Lifeline.Call(() => lobby.AwaitRun(card, lastRun), leaving.Token);
+                assignment = GrainRetry.Call(() => lobby.AwaitRun(card, lastRun), leaving.Token);
                 if (isCutOff)
                 {
                     isCutOff = false;

@@ -95,7 +95,7 @@ internal sealed class ClusterBlackboardStore(IBlackboardGrain grain, string agen
             {
                 Take(batch, await grain.Exchange(batch) ?? throw new RunAbandonedException("the silo no longer holds it for this agent"));
             }
-            catch (Exception error) when (Lifeline.IsTransient(error))
+            catch (Exception error) when (GrainRetry.IsTransient(error))
             {
                 await Task.Delay(Timing.RetryDelay);
             }

@@ -22,7 +22,7 @@ internal sealed class ClusterConnection : IDisposable
 
     /// <summary>Waits for one of the silos to come up, until <paramref name="cancellation"/>.</summary>
     /// <exception cref="UsageException">A silo is there, and does not let this process in.</exception>
-    public static ClusterConnection Open(IReadOnlyList<HostAddress> silos, ClusterKey? key, CancellationToken cancellation)
+    public static ClusterConnection Open(IReadOnlyList<HostAddress> silos, ClusterKey key, CancellationToken cancellation)
     {
         var gateways = new GatewayList(silos);
         for (var drops = 0; drops < DropsThatMeanRefusal;)
@@ -44,31 +44,28 @@ internal sealed class ClusterConnection : IDisposable
             cancellation.ThrowIfCancellationRequested();
         }
 
-        throw new UsageException($"The silo at {string.Join(", ", silos)} refused the connection. " + (key is null
-            ? "If it was started with --key, give this process the same files."
-            : "Check that it was started with the same --key files, and that both clocks show the right day."));
+        throw new UsageException(
+            $"The silo at {string.Join(", ", silos)} refused the connection. Give this process the same --key files as the silo, or, if "
+            + "that has none, run both as one user. Check too that both clocks show the right day.");
     }
 
     public void Dispose() => OrleansHost.Stop(_host);
 
-    private static ClusterConnection? TryOpen(GatewayList gateways, ClusterKey? key, CancellationToken cancellation)
+    private static ClusterConnection? TryOpen(GatewayList gateways, ClusterKey key, CancellationToken cancellation)
     {
         var host = OrleansHost.Create().UseOrleansClient(client =>
         {
             client.Services.AddSingleton<IGatewayListProvider>(gateways);
             client.Configure<GatewayOptions>(options => options.GatewayListRefreshPeriod = gateways.MaxStaleness);
             client.UseConnectionRetryFilter(static (_, _) => Task.FromResult(false));
-            if (key is not null)
-            {
-                client.UseTls(key.Configure);
-            }
+            client.UseTls(key.Configure);
         }).Build();
         try
         {
             host.StartAsync(cancellation).WaitAsync(cancellation).GetAwaiter().GetResult();
             return new ClusterConnection(host);
         }
-        catch (Exception error) when (error is OperationCanceledException || Lifeline.IsTransient(error))
+        catch (Exception error) when (error is OperationCanceledException || GrainRetry.IsTransient(error))
         {
             OrleansHost.Stop(host);
             return null;

@@ -6,6 +6,7 @@ using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
+using Swarm.Cluster.Security;
 using Swarm.Cluster.Silo;
 using Swarm.Core.Runs;
 using Swarm.Results;
@@ -102,15 +103,16 @@ internal sealed class ClusterLauncher : IAgentLauncher
         }
 
         terminal.WriteLine($"Waiting for {wanted.Agents} {(wanted.Agents == 1 ? "agent" : "agents")} at {string.Join(", ", silos)}.");
-        var grains = resources.Add(ClusterConnection.Open(silos, key, deadline)).Grains;
+        var grains = resources.Add(ClusterConnection.Open(silos, key!, deadline)).Grains;
         return (grains, Recruiter.Recruit(grains, wanted, terminal, deadline));
     }
 
     private static (IGrainFactory, IReadOnlyList<string>) StartLocal(
         ActiveRun run, Recruitment wanted, Resources resources, CancellationToken deadline)
     {
-        var silo = resources.Add(SiloHost.Start(new SiloOptions(new IPEndPoint(IPAddress.Loopback, 0)), run.Invocation.Interrupted));
-        var agents = resources.Add(new LocalAgents(run.Invocation.Terminal));
+        var options = new SiloOptions(new IPEndPoint(IPAddress.Loopback, 0), ClusterKey.CreateLasting());
+        var silo = resources.Add(SiloHost.Start(options, run.Invocation.Interrupted));
+        var agents = resources.Add(new LocalAgents(options.Key, run.Invocation.Terminal));
         for (var number = 1; number <= wanted.Agents; number++)
         {
             agents.Start(Invariant($"agent-{number:00}"), silo.Address, run.Folder ?? Path.GetTempPath());

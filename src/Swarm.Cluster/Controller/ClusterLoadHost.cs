@@ -54,7 +54,7 @@ internal sealed class ClusterLoadHost(
         {
             try
             {
-                Lifeline.Tell(call, _over.Token);
+                GrainRetry.Tell(call, _over.Token);
                 return;
             }
             catch (Exception error) when (error is RunAbandonedException or OperationCanceledException)
@@ -69,7 +69,7 @@ internal sealed class ClusterLoadHost(
         {
             for (var received = 0L; !_phases[RunPhase.Finish].Task.IsCompleted;)
             {
-                var gathered = Lifeline.Call(() => run.Gather(received), _over.Token);
+                var gathered = GrainRetry.Call(() => run.Gather(received), _over.Token);
                 received += gathered.Dispatches.Count;
                 Hand(gathered, sink);
             }

@@ -3,14 +3,16 @@ using System.Net;
 using System.Reflection;
 using Swarm.Agent.Display;
 using Swarm.Cluster.Agents;
+using Swarm.Cluster.Connection;
+using Swarm.Cluster.Security;
 
 namespace Swarm.Cluster.Controller;
 
 /// <summary>
 /// Copies of this program, started as agents. Each ends when its standard input closes, which the system sees to even if this process is
-/// killed.
+/// killed. They get the key through that pipe too, so it is never in a file or on a command line.
 /// </summary>
-internal sealed class LocalAgents(Terminal terminal) : IDisposable
+internal sealed class LocalAgents(ClusterKey key, Terminal terminal) : IDisposable
 {
     private static readonly TimeSpan LongestExit = TimeSpan.FromSeconds(5);
 
@@ -33,7 +35,7 @@ internal sealed class LocalAgents(Terminal terminal) : IDisposable
                 ? [Assembly.GetEntryAssembly()!.Location]
                 : Array.Empty<string>(),
             "agent", ClusterSettings.Join.Flag, silo.ToString(), AgentVerb.AgentName.Flag, name, AgentVerb.ExitWithParent.Flag,
-            AgentVerb.PartsFolder.Flag, folder,
+            AgentVerb.KeyFromInput.Flag, AgentVerb.PartsFolder.Flag, folder,
         ];
         Array.ForEach(arguments, start.ArgumentList.Add);
         start.Environment.Remove(ClusterSettings.Key.Variable);
@@ -47,11 +49,19 @@ internal sealed class LocalAgents(Terminal terminal) : IDisposable
         _processes.Add(process);
         process.BeginOutputReadLine();
         process.BeginErrorReadLine();
+        try
+        {
+            process.StandardInput.WriteLine(key.ToLine());
+        }
+        catch (IOException)
+        {
+            // The process has ended already, which AnyExited reports.
+        }
     }
 
     public void Dispose()
     {
-        _processes.ForEach(process => process.StandardInput.Close());
+        _processes.ForEach(process => process.StandardInput.BaseStream.Close());
         var start = Stopwatch.GetTimestamp();
         foreach (var process in _processes)
         {

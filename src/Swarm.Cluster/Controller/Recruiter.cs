@@ -21,7 +21,7 @@ internal static class Recruiter
         {
             try
             {
-                roster = Lifeline.Call(() => lobby.Recruit(wanted), deadline);
+                roster = GrainRetry.Call(() => lobby.Recruit(wanted), deadline);
             }
             catch (Exception error) when (error is RunAbandonedException or OperationCanceledException)
             {

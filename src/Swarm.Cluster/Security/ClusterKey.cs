@@ -1,8 +1,8 @@
 using System.Net.Security;
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
+using System.Text.Json;
 using Orleans.Connections.Security;
-using Swarm.Agent.Configuration;
 
 namespace Swarm.Cluster.Security;
 
@@ -16,50 +16,54 @@ internal sealed class ClusterKey
     public const string CertificateFile = "member.crt";
     public const string KeyFile = "member.key";
 
+    public static readonly string[] FileNames = [AuthorityFile, CertificateFile, KeyFile];
+
     private const string MemberName = "swarm-member";
 
     private readonly X509Certificate2 _authority;
     private readonly X509Certificate2 _member;
 
-    private ClusterKey(string folder)
+    /// <exception cref="FormatException">The files are damaged, expired or from different sets.</exception>
+    public ClusterKey(IReadOnlyDictionary<string, string> files)
     {
-        _authority = X509Certificate2.CreateFromPem(File.ReadAllText(Path.Combine(folder, AuthorityFile)));
-        using var member = X509Certificate2.CreateFromPemFile(Path.Combine(folder, CertificateFile), Path.Combine(folder, KeyFile));
-
-        // Windows cannot do TLS with a key that was read from PEM.
-        _member = X509CertificateLoader.LoadPkcs12(member.Export(X509ContentType.Pkcs12), password: null);
-    }
-
-    /// <summary>Reads <c>--key</c>. <paramref name="beyondLoopback"/> quotes an address that makes it necessary, if there is one.</summary>
-    public static ClusterKey? For(SettingValues settings, string? beyondLoopback, Problems problems)
-    {
-        ClusterKey? key = null;
-        if (settings.Get(ClusterSettings.Key) is { } folder)
+        Files = files;
+        try
         {
-            problems.Try(ClusterSettings.Key.Flag, () => key = Read(folder));
+            _authority = X509Certificate2.CreateFromPem(files[AuthorityFile]);
+            using var member = X509Certificate2.CreateFromPem(files[CertificateFile], files[KeyFile]);
+
+            // Windows cannot do TLS with a key that was read from PEM.
+            _member = X509CertificateLoader.LoadPkcs12(member.Export(X509ContentType.Pkcs12), password: null);
         }
-        else if (beyondLoopback is not null)
+        catch (Exception error) when (error is CryptographicException or ArgumentException or KeyNotFoundException)
         {
-            problems.Add(
-                $"{beyondLoopback} is not loopback, so it needs mutual TLS. Run \"cluster-key DIR\" once, and pass --key DIR everywhere.");
+            throw new FormatException($"does not hold a key that cluster-key made: {error.Message}");
         }
 
-        return key;
+        if (!Admits(_member))
+        {
+            var dates = FormattableString.Invariant($"{_member.NotBefore:yyyy-MM-dd} and {_member.NotAfter:yyyy-MM-dd}");
+            throw new FormatException($"holds files of different keys, or today is not between {dates}. Make a new key with cluster-key.");
+        }
     }
 
-    /// <exception cref="FormatException">The files are missing, damaged, expired or from different sets.</exception>
-    public static ClusterKey Read(string folder)
+    /// <summary>The contents of its files, by name.</summary>
+    public IReadOnlyDictionary<string, string> Files { get; }
+
+    /// <summary>A key that never leaves this machine, and so has no reason to expire.</summary>
+    public static ClusterKey CreateLasting() => new(Create(DateTimeOffset.UnixEpoch, TimeProvider.System.GetUtcNow().AddYears(100)));
+
+    /// <summary>Reads what <see cref="ToLine"/> wrote.</summary>
+    /// <exception cref="FormatException">The line is no key.</exception>
+    public static ClusterKey FromLine(string? line)
     {
         try
         {
-            var key = new ClusterKey(folder);
-            var dates = FormattableString.Invariant($"{key._member.NotBefore:yyyy-MM-dd} and {key._member.NotAfter:yyyy-MM-dd}");
-            return key.Admits(key._member) ? key : throw new FormatException(
-                $"\"{folder}\" holds files of different keys, or today is not between {dates}. Make a new key with cluster-key.");
+            return new ClusterKey(JsonSerializer.Deserialize<Dictionary<string, string>>(line ?? "") ?? []);
         }
-        catch (Exception error) when (error is IOException or UnauthorizedAccessException or CryptographicException or ArgumentException)
+        catch (JsonException)
         {
-            throw new FormatException($"\"{folder}\" is not a folder that cluster-key made: {error.Message}");
+            throw new FormatException("found no key in the first line of standard input. Use --key DIR.");
         }
     }
 
@@ -87,6 +91,9 @@ internal sealed class ClusterKey
             [KeyFile] = memberKey.ExportPkcs8PrivateKeyPem(),
         };
     }
+
+    /// <summary>The whole key in one line, to hand to another process through a pipe.</summary>
+    public string ToLine() => JsonSerializer.Serialize(Files);
 
     public void Configure(Orleans.Connections.Security.TlsOptions tls)
     {

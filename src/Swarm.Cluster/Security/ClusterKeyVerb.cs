@@ -35,11 +35,7 @@ internal sealed class ClusterKeyVerb : Verb
 
         try
         {
-            Directory.CreateDirectory(folder);
-            foreach (var (name, text) in files)
-            {
-                Write(Path.Combine(folder, name), text, isSecret: name == ClusterKey.KeyFile);
-            }
+            KeyFolder.Write(folder, files);
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {
@@ -51,17 +47,5 @@ internal sealed class ClusterKeyVerb : Verb
             + "Copy the folder to each machine, and pass it as --key. "
             + "Keep it out of version control: whoever has it can aim your agents at anything.");
         return 0;
-    }
-
-    private static void Write(string path, string text, bool isSecret)
-    {
-        var options = new FileStreamOptions { Mode = FileMode.CreateNew, Access = FileAccess.Write };
-        if (isSecret && !OperatingSystem.IsWindows())
-        {
-            options.UnixCreateMode = UnixFileMode.UserRead | UnixFileMode.UserWrite;
-        }
-
-        using var writer = new StreamWriter(path, options);
-        writer.WriteLine(text);
     }
 }

@@ -41,7 +41,7 @@ internal sealed class BlackboardGrain(TimeProvider time) : Grain, IBlackboardGra
 
         if (batch.Requests.Count == 0 && link.Answers.Count == 0)
         {
-            await link.News.Wait(Timing.LongPoll);
+            await link.ChangeSignal.Wait(Timing.LongPoll);
         }
 
         return new AnswerBatch(link.Answers.First, link.Answers.Read(LengthOf));
@@ -56,7 +56,7 @@ internal sealed class BlackboardGrain(TimeProvider time) : Grain, IBlackboardGra
                 _store.Send(new AbandonWait(id)).Ignore();
             }
 
-            link.News.Announce();
+            link.ChangeSignal.Announce();
         }
 
         return Task.CompletedTask;
@@ -78,7 +78,7 @@ internal sealed class BlackboardGrain(TimeProvider time) : Grain, IBlackboardGra
             link.Waiting.Add(waiting.Id);
             await reply;
             link.Waiting.Remove(waiting.Id);
-            link.News.Announce();
+            link.ChangeSignal.Announce();
         }
 
         link.Answers.Add(new Answer(number, await reply));
@@ -92,6 +92,6 @@ internal sealed class BlackboardGrain(TimeProvider time) : Grain, IBlackboardGra
 
         public HashSet<string> Waiting { get; } = [];
 
-        public News News { get; } = new();
+        public ChangeSignal ChangeSignal { get; } = new();
     }
 }

@@ -14,7 +14,7 @@ internal sealed class LobbyGrain(TimeProvider time) : Grain, ILobbyGrain
 
     private readonly Dictionary<string, Visitor> _visitors = [];
     private readonly Dictionary<string, RollCall> _rollCalls = [];
-    private readonly News _news = new();
+    private readonly ChangeSignal _changed = new();
 
     public async Task<Assignment?> AwaitRun(AgentCard agent, string? lastRun)
     {
@@ -27,7 +27,7 @@ internal sealed class LobbyGrain(TimeProvider time) : Grain, ILobbyGrain
         visitor.SeenAt = time.GetTimestamp();
         if (visitor.Assignment is null)
         {
-            await _news.Wait(Timing.LongPoll);
+            await _changed.Wait(Timing.LongPoll);
         }
 
         return visitor.Assignment;
@@ -40,7 +40,7 @@ internal sealed class LobbyGrain(TimeProvider time) : Grain, ILobbyGrain
         {
             // Only those who answer after this count, so that an agent which died a moment ago does not spoil the run.
             _rollCalls[wanted.RunId] = call = new RollCall(time.GetTimestamp());
-            _news.Announce();
+            _changed.Announce();
         }
 
         call.AskedAt = time.GetTimestamp();
@@ -84,7 +84,7 @@ internal sealed class LobbyGrain(TimeProvider time) : Grain, ILobbyGrain
             visitor.Assignment = new Assignment(wanted.RunId, names[index], new Shard(index, names.Length), wanted.Request);
         }
 
-        _news.Announce();
+        _changed.Announce();
         return new Roster(names, names.Length, refusals);
     }
 

@@ -17,8 +17,8 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
     private readonly (DateTimeOffset Wall, long Timestamp) _anchor = (time.GetUtcNow(), time.GetTimestamp());
     private readonly Dictionary<string, Member> _members = [];
     private readonly NumberedLog<Dispatch> _dispatches = new();
-    private readonly News _forAgents = new();
-    private readonly News _forController = new();
+    private readonly ChangeSignal _forAgents = new();
+    private readonly ChangeSignal _forController = new();
     private Orders _orders = new() { Abandoned = Unknown };
     private IGrainTimer? _watch;
     private long _controllerSeenAt;

@@ -43,10 +43,7 @@ internal sealed class SiloHost : IDisposable
             silo.Configure<ClusterMembershipOptions>(membership => membership.IAmAliveTablePublishTimeout = TimeSpan.FromSeconds(5));
             silo.Services.PostConfigure<GrainTypeOptions>(grains => grains.Classes.RemoveWhere(IsForeign));
             silo.Services.AddSingleton<IFatalErrorHandler>(new Handler(this));
-            if (options.Key is { } key)
-            {
-                silo.UseTls(key.Configure);
-            }
+            silo.UseTls(options.Key.Configure);
         }).Build();
     }
 

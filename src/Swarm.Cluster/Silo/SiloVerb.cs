@@ -5,7 +5,6 @@ using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
 using Swarm.Cluster.Connection;
-using Swarm.Cluster.Security;
 
 namespace Swarm.Cluster.Silo;
 
@@ -40,8 +39,8 @@ internal sealed class SiloVerb : Verb
     {
         var options = Read(invocation.Settings, invocation.Problems);
         using var silo = SiloHost.Start(options, invocation.Interrupted);
-        invocation.Terminal.WriteLine(
-            $"Silo listening on {silo.Address}{(options.Key is null ? "" : ", with mutual TLS")}. Ctrl-C stops it.");
+        var members = invocation.Settings.Has(ClusterSettings.Key) ? "with mutual TLS" : "for this user alone";
+        invocation.Terminal.WriteLine($"Silo listening on {silo.Address}, {members}. Ctrl-C stops it.");
         if (WaitHandle.WaitAny([invocation.Interrupted.WaitHandle, ((IAsyncResult)silo.Failed).AsyncWaitHandle]) == 0)
         {
             return 0;
@@ -62,13 +61,12 @@ internal sealed class SiloVerb : Verb
                 $"--listen \"{listen}\" is no address that others can join. Name this machine's address, or add --advertise HOST.");
         }
 
-        var key = ClusterKey.For(settings, IPAddress.IsLoopback(address) ? null : $"--listen \"{listen}\"", problems);
+        var key = ClusterSettings.KeyFor(settings, IPAddress.IsLoopback(address) ? null : $"--listen \"{listen}\"", problems);
         problems.ThrowIfAny();
-        return new SiloOptions(new IPEndPoint(address, listen.Port))
+        return new SiloOptions(new IPEndPoint(address, listen.Port), key!)
         {
             Advertised = advertised,
             PeerPort = settings.Get(PeerPort) ?? 0,
-            Key = key,
             Redis = settings.Get(Redis),
         };
     }

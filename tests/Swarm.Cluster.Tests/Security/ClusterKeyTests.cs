@@ -1,8 +1,10 @@
 using System.Net;
+using System.Text.RegularExpressions;
 using Microsoft.Extensions.Hosting;
 using Swarm.Agent.Configuration;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Security;
+using Swarm.Cluster.TestAgent;
 using Swarm.Cluster.Tests.Support;
 
 namespace Swarm.Cluster.Tests.Security;
@@ -19,7 +21,7 @@ internal sealed class ClusterKeyTests
         _keys = new Scratch();
         await HostedCluster.Command($"cluster-key {_keys["ours"]}");
         await HostedCluster.Command($"cluster-key {_keys["theirs"]}");
-        _cluster = new HostedCluster(ClusterKey.Read(_keys["ours"]));
+        _cluster = new HostedCluster(KeyFolder.Read(_keys["ours"]));
         _cluster.AddAgent("a");
     }
 
@@ -51,9 +53,9 @@ internal sealed class ClusterKeyTests
     [Test]
     public async Task The_silo_itself_refuses_a_client_that_trusts_it_but_holds_another_cluster_s_certificate()
     {
-        var ours = ClusterKey.Read(_keys["ours"]);
+        var ours = KeyFolder.Read(_keys["ours"]);
         var theirs = new Orleans.Connections.Security.TlsOptions();
-        ClusterKey.Read(_keys["theirs"]).Configure(theirs);
+        KeyFolder.Read(_keys["theirs"]).Configure(theirs);
         using var client = OrleansHost.Create().UseOrleansClient(builder => builder
             .UseStaticClustering(IPEndPoint.Parse(_cluster.Address))
             .UseConnectionRetryFilter((_, _) => Task.FromResult(false))
@@ -98,18 +100,50 @@ internal sealed class ClusterKeyTests
     }
 
     [Test]
+    public async Task Processes_that_start_together_make_one_private_key_and_refuse_it_once_others_can_read_it()
+    {
+        var folder = _keys["home/own"];
+
+        var keys = await Task.WhenAll(Enumerable.Range(0, 4).Select(_ => Task.Run(() => KeyFolder.ReadOrCreate(folder))));
+
+        Assert.That(keys.Select(key => key.ToLine()).Distinct().Count(), Is.EqualTo(1));
+        Assert.That(Directory.GetDirectories(_keys["home"]), Has.Length.EqualTo(1));
+        if (!OperatingSystem.IsWindows())
+        {
+            Assert.That(File.GetUnixFileMode(folder), Is.EqualTo(UnixFileMode.UserRead | UnixFileMode.UserWrite | UnixFileMode.UserExecute));
+            File.SetUnixFileMode(Path.Combine(folder, ClusterKey.KeyFile), UnixFileMode.UserRead | UnixFileMode.OtherRead);
+            Assert.That(() => KeyFolder.ReadOrCreate(folder), Throws.TypeOf<FormatException>().With.Message.Contains("other users"));
+        }
+    }
+
+    [Test, Platform("Linux")]
+    public async Task A_silo_with_no_key_admits_its_own_user_and_refuses_one_with_another_home()
+    {
+        using var processes = new ProcessSet();
+        Child As(string user, string line) => processes.Start(
+            "env", [$"XDG_DATA_HOME={processes.Files[user]}", "dotnet", typeof(TestAgentApp).Assembly.Location, .. line.Split(' ')]);
+        var silo = As("ada", "silo --listen 127.0.0.1:0");
+        await silo.Says("for this user alone");
+        var join = $"agent --join {Regex.Match(silo.Output, @"[\d.]+:\d+").Value}";
+
+        var (own, other) = (As("ada", join), As("bob", join));
+
+        await Task.WhenAll(own.Says("has joined"), other.Exits(2), other.Says("refused the connection"));
+    }
+
+    [Test]
     public void Missing_mixed_and_expired_files_are_refused()
     {
         Directory.CreateDirectory(_keys["bad"]);
-        Assert.That(() => ClusterKey.Read(_keys["bad"]), Throws.TypeOf<FormatException>().With.Message.Contains("ca.crt"));
+        Assert.That(() => KeyFolder.Read(_keys["bad"]), Throws.TypeOf<FormatException>().With.Message.Contains("ca.crt"));
 
         foreach (var (name, text) in ClusterKey.Create(DateTimeOffset.UtcNow.AddDays(-9), DateTimeOffset.UtcNow.AddDays(-2)))
         {
             File.WriteAllText(_keys[$"bad/{name}"], text);
         }
 
-        Assert.That(() => ClusterKey.Read(_keys["bad"]), Throws.TypeOf<FormatException>().With.Message.Contains("is not between"));
+        Assert.That(() => KeyFolder.Read(_keys["bad"]), Throws.TypeOf<FormatException>().With.Message.Contains("is not between"));
         File.Copy(_keys["ours/member.key"], _keys["bad/member.key"], overwrite: true);
-        Assert.That(() => ClusterKey.Read(_keys["bad"]), Throws.TypeOf<FormatException>());
+        Assert.That(() => KeyFolder.Read(_keys["bad"]), Throws.TypeOf<FormatException>());
     }
 }

@@ -22,7 +22,8 @@ internal sealed class HostedCluster : IDisposable
 
     public HostedCluster(ClusterKey key = null)
     {
-        _silo = SiloHost.Start(new SiloOptions(new IPEndPoint(IPAddress.Loopback, 0)) { Key = key }, default);
+        key ??= KeyFolder.ReadOrCreate(KeyFolder.Personal);
+        _silo = SiloHost.Start(new SiloOptions(new IPEndPoint(IPAddress.Loopback, 0), key), default);
         _connection = ClusterConnection.Open([HostAddress.Parse(Address)], key, default);
     }
 

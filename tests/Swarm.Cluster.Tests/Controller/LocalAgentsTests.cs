@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using Swarm.Cluster.Tests.Support;
 
-namespace Swarm.Cluster.Tests.Processes;
+namespace Swarm.Cluster.Tests.Controller;
 
 [Parallelizable(ParallelScope.All)]
 internal sealed class LocalAgentsTests

@@ -10,7 +10,7 @@ namespace Swarm.Cluster.Agents;
 /// An agent's own copy of its figures, as the folder of a shard, which <c>report</c> can merge with the others. It is deleted once the
 /// controller has them all. An agent that cannot write still serves.
 /// </summary>
-internal sealed class PartRecord : IDisposable
+internal sealed class ShardBackup : IDisposable
 {
     private readonly AgentSetup _setup;
     private readonly JournalHeader _header;
@@ -18,7 +18,7 @@ internal sealed class PartRecord : IDisposable
     private JournalWriter? _journal;
     private bool _isKept;
 
-    public PartRecord(AgentSetup setup, Assignment assignment, RunPlan publicPlan)
+    public ShardBackup(AgentSetup setup, Assignment assignment, RunPlan publicPlan)
     {
         _setup = setup;
         _header = new JournalHeader(RunResult.CurrentFormatVersion, publicPlan, assignment.Shard, [assignment.Name]);

@@ -2,7 +2,7 @@ using System.Diagnostics;
 using Swarm.Cluster.Tests.Support;
 using Swarm.Results;
 
-namespace Swarm.Cluster.Tests.Processes;
+namespace Swarm.Cluster.Tests.Controller;
 
 /// <summary>A silo, two agents and a controller, each a process, with tickets changing hands when one of them goes.</summary>
 [Explicit, Category("External"), Parallelizable(ParallelScope.All), FixtureLifeCycle(LifeCycle.InstancePerTestCase)]

@@ -1,7 +1,7 @@
 namespace Swarm.Cluster.Silo;
 
 /// <summary>Lets a reentrant grain's calls wait for a change.</summary>
-internal sealed class News
+internal sealed class ChangeSignal
 {
     private TaskCompletionSource? _next;
 

@@ -4,7 +4,7 @@ using System.Text.RegularExpressions;
 using Swarm.Cluster.Tests.Support;
 using Swarm.Results;
 
-namespace Swarm.Cluster.Tests.Processes;
+namespace Swarm.Cluster.Tests.Silo;
 
 /// <summary>Large runs, which also print what they cost the silo: its CPU time, and its traffic as <c>ss</c> counts it.</summary>
 [Explicit, Category("FullSize"), Platform("Linux"), NonParallelizable]

@@ -3,7 +3,7 @@ using Swarm.Agent.Reports;
 using Swarm.Cluster.Tests.Support;
 using Swarm.Results;
 
-namespace Swarm.Cluster.Tests.Processes;
+namespace Swarm.Cluster.Tests.Silo;
 
 [Explicit, Parallelizable(ParallelScope.All)]
 internal sealed class DeploymentTests

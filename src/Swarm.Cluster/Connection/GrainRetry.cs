@@ -7,7 +7,7 @@ namespace Swarm.Cluster.Connection;
 /// Calls a grain again and again, until it answers or has been silent for too long. It blocks its thread and uses no timer, so that it
 /// still gives up when scenarios have starved the thread pool.
 /// </summary>
-internal static class Lifeline
+internal static class GrainRetry
 {
     public static bool IsTransient(Exception error) => error is OrleansException or TimeoutException;
 

@@ -12,6 +12,10 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
     // A time this many times the median is a stall, and not the operation's ordinary spread.
     private const double StallFactor = 10;
 
+    // A cold start or a busy moment gives one or two short silences. Short ones count only when they keep coming.
+    private const double ShortestLoneStallNs = 1e9;
+    private const int RepeatedStalls = 3;
+
     // Instances that one operation held for this much of the run, and that make up this much of the load, are a stall of part of the
     // backend, though the others went on.
     private const double LongHold = 1.0 / 3;
@@ -30,13 +34,23 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
             .Where(operation => operation.Name == result.Subject && (threshold.Scenario ?? operation.Scenario) == operation.Scenario)
             .Select(operation => operation.Scenario)
             .ToHashSet();
+        var loads = plan.Scenarios.Where(scenario => scenarios.Contains(scenario.Name)).Select(scenario => scenario.Load).ToList();
+
+        // A fixed number of iterations is tried whatever happens, so their share of errors is the true one.
+        if (threshold.Figure == Figure.Errors && loads.TrueForAll(load => load.Length is null && load.Iterations is not null))
+        {
+            return result;
+        }
+
+        var outlierNs = StallFactor * (totals.Times?.PercentileMs(50) ?? 0) * 1e6;
+        var outliers = stalls.Silences?.Buckets().Where(bucket => bucket.Value >= outlierNs).Sum(bucket => bucket.Count) ?? 0;
         var view = new StallView(
             stalls,
-            ShortestNs: StallFactor * (totals.Times?.PercentileMs(50) ?? 0) * 1e6,
+            ShortestNs: outliers >= RepeatedStalls * agents ? outlierNs : Math.Max(outlierNs, ShortestLoneStallNs),
             LoadNs: run.LoadSeconds * 1e9,
             run.IterationsOf(operation => scenarios.Contains(operation.Scenario)).TotalNs()
                 * run.LoadSeconds / (run.LoadSeconds + plan.Warmup.TotalSeconds),
-            IsLooping: plan.Scenarios.All(scenario => !scenarios.Contains(scenario.Name) || !scenario.Load.HasDueTimes));
+            IsLooping: loads.TrueForAll(load => !load.HasDueTimes));
         return Breach(threshold, totals, view) is not { } breach ? result : result with
         {
             Status = ThresholdStatus.Broken,

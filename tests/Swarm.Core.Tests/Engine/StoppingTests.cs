@@ -77,7 +77,7 @@ internal sealed class StoppingTests : EngineFixture
         var load = new RatePlan(10) { Duration = Seconds(2), MaxInstances = 100 };
         var result = Run(Plan(script, load, "Play p90 < 200ms") with { Grace = Seconds(2) });
 
-        Assert.That((result.Verdict, result.Iterations.Cancelled), Is.EqualTo((Verdict.Failed, 10L)));
+        Assert.That((result.Verdict, result.Iterations.Failed), Is.EqualTo((Verdict.Failed, 10L)));
         Assert.That(Row(result, "Play").P90Ms, Is.EqualTo(2800).Within(5).Percent);
     }
 

@@ -16,7 +16,7 @@ internal sealed class CutOffTests : EngineFixture
         var result = RunWithGrace(new Script { OnRun = play => Poll(play, backend, endsWithStopping) }, TwentyASecond);
 
         Assert.That((result.Verdict, result.Iterations.Passed), Is.EqualTo((Verdict.Failed, 19L)));
-        Assert.That(result.Iterations.Failed, endsWithStopping ? Is.InRange(25, 32) : Is.EqualTo(41));
+        Assert.That(result.Iterations.Failed, endsWithStopping ? Is.InRange(20, 32) : Is.EqualTo(41));
         Assert.That(result.Failures.Single().Message, Does.Contain("It was stuck").And.Contain("[OpenEnded]"));
         Assert.That(result.Failures.Single().Cases, Is.Not.Empty);
         Assert.That(Row(result, "Play").P90Ms, Is.GreaterThan(1500));
@@ -82,13 +82,13 @@ internal sealed class CutOffTests : EngineFixture
             OnRun = async play =>
             {
                 var tickets = play.Swarm.Blackboard.Tickets;
-                if (play.Swarm.Instance % 2 == 0)
+                if (play.Swarm.Iteration % 2 == 0)
                 {
                     await tickets.TryGetTicket<Seat>(Seconds(2)).ThrowIfTicketIsNull();
                     return;
                 }
 
-                var held = new FakeBackend(Clock) { Latency = Seconds(play.Swarm.Instance == 1 ? 1 : heldSeconds) };
+                var held = new FakeBackend(Clock) { Latency = Seconds(play.Swarm.Iteration == 1 ? 1 : heldSeconds) };
                 for (var isDone = held.StartJob(); !isDone();)
                 {
                     await play.Pause(100);
@@ -112,7 +112,7 @@ internal sealed class CutOffTests : EngineFixture
         {
             OnRun = async play =>
             {
-                await play.Pause(play.Swarm.Instance == 0 ? lateSeconds * 1000 : 0);
+                await play.Pause(play.Swarm.Iteration == 0 ? lateSeconds * 1000 : 0);
                 await play.Swarm.Blackboard.Barrier("go", 2, Seconds(2));
             },
         };

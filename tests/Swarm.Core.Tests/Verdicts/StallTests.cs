@@ -45,7 +45,8 @@ internal sealed class StallTests : EngineFixture
     }
 
     [TestCase("Api/Work p99 < 5s", 2, 6)]
-    [TestCase("Api/Work p90 < 100ms", 2, 2.4)]
+    [TestCase("Api/Work p99 < 100ms", 0, 0.5)]
+    [TestCase("Api/Work p50 < 100ms", 2, 4)]
     [TestCase("Api/Work errors < 1%", 2, 6)]
     public void A_stall_that_the_limit_has_room_for_breaks_nothing(string limit, double from, double to) =>
         Assert.That(Loop(new FakeBackend(Clock) { Latency = Step, Frozen = (from, to) }, limit).Reasons, Is.Empty);

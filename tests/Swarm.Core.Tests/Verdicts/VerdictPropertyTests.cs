@@ -47,7 +47,10 @@ internal sealed class VerdictPropertyTests
 
             // A third are sound, since a verdict that fails everything would pass the rest.
             var truth = seed % 3 == 0 ? Truth.Sound : OneOf(Enum.GetValues<Truth>()[1..]);
-            var length = Seconds(3);
+            var waiting = OneOf(Enum.GetValues<Waiting>());
+
+            // What Stopping ends gets no grace, so the run itself must be long enough to tell stuck from slow.
+            var length = Seconds(waiting is Waiting.CallUntilStopping or Waiting.PollUntilStopping ? 6 : 3);
             var load = OneOf<LoadPlan>(
                 new LoopingPlan(random.Next(1, 5)) { Duration = length },
                 new LoopingPlan(new StagedShape(1, [new(length, random.Next(2, 5))])),
@@ -59,7 +62,7 @@ internal sealed class VerdictPropertyTests
             string[] latency = [OneOf("Play p90 < 450ms", "Play p99 < 450ms")];
             string[] errors = ["Play errors < 5%"];
             var limits = truth is Truth.Slow or Truth.FrozenAWhile ? OneOf(latency, [.. latency, .. errors]) : OneOf([], latency, errors);
-            _drawn = (seed, truth, OneOf(Enum.GetValues<Waiting>()), load, limits, OneOf(0, 0, Tick));
+            _drawn = (seed, truth, waiting, load, limits, OneOf(0, 0, Tick));
             var from = OneOf(0.5, 0.8, 1.0);
             _backend = new FakeBackend(Clock)
             {

@@ -31,9 +31,10 @@ internal sealed class HistogramJsonConverter : JsonConverter<Histogram>
             throw new JsonException($"A histogram is damaged: {error.Message}", error);
         }
 
-        return histogram.Count == 0 || histogram.Min <= histogram.Max
+        return histogram.Count == 0
+            || (histogram is { Count: > 0, Min: >= 0 } && histogram.Min <= histogram.Max && double.IsFinite(histogram.Sum))
             ? histogram
-            : throw new JsonException("A histogram is damaged: its minNs is above its maxNs.");
+            : throw new JsonException("A histogram is damaged: its minNs, maxNs, sumNs and counts do not fit together.");
     }
 
     public override void Write(Utf8JsonWriter writer, Histogram value, JsonSerializerOptions options)

@@ -1,6 +1,7 @@
 using System.Text.Encodings.Web;
 using System.Text.Json;
 using System.Text.Json.Serialization;
+using System.Text.Json.Serialization.Metadata;
 
 namespace Swarm.Results;
 
@@ -8,16 +9,17 @@ namespace Swarm.Results;
 public static class ResultJson
 {
     /// <summary>One line, without nulls: for snapshots and messages.</summary>
-    public static readonly JsonSerializerOptions Compact = ReadOnly(new(JsonSerializerDefaults.Web)
+    public static JsonSerializerOptions Compact { get; } = ReadOnly(new(JsonSerializerDefaults.Web)
     {
-        Converters = { new JsonStringEnumConverter(JsonNamingPolicy.CamelCase) },
+        Converters = { new JsonStringEnumConverter(JsonNamingPolicy.CamelCase, allowIntegerValues: false) },
         DefaultIgnoreCondition = JsonIgnoreCondition.WhenWritingNull,
         Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping,
         RespectNullableAnnotations = true,
+        TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { DamageChecks.AddTo } },
     });
 
     /// <summary>For files that people open, such as <c>result.json</c>.</summary>
-    public static readonly JsonSerializerOptions Indented = ReadOnly(new(Compact)
+    public static JsonSerializerOptions Indented { get; } = ReadOnly(new(Compact)
     {
         DefaultIgnoreCondition = JsonIgnoreCondition.Never,
         NewLine = "\n",
@@ -26,7 +28,7 @@ public static class ResultJson
 
     private static JsonSerializerOptions ReadOnly(JsonSerializerOptions options)
     {
-        options.MakeReadOnly(populateMissingResolver: true);
+        options.MakeReadOnly();
         return options;
     }
 }

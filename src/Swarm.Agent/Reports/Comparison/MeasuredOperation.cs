@@ -26,6 +26,13 @@ internal sealed record MeasuredOperation(RunResult Run, OperationResult Totals)
         return times;
     }
 
+    /// <summary>Whether nothing ended in some point between two in which something did.</summary>
+    public bool FellSilent() => Points().Select(point => point.Cell is { Count: > 0 })
+        .SkipWhile(ended => !ended).SkipWhile(ended => ended).Contains(true);
+
+    /// <summary>Whether its course is known and has no such silence.</summary>
+    public bool WasSteady() => Points().Count(point => point.Cell is { Count: > 0 }) > 2 && !FellSilent();
+
     // The sliver in which a run ends is left out.
     private IEnumerable<(SeriesOperation? Cell, double Seconds)> Points() => Run.Series
         .Where(point => point.Second >= Run.Plan.Warmup.TotalSeconds && point.Seconds >= 0.5)

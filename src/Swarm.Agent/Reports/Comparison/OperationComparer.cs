@@ -6,7 +6,13 @@ namespace Swarm.Agent.Reports.Comparison;
 /// <summary>Judges the figures of one operation in two runs.</summary>
 internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOperation candidate, Tolerance tolerance)
 {
-    private const int FewestSamples = 20;
+    /// <summary>What it takes to judge p50.</summary>
+    public const int FewestSamples = 2 * FewestInTail;
+
+    // A time that is this far above twice the other run's is a stall, which is no noise even if it happened once. A busy machine does
+    // hold up a few samples for a quarter of a second, so the longest time gets more room than a percentile.
+    private const double StallOfPercentileMs = 250;
+    private const double StallOfMaxMs = 1000;
 
     // A percentile is judged only with this many samples above it: 20 samples in all for p50, 100 for p90 and 1,000 for p99.
     private const int FewestInTail = 10;
@@ -17,6 +23,7 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
         Percentile(50, point => point.P50Ms),
         Percentile(90, point => point.P90Ms),
         Percentile(99, point => point.P99Ms),
+        Stall(),
         Errors(),
         withThroughput && baseline.Totals.Kind == OperationKind.Iteration ? Throughput() : null,
     }.OfType<Change>();
@@ -40,9 +47,28 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
             IsBeyondTolerance(before, after) && Math.Abs(after - before) > tolerance.FloorMs,
             Math.Min(baseline.Totals.Times.Count, candidate.Totals.Times.Count) * (100 - percentile) >= FewestInTail * 100,
             () => Significance.PercentilesDiffer(faster.Totals.Times!, slower.Totals.Times!, percentile)
-                && Significance.HoldsOverTime(faster.Times(ofPoint), slower.Times(ofPoint)),
+                && (Math.Max(before, after) > (2 * Math.Min(before, after)) + StallOfPercentileMs
+                    || Significance.HoldsOverTime(faster.Times(ofPoint), slower.Times(ofPoint))),
             isWorse: after > before);
         return new Change(Invariant($"p{percentile}"), before, after, Quantities.FormatMilliseconds, finding);
+    }
+
+    /// <summary>Looping instances start nothing while the backend is frozen, so their freeze may show in no percentile.</summary>
+    private Change? Stall()
+    {
+        if (baseline.Totals.Times?.MaxMs is not { } before || candidate.Totals.Times is not { MaxMs: { } after } times)
+        {
+            return null;
+        }
+
+        var bar = (2 * before) + StallOfMaxMs;
+        var heldUp = times.Buckets().Where(bucket => bucket.Value / 1e6 > bar).Sum(bucket => bucket.Count);
+
+        // One slow sample may be one lost packet, unless nothing else got through either.
+        return after > bar && after - before > tolerance.FloorMs && IsBeyondTolerance(before, after)
+            && (heldUp >= FewestInTail || (candidate.FellSilent() && baseline.WasSteady()))
+                ? new Change("max", before, after, Quantities.FormatMilliseconds, Finding.Regressed)
+                : null;
     }
 
     private Change? Errors()

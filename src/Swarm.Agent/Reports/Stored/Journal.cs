@@ -19,7 +19,7 @@ internal sealed record Journal(string Folder, JournalHeader Header)
         }
 
         using var lines = LinesOf(folder);
-        return Next<JournalHeader>(lines) is { FormatVersion: RunResult.CurrentFormatVersion, Plan: not null, Agents: not null } header
+        return Next<JournalHeader>(lines) is { FormatVersion: RunResult.CurrentFormatVersion } header && IsSound(header)
             ? new Journal(folder, header)
             : throw new UsageException($"\"{file}\" is damaged, or is from another version of Swarm.");
     }
@@ -37,8 +37,33 @@ internal sealed record Journal(string Folder, JournalHeader Header)
         }
     }
 
-    private static StreamReader LinesOf(string folder) =>
-        new(new GZipStream(File.OpenRead(Path.Combine(folder, JournalWriter.FileName)), CompressionMode.Decompress));
+    private static bool IsSound(JournalHeader header)
+    {
+        try
+        {
+            return header is { Shard.Index: >= 0, Agents.Count: > 0 }
+                && header.Shard.Index < header.Shard.Count
+                && header.Agents.Distinct().Count() == header.Agents.Count
+                && header.Plan.Thresholds.All(threshold => ThresholdParser.Parse(threshold) is not null);
+        }
+        catch (FormatException)
+        {
+            return false;
+        }
+    }
+
+    private static StreamReader LinesOf(string folder)
+    {
+        var file = Path.Combine(folder, JournalWriter.FileName);
+        try
+        {
+            return new(new GZipStream(File.OpenRead(file), CompressionMode.Decompress));
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            throw new UsageException($"\"{file}\" cannot be read: {error.Message}");
+        }
+    }
 
     private static T? Next<T>(StreamReader lines)
         where T : class
@@ -47,7 +72,7 @@ internal sealed record Journal(string Folder, JournalHeader Header)
         {
             return lines.ReadLine() is { } line ? JsonSerializer.Deserialize<T>(line, ResultJson.Compact) : null;
         }
-        catch (Exception error) when (error is JsonException or InvalidDataException)
+        catch (Exception error) when (error is JsonException or InvalidDataException or IOException)
         {
             return null;
         }

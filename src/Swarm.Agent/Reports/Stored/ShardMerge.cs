@@ -7,12 +7,14 @@ namespace Swarm.Agent.Reports.Stored;
 /// <summary>Replays the journals of a run's shards through one aggregator, as if their agents had been one cluster.</summary>
 internal sealed class ShardMerge
 {
-    private static readonly TimeSpan SkewWorthTelling = TimeSpan.FromSeconds(2);
+    private const int MostNamed = 100;
+    private const double SkewWorthTellingSeconds = 2;
 
     private readonly IReadOnlyList<Journal> _shards;
     private readonly Func<string, FailureGroup, FailureGroup> _locate;
     private readonly RunAggregator _aggregator;
     private readonly Dictionary<Journal, DateTimeOffset> _starts = [];
+    private double _loadSeconds;
 
     private ShardMerge(IReadOnlyList<Journal> shards, Func<string, FailureGroup, FailureGroup> locate)
     {
@@ -34,7 +36,8 @@ internal sealed class ShardMerge
 
         var merge = new ShardMerge(shards, locate ?? ((_, failure) => failure));
         merge.Replay();
-        merge.ReportGaps();
+        merge.ReportMissingShards();
+        merge.ReportSkew();
         return merge._aggregator.Result();
     }
 
@@ -114,24 +117,40 @@ internal sealed class ShardMerge
             if (snapshot.Second >= 0)
             {
                 _starts.TryAdd(shard, snapshot.At - TimeSpan.FromSeconds(snapshot.ElapsedSeconds));
+                _loadSeconds = Math.Max(_loadSeconds, snapshot.DrainedAt ?? snapshot.ElapsedSeconds);
             }
         }
     }
 
-    private void ReportGaps()
+    private void ReportMissingShards()
     {
         var count = _shards[0].Header.Shard.Count;
-        foreach (var missing in Enumerable.Range(0, count).Except(_shards.Select(shard => shard.Header.Shard.Index)))
+        foreach (var missing in Enumerable.Range(0, count).Except(_shards.Select(shard => shard.Header.Shard.Index)).Take(MostNamed))
         {
             _aggregator.Report(new Notice(
                 NoticeKind.Invalid, Invariant($"Shard {missing + 1}/{count} is missing, so part of the load is not in these figures.")));
         }
+    }
 
-        if (_starts.Count > 0 && _starts.Values.Max() - _starts.Values.Min() is var skew && skew > SkewWorthTelling)
+    /// <summary>The merge adds up second 0 of every shard, then second 1, which is true only of shards that ran together.</summary>
+    private void ReportSkew()
+    {
+        var skew = _starts.Count == 0 ? 0 : (_starts.Values.Max() - _starts.Values.Min()).TotalSeconds;
+
+        // A tenth of the run. Processes that are launched together still start a second or two apart, so a short run gets that much.
+        var allowed = Math.Max(_loadSeconds / 10, Math.Clamp(_loadSeconds / 2, 1, SkewWorthTellingSeconds));
+        var apart = $"The shards started {Figures.Seconds(skew)} apart by their own clocks";
+        if (skew > allowed)
         {
-            _aggregator.Report(new Notice(NoticeKind.Warning, Invariant(
-                $"The shards started {skew.TotalSeconds:#,0.#} s apart by their own clocks. They are merged as if they had started ")
-                + "together, so the backend may never have had the whole load at once."));
+            _aggregator.Report(new Notice(
+                NoticeKind.Invalid,
+                $"{apart}, in a run of {Figures.Seconds(_loadSeconds)}, so the backend did not have the load that their sum shows. "
+                + $"Start them within {Figures.Seconds(allowed)} of each other, on machines whose clocks agree."));
+        }
+        else if (skew > SkewWorthTellingSeconds)
+        {
+            _aggregator.Report(new Notice(
+                NoticeKind.Warning, $"{apart}, so for that long at each end the backend had only part of the load that the merge shows."));
         }
     }
 }

@@ -77,11 +77,19 @@ internal static class StoredResult
             }
 
             var result = document.Deserialize<RunResult>(ResultJson.Compact)!;
-            return result.IsComplete || Path.GetFileName(file) != Checkpoint.FileName ? result : CutShort(result);
+            result = result with { Failures = [.. result.Failures.Select(FailureGroups.WithoutFalseExample)] };
+
+            // A checkpoint's verdict is only that of the figures so far, under whatever name the file has been kept.
+            var isJudged = result.IsComplete
+                || (result.Verdict is Verdict.Invalid or Verdict.Interrupted && Path.GetFileName(file) != Checkpoint.FileName);
+            return isJudged ? result : CutShort(result);
         }
         catch (Exception error) when (error is JsonException or IOException or UnauthorizedAccessException)
         {
-            throw new UsageException($"\"{file}\" cannot be read as a result: {error.Message}");
+            var place = error is JsonException { Path: { } path } && !error.Message.Contains(path, StringComparison.Ordinal)
+                ? $" It is at {path}."
+                : "";
+            throw new UsageException($"\"{file}\" cannot be read as a result: {error.Message}{place}");
         }
     }
 

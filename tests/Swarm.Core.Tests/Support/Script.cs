@@ -36,6 +36,9 @@ internal sealed class Script : ScenarioBase
 
     public PlainBot NewBot() => Spawn<PlainBot>("bot");
 
+    public TBot New<TBot>()
+        where TBot : BotClientBase => Spawn<TBot>();
+
     public Task Pause(double milliseconds) => Swarm.Think(TimeSpan.FromMilliseconds(milliseconds));
 
     private async Task Play(Func<Script, Task> step, ISwarmAgent swarm)

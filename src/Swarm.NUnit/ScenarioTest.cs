@@ -67,6 +67,6 @@ internal static class ScenarioTest
             .. FailureLines.Of(outcome, MessageWidth),
             .. outcome.Footnotes.Select(note => new Line(note)),
         ];
-        Assert.Fail(string.Join('\n', message.Select(line => PlainText.Escape(line.Text))));
+        Assert.Fail(string.Join('\n', message.Select(line => SafeText.Escape(line.Text))));
     }
 }

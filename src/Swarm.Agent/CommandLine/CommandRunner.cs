@@ -25,6 +25,11 @@ internal sealed class CommandRunner(AppDefinition app, Terminal terminal, IReadO
             refused.Problems.ToList().ForEach(terminal.Error);
             return UsageException.ExitCode;
         }
+        catch (StoredResultException unreadable)
+        {
+            unreadable.Problems.ToList().ForEach(terminal.Error);
+            return UsageException.ExitCode;
+        }
         catch (OperationCanceledException) when (interrupted.IsCancellationRequested)
         {
             terminal.WriteLine("INTERRUPTED", Tone.Warning);

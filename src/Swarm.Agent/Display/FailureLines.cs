@@ -61,7 +61,7 @@ internal static class FailureLines
             .. Line.Wrap(string.Join(", ", example.OfType<string>()), width, Indent, Tone.Faint),
 
             // Not wrapped: these are laid out already, or are commands to copy.
-            .. explanation.SelectMany(PlainText.Lines).Select(line => new Line((Indent + line).TrimEnd())),
+            .. explanation.SelectMany(SafeText.Lines).Select(line => new Line((Indent + line).TrimEnd())),
         ];
     }
 }

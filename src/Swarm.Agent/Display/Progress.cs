@@ -96,7 +96,7 @@ internal sealed class Progress(Terminal terminal)
         var slowest = current.Operations.Where(operation => operation.Kind == OperationKind.Iteration).Max(operation => operation.P99Ms);
         return $"{Figures.Count(Level(GaugeNames.Instances), "instance")}, {Figures.Count(Level(GaugeNames.Bots), "bot")}"
             + (Level(GaugeNames.QueuedStarts) is > 0 and var waiting ? $", {Figures.Count(waiting)} queued" : "")
-            + $"; {ResultSummary.Describe(counts)}; "
+            + $"; {ResultWords.Of(counts)}; "
                 + $"{Figures.Number(_rate)}/s{(slowest is null ? "" : $", p99 {Figures.Milliseconds(slowest)}")}";
     }
 }

@@ -47,13 +47,6 @@ internal static class ResultSummary
         return Line.Wrap($"{threshold.Expression}: {threshold.Detail}", width, label.PadRight(12), tone);
     });
 
-    public static string Describe(IterationCounts counts)
-    {
-        (long Count, string Word)[] others = [(counts.Failed, "failed"), (counts.Cancelled, "cancelled"), (counts.Dropped, "dropped")];
-        return $"{Figures.Count(counts.Passed)} passed" + string.Concat(
-            others.Where(other => other.Count > 0).Select(other => $", {Figures.Count(other.Count)} {other.Word}"));
-    }
-
     private static string Describe(AgentHealth health)
     {
         string?[] use =
@@ -77,10 +70,10 @@ internal static class ResultSummary
     private static IEnumerable<(string Label, string Text)> Totals(RunResult result)
     {
         var pace = result.MeasuredSeconds >= 1 ? $" ({Figures.Number(result.Iterations.Passed / result.MeasuredSeconds)}/s)" : "";
-        yield return ("Iterations", $"{Describe(result.Iterations)} in {Figures.Seconds(result.MeasuredSeconds)}{pace}");
+        yield return ("Iterations", $"{ResultWords.Of(result.Iterations)} in {Figures.Seconds(result.MeasuredSeconds)}{pace}");
         if (result.Warmup is { } warmup)
         {
-            yield return ("Warm-up", $"{Describe(warmup.Iterations)}, apart from the figures above");
+            yield return ("Warm-up", $"{ResultWords.Of(warmup.Iterations)}, apart from the figures above");
         }
 
         foreach (var backlog in result.Backlogs.Where(backlog => backlog.Finished < backlog.Total || result.MeasuredSeconds >= 10))

@@ -1,5 +1,6 @@
 using Spectre.Console;
 using Spectre.Console.Rendering;
+using Swarm.Results;
 
 namespace Swarm.Agent.Display;
 
@@ -50,7 +51,7 @@ internal sealed class Terminal
     }
 
     /// <summary>Writes the text as it is laid out, line breaks included.</summary>
-    public void WriteLine(string text = "", Tone tone = Tone.Plain) => Write(PlainText.Lines(text).Select(line => new Line(line, tone)));
+    public void WriteLine(string text = "", Tone tone = Tone.Plain) => Write(SafeText.Lines(text).Select(line => new Line(line, tone)));
 
     /// <summary>Writes prose, wrapped to the width, with later lines indented as far as <paramref name="prefix"/> reaches.</summary>
     public void WriteWrapped(string text, Tone tone = Tone.Plain, string prefix = "") => Write(Line.Wrap(text, MessageWidth, prefix, tone));
@@ -63,7 +64,7 @@ internal sealed class Terminal
         {
             if (_screen is null)
             {
-                _output.Write(string.Concat(all.Select(line => PlainText.Escape(line.Text) + _output.NewLine)));
+                _output.Write(string.Concat(all.Select(line => SafeText.Escape(line.Text) + _output.NewLine)));
             }
             else
             {
@@ -130,7 +131,7 @@ internal sealed class Terminal
         protected override IEnumerable<Segment> Render(RenderOptions options, int maxWidth) => lines.SelectMany(line =>
         {
             // A line that is written during a live view lands on that view's old text, and must cover it.
-            var safe = PlainText.Escape(line.Text);
+            var safe = SafeText.Escape(line.Text);
             var padded = safe + new string(' ', Math.Max(0, padTo - PlainText.Width(safe)));
             var text = new Segment(padded, options.ColorSystem == ColorSystem.NoColors ? Style.Plain : StyleOf(line.Tone));
             return new[] { Segment.Truncate(text, cutAt) ?? Segment.Empty, Segment.LineBreak };

@@ -91,7 +91,7 @@ internal sealed class TerminalLog(Terminal terminal, Secrets secrets, TimeProvid
         var stamp = time.GetUtcNow().ToString("HH:mm:ss.fff", CultureInfo.InvariantCulture);
 
         // Later lines are indented, so that no text can pass for a line of Swarm's own.
-        var lines = PlainText.Lines(BoundedText.Cut(secrets.Redact($"{stamp} {label} {category}: {message}"), LongestEntry));
+        var lines = SafeText.Lines(BoundedText.Cut(secrets.Redact($"{stamp} {label} {category}: {message}"), LongestEntry));
         terminal.Write(lines.Select((line, index) => new Line(index == 0 ? line : "    " + line, tone)));
     }
 

@@ -1,3 +1,5 @@
+using Swarm.Results;
+
 namespace Swarm.Agent.Display;
 
 /// <summary>Columns without borders: a name on the left, and figures aligned to the right.</summary>
@@ -13,7 +15,7 @@ internal sealed class TextTable(params string[] headings)
         + ((headings.Length - 1) * Gap.Length);
 
     /// <summary>A row may have fewer cells than there are columns; a name alone makes a subheading.</summary>
-    public void Add(Tone tone, params string[] cells) => _rows.Add(([.. cells.Select(PlainText.Escape)], tone));
+    public void Add(Tone tone, params string[] cells) => _rows.Add(([.. cells.Select(SafeText.Escape)], tone));
 
     /// <summary>A name that does not fit beside its figures gets a line of its own, so that none is ever cut.</summary>
     public IEnumerable<Line> Render(int width)

@@ -51,15 +51,17 @@ internal sealed record ListenAddress(IPAddress Host, int Port)
     /// <summary>
     /// A listener answers only to the host names of its prefixes, which also keeps out a web page that rebinds its own name.
     /// </summary>
-    public void ApplyTo(HttpListener listener)
+    public IEnumerable<string> Prefixes()
     {
         string[] hosts = Host.Equals(IPAddress.Any) ? ["*"]
             : Host.Equals(IPAddress.Loopback) ? ["127.0.0.1", "localhost"] : [Host.ToString()];
+        return hosts.Select(host => string.Create(CultureInfo.InvariantCulture, $"http://{host}:{Port}/"));
+    }
+
+    public void ApplyTo(HttpListener listener)
+    {
         listener.Prefixes.Clear();
-        foreach (var host in hosts)
-        {
-            listener.Prefixes.Add(string.Create(CultureInfo.InvariantCulture, $"http://{host}:{Port}/"));
-        }
+        Prefixes().ToList().ForEach(listener.Prefixes.Add);
     }
 
     private static ListenAddress? Parse(string text, int defaultPort)

@@ -169,16 +169,16 @@ internal sealed class Execution
         List<string> footnotes = [];
         if (_run.Folder is { } folder)
         {
-            var path = Path.Combine(folder, ResultFolder.ResultFile);
+            var path = Path.Combine(folder, StoredResult.FileName);
             try
             {
-                ResultFolder.WriteJson(path, result);
+                ResultFile.WriteJson(path, result);
                 footnotes.Add($"Results: {ResultFolder.Show(folder)}");
             }
             catch (Exception error) when (error is IOException or UnauthorizedAccessException)
             {
                 _terminal.Error($"\"{path}\" was not written: {error.Message}");
-                footnotes.Add($"Results: {ResultFolder.ResultFile} could not be written, so keep this output.");
+                footnotes.Add($"Results: {StoredResult.FileName} could not be written, so keep this output.");
             }
         }
 

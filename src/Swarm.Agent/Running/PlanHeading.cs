@@ -33,16 +33,7 @@ internal static class PlanHeading
         ];
     }
 
-    public static string Describe(ScenarioPlan scenario)
-    {
-        string?[] parts =
-        [
-            scenario.Load.Describe(),
-            scenario.IsSupporting ? "in support" : null,
-            scenario.Options.Count > 0
-                ? "with " + string.Join(", ", scenario.Options.Select(option => $"{option.Key}={option.Value}"))
-                : null,
-        ];
-        return string.Join(' ', parts.OfType<string>());
-    }
+    public static string Describe(ScenarioPlan scenario) => PlanFacts.LoadOf(scenario) + (scenario.Options.Count > 0
+        ? " with " + string.Join(", ", scenario.Options.Select(option => $"{option.Key}={option.Value}"))
+        : "");
 }

@@ -15,7 +15,7 @@ internal static class RequestFile
 
     /// <summary>Of two runs that were given one folder at the same moment, the second is refused here.</summary>
     public static void Write(string folder, RunRequest hidden) => ResultFolder.Refusing(folder, () =>
-        ResultFolder.WriteJson(
+        ResultFile.WriteJson(
             Path.Combine(folder, FileName), new Content(RunResult.CurrentFormatVersion, hidden.Plan, hidden.Settings.Values)));
 
     public static void Withdraw(string folder) => ResultFolder.Refusing(folder, () =>

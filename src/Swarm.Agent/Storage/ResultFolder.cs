@@ -1,17 +1,15 @@
 using System.Globalization;
 using System.Security.Cryptography;
-using System.Text.Json;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Running;
 using Swarm.Results;
 
 namespace Swarm.Agent.Storage;
 
-/// <summary>Makes a result's folder and writes files into it.</summary>
+/// <summary>Makes a result's folder, and says what is wrong with one.</summary>
 internal static class ResultFolder
 {
     public const string DefaultParent = "swarm-results";
-    public const string ResultFile = "result.json";
     public const string RequestFile = "run.json";
     public const string CapacityFile = "capacity.json";
 
@@ -20,7 +18,7 @@ internal static class ResultFolder
     /// <summary>Why the folder cannot take a new result, as far as can be seen without writing; null if it can.</summary>
     public static string? ProblemWith(string folder) =>
         File.Exists(folder) ? $"The result folder \"{folder}\" is a file. Give --out another path."
-        : new[] { ResultFile, RequestFile, CapacityFile }.Any(file => Path.Exists(Path.Combine(folder, file)))
+        : new[] { StoredResult.FileName, RequestFile, CapacityFile }.Any(file => Path.Exists(Path.Combine(folder, file)))
             ? $"\"{folder}\" already holds a result, and Swarm never overwrites one. Give --out another folder, or delete that one."
         : null;
 
@@ -47,7 +45,7 @@ internal static class ResultFolder
         Refusing(folder, () =>
         {
             Directory.CreateDirectory(folder);
-            using var probe = File.Create(TemporaryBeside(Path.Combine(folder, "probe")), bufferSize: 0, FileOptions.DeleteOnClose);
+            using var probe = File.Create(Path.Combine(folder, Path.GetRandomFileName()), bufferSize: 0, FileOptions.DeleteOnClose);
             probe.WriteByte(0);
         });
         return folder;
@@ -67,49 +65,9 @@ internal static class ResultFolder
         }
     }
 
-    /// <summary>Writes a file whole or not at all, so that neither a crash nor a full disk leaves half of one.</summary>
-    public static void Write(string path, Action<Stream> write, bool overwrite = true)
-    {
-        var temporary = TemporaryBeside(path);
-        try
-        {
-            using (var file = new FileStream(temporary, FileMode.CreateNew, FileAccess.Write))
-            {
-                write(file);
-
-                // A writer that wraps the stream may have closed it.
-                if (file.CanWrite)
-                {
-                    file.Flush(flushToDisk: true);
-                }
-            }
-
-            File.Move(temporary, path, overwrite);
-        }
-        finally
-        {
-            if (File.Exists(temporary))
-            {
-                File.Delete(temporary);
-            }
-        }
-    }
-
-    /// <summary>Writes a new JSON file, and never over an old one.</summary>
-    public static void WriteJson<T>(string path, T value) => Write(
-        path,
-        file =>
-        {
-            JsonSerializer.Serialize(file, value, ResultJson.Indented);
-            file.WriteByte((byte)'\n');
-        },
-        overwrite: false);
-
     /// <summary>The path as short as it can be typed from the working directory.</summary>
     public static string Show(string path) =>
         Path.GetRelativePath(Environment.CurrentDirectory, path) is var relative && relative.StartsWith("..", StringComparison.Ordinal)
             ? path
             : relative;
-
-    private static string TemporaryBeside(string path) => $"{path}.{RandomNumberGenerator.GetHexString(8, lowercase: true)}.tmp";
 }

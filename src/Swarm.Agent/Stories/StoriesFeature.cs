@@ -52,8 +52,8 @@ internal sealed class StoriesFeature : ISettingsFeature, IServicesFeature, IOutp
                     var path =
                         Path.Combine(Directory.CreateDirectory(Path.Combine(run.Folder!, FolderName)).FullName, NameOf(failure, index));
                     var stored = new StoredStory(failure.Id, failure.Scenario, one.Iteration, CommandFor(failure, index), one.Story);
-                    ResultFolder.WriteJson($"{path}.json", stored);
-                    ResultFolder.Write($"{path}.txt", file => file.Write(Encoding.UTF8.GetBytes(stored.ToText())));
+                    ResultFile.WriteJson($"{path}.json", stored);
+                    ResultFile.Write($"{path}.txt", file => file.Write(Encoding.UTF8.GetBytes(stored.ToText())));
                 }
             }
         }

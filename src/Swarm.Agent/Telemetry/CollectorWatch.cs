@@ -2,7 +2,7 @@ using System.Diagnostics.Tracing;
 using System.Globalization;
 using Swarm.Abstractions;
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Display;
+using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;
 
@@ -40,7 +40,7 @@ internal sealed class CollectorWatch(Action<string> warn) : EventListener
         if (isLoss && eventData is { Level: > EventLevel.LogAlways and <= EventLevel.Warning, Message: { } message })
         {
             var text = string.Format(CultureInfo.InvariantCulture, message, [.. eventData.Payload ?? []]);
-            Report(BoundedText.Cut(PlainText.Lines(text)[0], LongestDetail));
+            Report(BoundedText.Cut(SafeText.Lines(text)[0], LongestDetail));
         }
     }
 }

@@ -1,8 +1,8 @@
 using System.Collections.Concurrent;
 using Swarm.Abstractions;
-using Swarm.Agent.Reports;
 using Swarm.Core.Engine;
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.Agent.Timeline;
 

@@ -23,7 +23,7 @@ internal sealed class TimelineWriter(TimelineRecorder timeline, TimelineFile fil
     private void Write()
     {
         Directory.CreateDirectory(Path.GetDirectoryName(Path.GetFullPath(file.Path))!);
-        ResultFolder.Write(file.Path, output => ChromeTraceWriter.Write(output, timeline, secrets, file.Agent));
+        ResultFile.Write(file.Path, output => ChromeTraceWriter.Write(output, timeline, secrets, file.Agent));
     }
 
     /// <summary>The service that does it on an agent of a cluster.</summary>

@@ -1,5 +1,5 @@
 using System.Text.Json;
-using Swarm.Agent.Reports.Comparison;
+using Swarm.Reports.Comparison;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Core.Runs;

@@ -1,6 +1,4 @@
 using Swarm.Agent.Reports;
-using Swarm.Agent.Reports.Stored;
-using Swarm.Agent.Storage;
 using Swarm.Cluster.Protocol;
 using Swarm.Results;
 
@@ -26,7 +24,7 @@ internal sealed class ShardBackup : IDisposable
         Try(() => _journal = new JournalWriter(Directory.CreateDirectory(_folder).FullName, _header));
     }
 
-    public void Add(IntervalSnapshot snapshot) => Try(() => _journal?.OnSnapshot(snapshot));
+    public void Add(IntervalSnapshot snapshot) => Try(() => _journal?.Add(snapshot));
 
     /// <summary>Writes the result of this part alone, and keeps the folder.</summary>
     public void Keep(string cause) => Try(() =>
@@ -37,11 +35,11 @@ internal sealed class ShardBackup : IDisposable
         }
 
         _isKept = true;
-        _journal.OnNotice(new Notice(NoticeKind.Invalid, $"Agent {_header.Agents[0]} was cut off from its run: {cause}."));
+        _journal.Add(new Notice(NoticeKind.Invalid, $"Agent {_header.Agents[0]} was cut off from its run: {cause}."));
         _journal.Dispose();
         var result = ShardMerge.Of([Journal.Open(_folder)]);
-        ResultFolder.WriteJson(Path.Combine(_folder, ResultFolder.ResultFile), result);
-        ReportFiles.Write(_folder, result);
+        ResultFile.WriteJson(Path.Combine(_folder, StoredResult.FileName), result);
+        ReportPlugin.WriteFiles(_folder, result);
         _setup.Terminal.WriteLine($"The figures of agent {_header.Agents[0]} are in {_folder}. \"report DIR...\" merges such folders.");
     });
 
@@ -60,7 +58,7 @@ internal sealed class ShardBackup : IDisposable
         {
             write();
         }
-        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException or StoredResultException)
         {
             _journal = null;
             _setup.Terminal.Warn($"Agent {_header.Agents[0]} keeps no copy of its figures: {error.Message} Give it another --out.");

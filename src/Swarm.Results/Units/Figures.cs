@@ -3,12 +3,15 @@ using System.Globalization;
 namespace Swarm.Results;
 
 /// <summary>Writes numbers for people, the same in every locale.</summary>
-internal static class Figures
+public static class Figures
 {
+    /// <summary>What stands for a figure that there is none of.</summary>
     public const string None = "-";
 
+    /// <summary>Such as <c>1,200</c>.</summary>
     public static string Count(long count) => count.ToString("#,0", CultureInfo.InvariantCulture);
 
+    /// <summary>Such as <c>1 bot</c> or <c>1,200 bots</c>.</summary>
     public static string Count(long count, string noun) => $"{Count(count)} {noun}{(count == 1 ? "" : "s")}";
 
     /// <summary>About three significant digits, and every digit before the point.</summary>
@@ -24,13 +27,16 @@ internal static class Figures
         _ => Number(value),
     };
 
+    /// <summary>A time with three significant digits, in the unit that suits it.</summary>
     public static string Milliseconds(double? value) => value is null ? None : Quantities.FormatMilliseconds(value.Value);
 
     /// <summary>As it would follow <c>--rate</c>.</summary>
     public static string Rate(double perSecond) => perSecond.ToString("0.#####", CultureInfo.InvariantCulture) + "/s";
 
+    /// <summary>A share from 0 to 1, in whole percent.</summary>
     public static string Percent(double share) => (share * 100).ToString("0", CultureInfo.InvariantCulture) + "%";
 
+    /// <summary>In B, kB, MB or GB.</summary>
     public static string Bytes(double bytes) => bytes switch
     {
         < 1e3 => Count((long)bytes) + " B",
@@ -53,7 +59,7 @@ internal static class Figures
 
     /// <summary>A measured time, to a tenth of a second or, past a minute, to the second.</summary>
     public static string Seconds(double seconds) =>
-        Duration(TimeSpan.FromSeconds(Math.Round(Math.Min(seconds, 1e9), seconds < 1 ? 3 : seconds < 60 ? 1 : 0)));
+        Duration(TimeSpan.FromSeconds(Math.Round(Math.Clamp(seconds, 0, 1e9), seconds < 1 ? 3 : seconds < 60 ? 1 : 0)));
 
     private static string Part(double amount, string unit) =>
         amount == 0 ? "" : amount.ToString("0.###", CultureInfo.InvariantCulture) + unit;

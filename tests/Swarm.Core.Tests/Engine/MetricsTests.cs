@@ -98,7 +98,7 @@ internal sealed class MetricsTests : EngineFixture
     internal sealed class Shopper : BotClientBase
     {
         public Shopper(BotRuntime runtime)
-            : base(runtime) => Shop = AddModule<IShop, ShopModule>();
+            : base(runtime) => Shop = runtime.AddModule<IShop, ShopModule>();
 
         public IShop Shop { get; }
     }

@@ -1,5 +1,4 @@
-using Swarm.Agent.Reports.Comparison;
-using Swarm.Reports.Tests.Fixtures;
+using Swarm.Reports.Comparison;
 using Swarm.Results;
 
 namespace Swarm.Reports.Tests.Comparison;
@@ -27,17 +26,60 @@ public sealed class RunComparisonTests
     }
 
     [Test]
-    public void A_handful_of_samples_is_no_regression()
+    public void A_handful_of_samples_cannot_tell()
     {
         var few = Baseline with { Seconds = 1, PerSecond = 5 };
 
         var comparison = Compare(few, few with { Latency = SyntheticRun.Around(200), ErrorShare = 0.3 });
 
-        Assert.That((comparison.Verdict, FindingOf(comparison, "p50")), Is.EqualTo((Verdict.Passed, Finding.TooFew)));
+        Assert.That((comparison.Verdict, FindingOf(comparison, "p50")), Is.EqualTo((Verdict.Invalid, Finding.TooFew)));
+    }
+
+    [TestCase(19, 20, Verdict.Invalid)]
+    [TestCase(20, 19, Verdict.Invalid)]
+    [TestCase(20, 20, Verdict.Passed)]
+    public void Each_run_needs_20_iterations(int before, int after, Verdict verdict) => Assert.That(
+        Compare(Baseline with { Seconds = 1, PerSecond = before }, Baseline with { Seconds = 1, PerSecond = after }).Verdict,
+        Is.EqualTo(verdict));
+
+    [Test]
+    public void A_run_in_which_everything_failed_has_regressed_though_it_has_no_times() =>
+        Assert.That(Compare(Baseline, Baseline with { ErrorShare = 1 }).Verdict, Is.EqualTo(Verdict.Failed));
+
+    [Test]
+    public void A_freeze_of_2_seconds_in_14_at_a_rate_has_regressed_and_the_same_server_has_not([Range(2, 6)] int seed)
+    {
+        var steady = Baseline with { Seconds = 14, PerSecond = 80, Latency = SyntheticRun.Around(4) };
+        var frozen = steady with
+        {
+            Seed = seed,
+            Pace = second => second switch { 6 or 7 => 0, 8 => 3, _ => 1 },
+            Latency = (second, random) => Math.Max(second == 8 ? (3000 * random.NextDouble()) - 1000 : 0, steady.Latency(second, random)),
+        };
+
+        Assert.That(Compare(steady, frozen).Reasons, Has.One.StartsWith("Play p99"));
+        Assert.That(Compare(steady, steady with { Seed = seed }).Verdict, Is.EqualTo(Verdict.Passed));
+        Assert.That(Compare(frozen, steady).Verdict, Is.EqualTo(Verdict.Passed));
+    }
+
+    [TestCase(1, true, Verdict.Failed)]
+    [TestCase(10, false, Verdict.Failed)]
+    [TestCase(1, false, Verdict.Passed)]
+    public void A_freeze_that_holds_up_only_a_few_looping_instances_has_regressed_and_one_lost_packet_has_not(
+        int heldUp, bool fallsSilent, Verdict verdict)
+    {
+        var steady = Baseline with { Seconds = 30 };
+        var frozen = steady with
+        {
+            Pace = second => second == 7 && fallsSilent ? 0 : 1,
+            Latency = (second, random) => second == 8 && heldUp-- > 0 ? 2000 : steady.Latency(second, random),
+        };
+
+        Assert.That(Compare(steady, frozen).Verdict, Is.EqualTo(verdict));
     }
 
     [Test]
-    public void One_stall_is_noise_but_a_ramp_that_breaks_earlier_is_a_regression()
+    public void One_brief_stall_is_noise_but_a_ramp_that_breaks_earlier_is_a_regression()
     {
         var minute = Baseline with { Seconds = 60, PerSecond = 100 };
         SyntheticRun SlowWhen(Func<int, bool> isSlow) =>
@@ -95,6 +137,7 @@ public sealed class RunComparisonTests
 
         Assert.That(
             new RunComparison(result, result with { Verdict = Verdict.Invalid }, Tolerance.Default).Verdict, Is.EqualTo(Verdict.Invalid));
+        Assert.That(new RunComparison(result, result with { IsComplete = false }, Tolerance.Default).Verdict, Is.EqualTo(Verdict.Invalid));
         Assert.That(new RunComparison(result, result with { Operations = [] }, Tolerance.Default).Verdict, Is.EqualTo(Verdict.Invalid));
     }
 

@@ -1,7 +1,6 @@
 using System.Xml.Linq;
 using nietras.SeparatedValues;
-using Swarm.Agent.Reports.Exports;
-using Swarm.Reports.Tests.Fixtures;
+using Swarm.Reports.Exports;
 using Swarm.Results;
 
 namespace Swarm.Reports.Tests.Exports;

@@ -2,7 +2,6 @@ using System.Globalization;
 using System.Text.Json.Nodes;
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Playwright;
-using Swarm.Reports.Tests.Fixtures;
 using static Microsoft.Playwright.Assertions;
 
 namespace Swarm.Reports.Tests.Html;

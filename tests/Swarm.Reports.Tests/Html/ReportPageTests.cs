@@ -2,8 +2,7 @@ using System.Text;
 using System.Text.Json.Nodes;
 using System.Text.RegularExpressions;
 using Swarm.Abstractions;
-using Swarm.Agent.Reports.Html;
-using Swarm.Reports.Tests.Fixtures;
+using Swarm.Reports.Html;
 using Swarm.Results;
 
 namespace Swarm.Reports.Tests.Html;

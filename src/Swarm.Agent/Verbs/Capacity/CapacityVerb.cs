@@ -56,7 +56,7 @@ internal sealed class CapacityVerb : Verb
             Search(invocation, range, view, (level, number) => Step(session, Prepare, level, Path.Combine(folder, $"step-{number:00}")));
         try
         {
-            ResultFolder.WriteJson(Path.Combine(folder, ResultFolder.CapacityFile), result);
+            ResultFile.WriteJson(Path.Combine(folder, ResultFolder.CapacityFile), result);
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {

@@ -41,7 +41,7 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
         var folder =
             ResultFolder.Create(ResultFolder.NewPath(_request.Settings.Get(GeneralSettings.Out) ?? ResultFolder.DefaultParent, name), name);
         RequestFile.Write(folder, HiddenValues.Hide(RequestFor(suspect.Seed, suspect.Delays), invocation.App));
-        ResultFolder.Refusing(folder, () => ResultFolder.WriteJson(Path.Combine(folder, ResultFolder.ResultFile), suspect.Result));
+        ResultFolder.Refusing(folder, () => ResultFile.WriteJson(Path.Combine(folder, StoredResult.FileName), suspect.Result));
         return folder;
     }
 

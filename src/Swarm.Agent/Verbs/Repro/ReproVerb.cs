@@ -3,7 +3,6 @@ using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
-using Swarm.Agent.Reports.Stored;
 using Swarm.Agent.Running;
 using Swarm.Agent.Stories;
 using Swarm.Agent.Timeline;

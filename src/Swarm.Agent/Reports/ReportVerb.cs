@@ -1,0 +1,65 @@
+using Swarm.Agent.CommandLine;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Display;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Storage;
+using Swarm.Agent.Stories;
+using Swarm.Results;
+
+namespace Swarm.Agent.Reports;
+
+/// <summary><c>report DIR...</c>. It exits with the verdict of what it reports on, as the run itself would have.</summary>
+internal sealed class ReportVerb : Verb
+{
+    private static readonly Setting<string> Out = Setting.Path(
+        "out", "DIR", "A new folder for the files. Default: the run's own folder, or for a merge a new one under swarm-results.");
+
+    public override string Name => "report";
+
+    public override string Description => "Write a run's reports again, even if it was killed, or merge the folders of a run's shards.";
+
+    public override IReadOnlyList<string> Examples => ["report swarm-results/launch", "report shard-1 shard-2 --out merged"];
+
+    public override VerbArguments Arguments => new("DIR...", "One result folder, or one for each --shard of a run.", 1);
+
+    public override IReadOnlyList<Setting> Flags => [Out];
+
+    public override int Run(Invocation invocation)
+    {
+        var (result, ownFolder) = Read(invocation);
+        var folder = ownFolder is null || invocation.Settings.Has(Out)
+            ? ResultFolder.Create(invocation.Settings.Get(Out), PlanFacts.Title(result.Plan))
+            : ownFolder;
+        Write(folder, result);
+        var repros = result.Failures.Where(failure => failure.Repro is not null)
+            .ToLookup(failure => failure.Id, failure => $"Repro: {failure.Repro}");
+        ResultSummary.Print(invocation.Terminal, new ExplainedResult(result, folder, repros, [ReportPlugin.Footnote(folder)]));
+        return (int)result.Verdict;
+    }
+
+    /// <summary>A merge has no folder of its own.</summary>
+    private static (RunResult Result, string? Folder) Read(Invocation invocation)
+    {
+        if (invocation.Arguments is not [var only])
+        {
+            return (ShardMerge.Of(StoredResult.ReadAll(invocation.Arguments, Journal.Open), WithRepro), null);
+        }
+
+        var result = StoredResult.Read(only);
+        var folder = Path.GetFullPath(StoredResult.FolderOf(only));
+        return (result with { Failures = [.. result.Failures.Select(failure => WithRepro(folder, failure))] }, folder);
+
+        FailureGroup WithRepro(string source, FailureGroup failure) =>
+            failure with { Repro = failure.Repro ?? StoriesFeature.CommandFor(invocation.App, Path.GetFullPath(source), failure, 0) };
+    }
+
+    private static void Write(string folder, RunResult result) => ResultFolder.Refusing(folder, () =>
+    {
+        if (Path.Combine(folder, StoredResult.FileName) is var file && !File.Exists(file))
+        {
+            ResultFile.WriteJson(file, result);
+        }
+
+        ReportPlugin.WriteFiles(folder, result);
+    });
+}

@@ -1,0 +1,96 @@
+using System.Globalization;
+using System.Text.Encodings.Web;
+using System.Text.Json;
+using System.Text.Unicode;
+using Swarm.Results;
+
+namespace Swarm.Reports.Html;
+
+/// <summary>The data that the page draws: a result, cut down so that the page stays under 10 MB whatever the run did.</summary>
+internal sealed class ReportView
+{
+    // This encoder escapes < > and &, so the text is safe inside a script element.
+    private static readonly JsonSerializerOptions Json = new(ResultJson.Compact)
+    {
+        Encoder = JavaScriptEncoder.Create(UnicodeRanges.All),
+        Converters = { new DistributionConverter() },
+    };
+
+    /// <param name="result">What to show.</param>
+    /// <param name="isLive">Whether the run goes on. An incomplete result of a run that does not was cut short.</param>
+    public ReportView(RunResult result, bool isLive = false)
+    {
+        var rows = new SizeBudget(3_500_000, Json);
+        var groups = new SizeBudget(1_500_000, Json);
+        var stories = new SizeBudget(2_000_000, Json);
+        State = result.IsComplete ? "complete" : isLive ? "live" : "cutShort";
+        Title = PlanFacts.Title(result.Plan);
+        Seed = result.Seed.ToString(CultureInfo.InvariantCulture);
+        WarmupSeconds = result.Plan.Warmup.TotalSeconds;
+        Plan = PlanFacts.Of(result.Plan);
+        Totals = new OperationSums(result.Operations);
+        Series = new SeriesTable(result.Series);
+        Result = result with
+        {
+            Operations = Busiest(result.Operations, rows),
+            Scenarios = [.. result.Scenarios.Select(part => part with { Operations = Busiest(part.Operations, rows) })],
+            Warmup = result.Warmup is { } warmup ? warmup with { Operations = Busiest(warmup.Operations, rows) } : null,
+            Failures = [.. result.Failures.Where(group => groups.Admits(group with { Cases = [] })).Select(group => Told(group, stories))],
+            Series = [],
+        };
+        Omitted = new OmittedCounts(rows.Refused, groups.Refused, stories.Refused);
+    }
+
+    public string State { get; }
+
+    public string Title { get; }
+
+    /// <summary>As text, since a JavaScript number would round it.</summary>
+    public string Seed { get; }
+
+    /// <summary>The targets that the run was given, with their secrets hidden.</summary>
+    public IReadOnlyList<string> Targets { get; init; } = [];
+
+    public double WarmupSeconds { get; }
+
+    public IReadOnlyList<PlanFact> Plan { get; }
+
+    public OperationSums Totals { get; }
+
+    public SeriesTable Series { get; }
+
+    public RunResult Result { get; }
+
+    public OmittedCounts Omitted { get; }
+
+    public void WriteJson(Stream output) => JsonSerializer.Serialize(output, this, Json);
+
+    private static OperationResult[] Busiest(IReadOnlyList<OperationResult> operations, SizeBudget budget)
+    {
+        var kept = operations.OrderByDescending(row => row.Errors > 0).ThenByDescending(row => row.Count).Where(budget.Admits).ToHashSet();
+        return [.. operations.Where(kept.Contains)];
+    }
+
+    private static FailureGroup Told(FailureGroup group, SizeBudget budget) => group with { Cases = [.. group.Cases.Where(budget.Admits)] };
+
+    /// <summary>How many operations, failure groups and stories did not fit.</summary>
+    internal sealed record OmittedCounts(int Rows, int Failures, int Stories);
+
+    /// <summary>Sums over all operations, those that did not fit included.</summary>
+    internal sealed class OperationSums(IReadOnlyList<OperationResult> operations)
+    {
+        public long Calls => OfCalls.Sum(call => call.Count);
+
+        public long CallErrors => OfCalls.Sum(call => call.Errors);
+
+        public double CallsPerSecond => OfCalls.Sum(call => call.PerSecond);
+
+        public OperationResult? SlowestCall => OfCalls.Where(call => call.P99Ms is not null).MaxBy(call => call.P99Ms);
+
+        public long BytesSent => operations.Sum(row => row.BytesSent);
+
+        public long BytesReceived => operations.Sum(row => row.BytesReceived);
+
+        private IEnumerable<OperationResult> OfCalls => operations.Where(row => row.Kind == OperationKind.Call);
+    }
+}

@@ -1,0 +1,65 @@
+using Swarm.Results;
+
+namespace Swarm.Reports.Html;
+
+/// <summary>A result's time series by column, as charts take it. Each list has one value for each point.</summary>
+internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points)
+{
+    private const int MostOwnGauges = 6;
+
+    public IEnumerable<int> Starts => points.Select(point => point.Second);
+
+    public IEnumerable<double> Widths => points.Select(point => point.Seconds);
+
+    public IEnumerable<long> Dropped => points.Select(point => point.Dropped);
+
+    public IEnumerable<SeriesHealth> Health => points.Select(point => point.Health);
+
+    public IReadOnlyDictionary<string, double?[]> Gauges => GaugeNames.BuiltIn.ToDictionary(name => name, LevelsOf);
+
+    /// <summary>The scenario's first few gauges: a chart with more cannot be read.</summary>
+    public IEnumerable<GaugeColumn> OwnGauges => points.SelectMany(point => point.Gauges.Keys).Except(GaugeNames.BuiltIn)
+        .Take(MostOwnGauges).Select(name => new GaugeColumn(name, LevelsOf(name)));
+
+    public IEnumerable<OperationColumns> Operations => points
+        .SelectMany((point, at) => point.Operations.Select(operation => (At: at, Operation: operation)))
+        .GroupBy(cell => (cell.Operation.Kind, cell.Operation.Name))
+        .OrderBy(row => row.Key.Kind)
+        .Select(row =>
+        {
+            var cells = new SeriesOperation?[points.Count];
+            foreach (var (at, operation) in row)
+            {
+                cells[at] = operation;
+            }
+
+            return new OperationColumns(row.Key.Kind, row.Key.Name, cells);
+        });
+
+    // Before a gauge is first set it has no level, which is a gap in its line.
+    private double?[] LevelsOf(string gauge) =>
+        [.. points.Select(point => point.Gauges.TryGetValue(gauge, out var level) ? level : (double?)null)];
+
+    /// <summary>One gauge over time.</summary>
+    internal sealed record GaugeColumn(string Name, double?[] Values);
+
+    /// <summary>One operation over time.</summary>
+    internal sealed class OperationColumns(OperationKind kind, string name, SeriesOperation?[] cells)
+    {
+        public OperationKind Kind => kind;
+
+        public string Name => name;
+
+        public IEnumerable<long> Counts => cells.Select(cell => cell?.Count ?? 0);
+
+        public IEnumerable<long> Errors => cells.Select(cell => cell?.Errors ?? 0);
+
+        public IEnumerable<double?> P50Ms => cells.Select(cell => cell?.P50Ms);
+
+        public IEnumerable<double?> P90Ms => cells.Select(cell => cell?.P90Ms);
+
+        public IEnumerable<double?> P99Ms => cells.Select(cell => cell?.P99Ms);
+
+        public IEnumerable<double?> MaxMs => cells.Select(cell => cell?.MaxMs);
+    }
+}

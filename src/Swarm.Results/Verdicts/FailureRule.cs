@@ -21,14 +21,14 @@ internal static class FailureRule
         ];
     }
 
-    public static IEnumerable<Notice> Judge(IReadOnlyList<FailureGroup> failures)
+    public static IEnumerable<Notice> Judge(IReadOnlyList<FailureGroup> failures, RunTotals totals)
     {
         var counted = failures.Where(failure => !failure.Allowed).ToList();
         foreach (var failure in counted.Take(CausesListed))
         {
             var oneLine = string.Join(' ', failure.Message.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries));
             yield return Failed(
-                $"{Describe(failure)}{(failure.Location is null ? "" : $" at {failure.Location}")}: "
+                $"{Describe(failure, totals)}{(failure.Location is null ? "" : $" at {failure.Location}")}: "
                 + $"{BoundedText.Cut(oneLine, MaxCauseLength)}");
         }
 
@@ -39,9 +39,11 @@ internal static class FailureRule
         }
     }
 
-    private static string Describe(FailureGroup failure) => failure.Step switch
+    private static string Describe(FailureGroup failure, RunTotals totals) => failure.Step switch
     {
         FailureStep.Run => $"{Figures.Count(failure.Count, "iteration")} of {failure.Scenario} failed",
+        FailureStep.Call when totals.Operations.All.Any(row => row.Kind == OperationKind.Wait && failure.Operations.Contains(row.Name)) =>
+            $"{Figures.Count(failure.Count, "wait")} of {failure.Scenario} failed",
         FailureStep.Call => $"{Figures.Count(failure.Count, "call")} of {failure.Scenario} failed",
         FailureStep.Idle => $"{Figures.Count(failure.Count, "instance")} of {failure.Scenario} failed between iterations",
         _ => $"{failure.Scenario}.{failure.Step} failed{(failure.Count == 1 ? "" : $" {Figures.Count(failure.Count, "time")}")}",

@@ -41,7 +41,7 @@ internal static class VerdictRules
                 .. ownLimits.Judge(failures),
                 .. thresholds.Select(judged => ownLimits.Explain(judged.Threshold, judged.Result)).OfType<Notice>(),
                 .. EvidenceRule.OfThresholds(thresholds.Select(judged => judged.Result)),
-                .. FailureRule.Judge(failures),
+                .. FailureRule.Judge(failures, totals),
                 .. new LoadMadeRule(plan, totals, agents).Judge(),
                 .. EvidenceRule.OfIterations(plan, totals),
                 .. EvidenceRule.OfNames(totals),

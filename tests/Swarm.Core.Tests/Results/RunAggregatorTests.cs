@@ -93,6 +93,39 @@ internal sealed class RunAggregatorTests
         Assert.That(result.Reasons.Concat(result.Warnings), Has.One.StartsWith("Swarm was overloaded for 10 s"));
     }
 
+    [TestCase(0.99, 10, "Invalid")]
+    [TestCase(0.5, 1, "Invalid")]
+    [TestCase(0.5, 9, "Failed")]
+    [TestCase(0.05, 1, "Failed")]
+    public void A_rate_that_Swarms_own_CPU_kept_looping_instances_from_is_invalid(double cpu, int callMs, string verdict)
+    {
+        var calls = new OperationTotals();
+        Enumerable.Range(0, 100).ToList().ForEach(_ => calls.Record(Outcome.Ok, callMs * 1_000_000L));
+
+        var result = Replay(Plan("Ping rate > 500/s"), Enumerable.Range(0, 10).Select(second => Snapshot("a", second, 10)).Select(taken =>
+            taken with
+            {
+                Operations = [.. taken.Operations, new OperationInterval("Ping", OperationKind.Call, "Api/Ping", IsWarmup: false, calls)],
+                Health = new HealthSample { Seconds = 1, Cpu = cpu, Cores = 2 },
+            }));
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+    }
+
+    [TestCase(11, null, "Invalid")]
+    [TestCase(0.3, null, "Passed")]
+    [TestCase(0.6, "Ping max < 100ms", "Invalid")]
+    [TestCase(0.1, "Ping max < 100ms", "Failed")]
+    public void A_suspended_agent_is_never_the_backends_fault(double seconds, string? threshold, string verdict)
+    {
+        var result = Replay(Plan(threshold is null ? [] : [threshold]), Enumerable.Range(0, 20).Select(second => second == 5
+            ? Snapshot("a", second, 20, slow: 1) with { Health = new HealthSample { Seconds = 1, SuspendedSeconds = seconds } }
+            : Snapshot("a", second, 20)));
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+        Assert.That(result.Reasons, Has.Exactly(verdict == "Invalid" ? 1 : 0).StartsWith("Swarm stood still for"));
+    }
+
     [Test]
     public void A_long_run_keeps_a_bounded_series_that_loses_no_count_and_no_spike()
     {

@@ -40,7 +40,7 @@ internal sealed class LearnedSecrets(int capacity = 500_000)
         }
     }
 
-    /// <summary>Notes a <see cref="SecretKind.Word"/> that a server has just repeated, and that logs and spans are about to quote.</summary>
+    /// <summary>Notes a <see cref="SecretKind.Word"/> that a server has just repeated, and that a log may soon quote.</summary>
     public void AddRepeated(string word)
     {
         lock (_gate)

@@ -42,9 +42,9 @@ internal struct SecretSearch
         {
             new SecretSearch(secrets).Visit(message, Place.Open, depth: 0);
         }
-        catch (Exception error) when (error is InvalidOperationException or ArgumentException or NotSupportedException)
+        catch (Exception)
         {
-            // The scenario is changing or has disposed the message. That must not fail the call that carries it.
+            // A message may be any type of the user's, and may be changing. That must not fail the call that carries it.
         }
     }
 

@@ -22,7 +22,7 @@ internal static class ClusterSettings
 
     /// <summary>The key of <c>--key</c>, or else the user's own. Null if there is a problem.</summary>
     /// <param name="settings">May hold <c>--key</c>.</param>
-    /// <param name="beyondLoopback">Quotes an address of another machine, for which the user's own key will not do, if there is one.</param>
+    /// <param name="beyondLoopback">Quotes an address for which the user's own key will not do, if there is one.</param>
     /// <param name="problems">Is told why there is no key.</param>
     public static ClusterKey? KeyFor(SettingValues settings, string? beyondLoopback, Problems problems)
     {

@@ -110,7 +110,7 @@ internal sealed class ClusterKeyTests
         Assert.That(Directory.GetDirectories(_keys["home"]), Has.Length.EqualTo(1));
         if (!OperatingSystem.IsWindows())
         {
-            Assert.That(File.GetUnixFileMode(folder), Is.EqualTo(UnixFileMode.UserRead | UnixFileMode.UserWrite | UnixFileMode.UserExecute));
+            Assert.That(File.GetUnixFileMode(folder), Is.EqualTo((UnixFileMode)0b111_000_000));
             File.SetUnixFileMode(Path.Combine(folder, ClusterKey.KeyFile), UnixFileMode.UserRead | UnixFileMode.OtherRead);
             Assert.That(() => KeyFolder.ReadOrCreate(folder), Throws.TypeOf<FormatException>().With.Message.Contains("other users"));
         }

@@ -8,11 +8,11 @@ internal sealed class ReferenceTests
     private static readonly Dictionary<string, string[]> Allowed = new()
     {
         ["Swarm.Abstractions"] = [],
-        ["Swarm.Bots"] = ["Swarm.Abstractions", "Swarm.Generators", "System.Reactive", "Grpc.Core.Api"],
+        ["Swarm.Bots"] = ["Swarm.Abstractions", "Swarm.Generators", "System.CommandLine", "System.Reactive", "Grpc.Core.Api"],
         ["Swarm.Transport"] = ["Swarm.Abstractions", "Grpc.Net.Client", "Google.Protobuf"],
         ["Swarm.Transport.AspNetCore"] = ["Swarm.Transport", "Grpc.AspNetCore.Server", "Microsoft.AspNetCore.App"],
         ["Swarm.Results"] = ["Swarm.Abstractions"],
-        ["Swarm.Core"] = ["Swarm.Bots", "Swarm.Results", "Sep"],
+        ["Swarm.Core"] = ["Swarm.Bots", "Swarm.Results"],
         ["Swarm.Reports"] = ["Swarm.Results", "Sep"],
         ["Swarm.Agent"] = ["Swarm.Core", "Swarm.Reports", "Swarm.Transport", "OpenTelemetry", "Spectre.Console", "System.CommandLine"],
         ["Swarm.NUnit"] = ["Swarm.Agent", "NUnit"],

@@ -69,6 +69,16 @@ internal static class Rules
         "Union drops repeated roles",
         "Union drops the repeats that say how many instances get each role. Use Concat.");
 
+    public static readonly DiagnosticDescriptor AnswerIgnored = Warning(
+        "SWARM110",
+        "The answer of a wait is ignored",
+        "The result of {0} is ignored, so its timeout goes unnoticed. {1}.");
+
+    public static readonly DiagnosticDescriptor ScopeMissesException = Warning(
+        "SWARM111",
+        "A scope cannot see an exception that is caught",
+        "An exception that leaves this using is caught around it, so the scope counts as a success. Use CreateScope(...).Run(body).");
+
     private static DiagnosticDescriptor Warning(string id, string title, string message) =>
         new(id, title, message, Category, DiagnosticSeverity.Warning, isEnabledByDefault: true);
 }

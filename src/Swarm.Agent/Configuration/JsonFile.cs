@@ -8,15 +8,22 @@ internal static class JsonFile
 {
     public const int MaxCharacters = 1 << 20;
 
+    private static readonly UTF8Encoding StrictUtf8 = new(encoderShouldEmitUTF8Identifier: true, throwOnInvalidBytes: true);
     private static readonly JsonDocumentOptions Lenient = new() { AllowTrailingCommas = true, CommentHandling = JsonCommentHandling.Skip };
 
     /// <exception cref="FormatException">The message reads on from the file's name.</exception>
     public static JsonElement Read(string path)
     {
         var text = ReadText(path);
+        if (string.IsNullOrWhiteSpace(text))
+        {
+            // It is what a failed template or download leaves, and would pass as a file with no thresholds.
+            throw new FormatException("is empty. Restore it, or write {} in it if it is to set nothing.");
+        }
+
         try
         {
-            using var document = JsonDocument.Parse(string.IsNullOrWhiteSpace(text) ? "{}" : text, Lenient);
+            using var document = JsonDocument.Parse(text, Lenient);
 
             // Writing it out decodes every string, which is where half of a surrogate pair is found.
             using var check = new Utf8JsonWriter(Stream.Null);
@@ -36,8 +43,9 @@ internal static class JsonFile
     }
 
     private static string Advice(string text, JsonException error) =>
-        text.Split('\n').ElementAtOrDefault((int)(error.LineNumber ?? 0)) switch
+        text.ReplaceLineEndings("\n").Split('\n').ElementAtOrDefault((int)(error.LineNumber ?? 0)) switch
         {
+            { } line when line.Contains('\0', StringComparison.Ordinal) => "The text is not UTF-8. Save it as UTF-8.",
             { } line when line.AsSpan().ContainsAny("“”„") => "Write straight double quotes in place of the curly ones.",
             { } line when line.Contains('\u00a0', StringComparison.Ordinal) => "The line has a no-break space. Write a plain one.",
             { } line when line.Contains('\\', StringComparison.Ordinal) => "Check the quotes and commas, and write each backslash twice.",
@@ -48,18 +56,11 @@ internal static class JsonFile
     {
         try
         {
-            using var reader =
-                new StreamReader(path, new UTF8Encoding(false, throwOnInvalidBytes: true), detectEncodingFromByteOrderMarks: true);
-            var text = new StringBuilder();
-            var buffer = new char[4096];
-            for (int read; text.Length <= MaxCharacters && (read = reader.Read(buffer)) > 0;)
-            {
-                text.Append(buffer, 0, read);
-            }
-
-            return text.Length > MaxCharacters ? throw new FormatException("is larger than the limit of 1 MiB.")
-                : text.ToString() is var all && all.Contains('\0', StringComparison.Ordinal) ? throw new DecoderFallbackException()
-                : all.Replace("\r\n", "\n", StringComparison.Ordinal).Replace('\r', '\n');
+            // The bound is on what is read, since a pipe or a device has no length.
+            using var reader = new StreamReader(path, StrictUtf8);
+            var text = new char[MaxCharacters + 1];
+            var length = reader.ReadBlock(text);
+            return length <= MaxCharacters ? new string(text, 0, length) : throw new FormatException("is larger than the limit of 1 MiB.");
         }
         catch (DecoderFallbackException)
         {

@@ -79,7 +79,7 @@ internal static class RequestCheck
             if (found.Count == 0)
             {
                 var whole = (example as IValidatableObject)?.Validate(new ValidationContext(example, services, null)) ?? [];
-                found.AddRange(whole.Select(result => $"{scenario.Name}: {result.ErrorMessage}").Concat(FeedFile.Check(example)));
+                found.AddRange(whole.Select(result => $"{scenario.Name}: {result.ErrorMessage}").Concat(DeclaredFeeds.Read(example)));
             }
         }
         catch (Exception error)

@@ -35,10 +35,10 @@ internal sealed class InstanceBlackboard : IBlackboard
 
     public Task<T> RoundRobinRole<T>(params IEnumerable<(T Role, int Weight)> roles) => Deal<T>(name: null, [.. roles]);
 
-    public Task<T> RoundRobinRole<T>(string name, params IEnumerable<T> roles) =>
+    Task<T> IBlackboard.RoundRobinRole<T>(string name, IEnumerable<T> roles) =>
         Deal<T>(RunBlackboard.CheckName(name), [.. roles.Select(role => (role, 1))]);
 
-    public Task<T> RoundRobinRole<T>(string name, params IEnumerable<(T Role, int Weight)> roles) =>
+    Task<T> IBlackboard.RoundRobinRole<T>(string name, IEnumerable<(T Role, int Weight)> roles) =>
         Deal<T>(RunBlackboard.CheckName(name), [.. roles]);
 
     public IDisposable ExpectSilence() => _waits.Silence.Declare();

@@ -14,7 +14,7 @@ internal sealed class InstanceFeeds(RunBlackboard run, IInstanceContext instance
     {
         var iteration = instance.Iteration;
         var pick = feed.Mode == FeedMode.Random ? instance.Random.NextInt64() : 0;
-        var rows = await run.RowsOf(feed);
+        var rows = await RowsOf(feed);
         var source = $"feed {feed.Mode} {rows.Name}";
         var row = (int)(draws.Replay(source) ?? await Draw(feed.Path, new DrawRow(source, feed.Mode, rows.Count, pick), iteration));
         if (row >= rows.Count)
@@ -40,6 +40,19 @@ internal sealed class InstanceFeeds(RunBlackboard run, IInstanceContext instance
 
             return _leases.RemoveAll(held => held.InIteration || !iterationOnly) > 0;
         }
+    }
+
+    private async ValueTask<FeedRows> RowsOf(IFeed feed)
+    {
+        var rows = run.RowsOf(feed);
+        if (!rows.IsCompleted)
+        {
+            var since = instance.Time.GetTimestamp();
+            await rows;
+            instance.WaitedForFeed(feed.Path, since);
+        }
+
+        return await rows;
     }
 
     private async Task<long> Draw(string path, DrawRow draw, long iteration)

@@ -14,11 +14,15 @@ namespace Swarm.Core.Engine;
 [SuppressMessage("Design", "CA1001", Justification = "The token sources have no timers, and scenario code may hold their tokens.")]
 internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
 {
+    // A longer halt changes the load itself: starts queue up behind it, and then come in a burst.
+    private static readonly TimeSpan LongestFeedRead = TimeSpan.FromMilliseconds(500);
+
     private readonly ScenarioRun _scenario;
     private readonly SeededRandom _random = new(0);
     private readonly CancellationTokenSource _stopping = new();
     private CancellationTokenSource _cancellation = new();
     private InstanceBlackboard? _blackboard;
+    private long _feedWaitEndedAt = long.MinValue;
 
     public InstanceContext(ScenarioRun scenario, int number, BotObserver observer)
     {
@@ -62,6 +66,9 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
 
     /// <summary>The present step's wait in <see cref="UntilStopping"/>, if it has begun one.</summary>
     public Task? Parked { get; private set; }
+
+    /// <summary>How long the present step has waited for files to be read, in timestamp units. That is no part of its time.</summary>
+    public long FeedWait { get; private set; }
 
     public IMetrics Metrics => _scenario.Metrics;
 
@@ -112,11 +119,27 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     public void FailRun(string reason) =>
         _scenario.Agent.Notify(new Notice(NoticeKind.Failed, $"{Scenario} failed the run: {reason}", StopsRun: true));
 
+    public void WaitedForFeed(string path, long since)
+    {
+        // Branches that wait side by side count once.
+        var now = Time.GetTimestamp();
+        FeedWait += now - Math.Max(since, _feedWaitEndedAt);
+        _feedWaitEndedAt = now;
+        if (_scenario.Agent.Clock.HasStarted && Time.GetElapsedTime(since, now) > LongestFeedRead)
+        {
+            _scenario.Agent.Notify(new Notice(
+                NoticeKind.Invalid,
+                $"{Scenario} stood still while Swarm read the feed \"{path}\" during the run. "
+                + "Keep the feed in a field or property of the scenario, and it is read before the clock starts."));
+        }
+    }
+
     /// <summary>Makes ready for a step, with a fresh <see cref="Cancellation"/> if the last step used it up.</summary>
     public void Begin(long? iteration, ulong seed)
     {
         Iteration = iteration ?? -1;
         Parked = null;
+        FeedWait = 0;
         Pauses.Clear();
         _random.Reseed(seed);
         Host.Begin(iteration, seed);

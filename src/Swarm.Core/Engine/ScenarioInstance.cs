@@ -235,6 +235,7 @@ internal sealed class ScenarioInstance
         }
 
         step.Patience?.Dispose();
+        step.Start = Math.Min(step.Start + Context.FeedWait, step.End ?? step.Start);
         Host.Scopes.Settle(thrown);
         var (outcome, failure) = step.Judge(thrown, _observer.CallErrors, Context);
         if (step.Activity is { } activity)

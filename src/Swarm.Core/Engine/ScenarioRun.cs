@@ -3,6 +3,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Logging;
 using Microsoft.Extensions.Logging.Abstractions;
 using Swarm.Abstractions;
+using Swarm.Core.Blackboard;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
 using Swarm.Results;
@@ -62,6 +63,22 @@ internal sealed class ScenarioRun
 
     /// <summary>Whether the scenario has either of the hooks that run once.</summary>
     public bool HasHooks => _steps.ContainsKey(FailureStep.BeforeRun) || _steps.ContainsKey(FailureStep.AfterRun);
+
+    /// <summary>Reads the feeds that the scenario keeps, unless this process has them already. It blocks.</summary>
+    public void ReadFeeds()
+    {
+        try
+        {
+            foreach (var problem in DeclaredFeeds.AreIn(Factory.Type) ? DeclaredFeeds.Read(Factory.Create()) : [])
+            {
+                Agent.Notify(new Notice(NoticeKind.Failed, problem, StopsRun: true));
+            }
+        }
+        catch (Exception error)
+        {
+            Agent.Notify(new Notice(NoticeKind.Failed, $"{Name}'s feeds cannot be read: {error.Message}", StopsRun: true));
+        }
+    }
 
     /// <summary>What a step is timed under; null for one that the scenario does not override.</summary>
     public Operation? OperationOf(FailureStep step) => step == FailureStep.Run ? Iteration : _steps.GetValueOrDefault(step);

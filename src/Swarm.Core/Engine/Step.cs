@@ -16,7 +16,7 @@ internal sealed class Step(FailureStep kind, long start)
 
     public FailureStep Kind { get; } = kind;
 
-    public long Start { get; } = start;
+    public long Start { get; set; } = start;
 
     /// <summary>When its code returned, or when it was interrupted if that came first.</summary>
     public long? End { get; set; }

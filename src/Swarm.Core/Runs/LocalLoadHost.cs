@@ -14,6 +14,7 @@ internal sealed class LocalLoadHost : ILoadHost
     private static readonly TimeSpan BlackboardPatience = TimeSpan.FromSeconds(20);
 
     private readonly AgentRun _agent;
+    private readonly List<ScenarioRun> _scenarios;
     private readonly RunHooks _hooks;
     private readonly LoadDriver _supporting;
     private readonly LoadDriver _main;
@@ -24,12 +25,12 @@ internal sealed class LocalLoadHost : ILoadHost
     public LocalLoadHost(IServiceProvider services, RunPlan plan, IScenarioSource scenarios, LoadHostOptions options)
     {
         _agent = new AgentRun(services, plan, options);
-        var runs = plan.Scenarios.Select((scenario, index) => new ScenarioRun(_agent, index, scenarios.Resolve(scenario))).ToList();
-        var loads = runs.Select(ScenarioLoad.Create).OfType<ScenarioLoad>().ToLookup(load => load.Scenario.Plan.IsSupporting);
-        _hooks = new RunHooks(_agent, runs);
+        _scenarios = [.. plan.Scenarios.Select((scenario, index) => new ScenarioRun(_agent, index, scenarios.Resolve(scenario)))];
+        var loads = _scenarios.Select(ScenarioLoad.Create).OfType<ScenarioLoad>().ToLookup(load => load.Scenario.Plan.IsSupporting);
+        _hooks = new RunHooks(_agent, _scenarios);
         _supporting = new LoadDriver(_agent, [.. loads[true]]);
         _main = new LoadDriver(_agent, [.. loads[false]]);
-        _cutOff = [.. runs.Select(run => run.CutOff)];
+        _cutOff = [.. _scenarios.Select(run => run.CutOff)];
         _agent.Statistics.LoadEndOf = index => _main.Loads.FirstOrDefault(load => load.Scenario.Index == index)?.StartsEndedAt ?? long.MaxValue;
         Agents = [options.AgentName];
     }
@@ -70,6 +71,7 @@ internal sealed class LocalLoadHost : ILoadHost
                 _hooks.BeforeRun();
                 break;
             case RunPhase.Support:
+                _scenarios.ForEach(scenario => scenario.ReadFeeds());
                 _supporting.SetUp();
                 _supporting.Begin();
                 break;

@@ -26,4 +26,7 @@ internal interface IInstanceContext
     CancellationToken Stopping { get; }
 
     CancellationToken Cancellation { get; }
+
+    /// <summary>Says that the instance has stood still from that timestamp until now, while Swarm read a file.</summary>
+    void WaitedForFeed(string path, long since);
 }

@@ -97,6 +97,14 @@ internal sealed class ConfigurationTests : AgentFixture
         Assert.That(Agent.ProblemsWith("Ping").Single(), Does.Contain("Save it as UTF-8"));
     }
 
+    [TestCase("")]
+    [TestCase(" \r\n")]
+    public void An_empty_file_is_refused(string text)
+    {
+        File.WriteAllText(Agent.PathOf("swarm.json"), text);
+        Assert.That(Agent.ProblemsWith("Ping").Single(), Does.Contain("is empty"));
+    }
+
     [Test]
     public void A_path_in_the_file_is_relative_to_the_file()
     {

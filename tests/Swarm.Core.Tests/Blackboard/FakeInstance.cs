@@ -53,6 +53,10 @@ internal sealed class FakeInstance : BotObserver, IInstanceContext, IMetrics
     /// <summary>Completes once the store has all that this instance has sent.</summary>
     public Task Settle() => Board.ReadCounter("settle");
 
+    public void WaitedForFeed(string path, long since)
+    {
+    }
+
     public override void OnFinished(BotContext bot, in Sample sample) => Samples.Enqueue(sample);
 
     public override void OnNote(BotContext bot, NoteKind kind, string text, object data = null) => Notes.Enqueue((kind, data));

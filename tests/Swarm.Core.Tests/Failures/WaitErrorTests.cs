@@ -20,7 +20,8 @@ internal sealed class WaitErrorTests : EngineFixture
         ["Event"] = async (_, bot) => GC.KeepAlive((await Listen(bot)).Event),
         ["WaitUntil"] = (_, bot) => bot.WaitUntil(() => false, Brief),
         ["ThrowIfTicketIsNull"] = (play, _) => play.Swarm.Blackboard.Tickets.TryGetTicket<Seat>(Brief).ThrowIfTicketIsNull(),
-        ["ThrowIfTicketIsNull, a look"] = (play, _) => play.Swarm.Blackboard.Tickets.TryGetTicket<Seat>(TimeSpan.Zero).ThrowIfTicketIsNull(),
+        ["ThrowIfTicketIsNull, a look"] = (play, _) =>
+            play.Swarm.Blackboard.Tickets.TryGetTicket<Seat>(TimeSpan.Zero).ThrowIfTicketIsNull(),
         ["WaitUntilTaken"] = async (play, _) => await (await play.Swarm.Blackboard.Tickets.PlaceTicket(new Seat())).WaitUntilTaken(Brief),
         ["Barrier"] = (play, _) => play.Swarm.Blackboard.Barrier("gate", 2, Brief),
     };
@@ -74,8 +75,9 @@ internal sealed class WaitErrorTests : EngineFixture
     public void A_threshold_allows_a_share_of_timeouts(string threshold, bool passes)
     {
         var script = new Script { OnRun = play => Catch(play.NewBot().WaitUntil(() => play.Swarm.Iteration != 1, Brief, "late")) };
+        var result = Run(script, new LoopingPlan { Iterations = 4 }, threshold);
 
-        Assert.That(Run(script, new LoopingPlan { Iterations = 4 }, threshold).Verdict, Is.EqualTo(passes ? Verdict.Passed : Verdict.Failed));
+        Assert.That(result.Verdict, Is.EqualTo(passes ? Verdict.Passed : Verdict.Failed), string.Join(' ', result.Reasons));
     }
 
     [Test]

@@ -57,6 +57,13 @@ public sealed class BotCodeAnalyzerTests
         ("SWARM108", "_count = Random.Shared.Next();"),
         ("SWARM109", "await new Board().RoundRobinRole(Enumerable.Repeat(1, 1).Union(Enumerable.Repeat(2, 3)));"),
         ("SWARM109", "int[] roles = [.. _seen.Union(_seen)]; await new Board().RoundRobinRole(roles);"),
+        ("SWARM110", "await bot.Group.Updates.ListenOnceUntil(n => n > 0);"),
+        ("SWARM110", "var pushed = bot.Group.Updates.ListenOnceUntil(n => n > 0); await bot.Group.Join(); await pushed;"),
+        ("SWARM110", "var answer = await bot.Group.Updates.ListenOnceUntil(n => n > 0);"),
+        ("SWARM110", "await Task.WhenAll(bot.Group.Updates.ListenOnceUntil(n => n > 0), bot.Group.Join());"),
+        ("SWARM110", "Task Heard() => bot.Group.Updates.ListenOnceUntil(n => n > 0); await Heard();"),
+        ("SWARM111", "try { using (bot.Runtime.Instrumentation.CreateScope()) { await bot.Group.Join(); } } catch (FormatException) { }"),
+        ("SWARM111", "try { using var scope = bot.Runtime.Instrumentation.CreateScope(); await bot.Group.Join(); } catch { _count++; }"),
     ];
 
     private static readonly string[] SoundCode =
@@ -75,6 +82,11 @@ public sealed class BotCodeAnalyzerTests
         "_ = bot.Group.Join(); var pushed = bot.Group.Updates.ListenOnceUntil(n => n > 0); await pushed.ThrowIfTimeout();",
         "_count = new Random(7).Next() + bot.Runtime.Random.Next() + Guid.NewGuid().GetHashCode();",
         "_count = _seen.Union(_seen).Count(); await new Board().RoundRobinRole(_seen.Concat(_seen));",
+        "if ((await bot.Group.Updates.ListenOnceUntil(n => n > 0)).TimedOut) { _ = await bot.Group.Updates.ListenOnceUntil(n => n > 0); }",
+        "var pushed = bot.Group.Updates.ListenOnceUntil(n => n > 0); await Task.WhenAll(pushed); _count = (await pushed).Event.Message;",
+        "using (bot.Runtime.Instrumentation.CreateScope()) { try { await bot.Group.Join(); } catch (FormatException) { } }",
+        "try { using (bot.Runtime.Instrumentation.CreateScope()) { await bot.Group.Join(); } } catch { _count++; throw; }",
+        "try { using var scope = bot.Runtime.Instrumentation.CreateScope(); await scope.Run(bot.Group.Join); } catch { _count++; }",
     ];
 
     [TestCaseSource(nameof(Mistakes))]

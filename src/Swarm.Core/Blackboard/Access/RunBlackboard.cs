@@ -19,7 +19,7 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
     private readonly BlackboardReplay? _replay = services.GetService<BlackboardReplay>();
     private readonly ConcurrentDictionary<string, Operation> _waits = new();
     private readonly ConcurrentDictionary<Operation, TimeSpan> _longestWaits = new();
-    private readonly ConcurrentDictionary<IFeed, Lazy<Task<FeedRows>>> _feeds = new();
+    private readonly ConcurrentDictionary<IFeed, Task<FeedRows>> _feeds = new();
     private int _waitNames;
     private long _lastId;
     private volatile bool _hasAgentDrained;
@@ -56,7 +56,8 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
         return await reply;
     }
 
-    public Task<FeedRows> RowsOf(IFeed feed) => _feeds.GetOrAdd(feed, static feed => new(() => Task.Run(() => FeedFile.Read(feed)))).Value;
+    /// <summary>The rows that this run deals, which stay the same even if their file changes.</summary>
+    public Task<FeedRows> RowsOf(IFeed feed) => _feeds.GetOrAdd(feed, FeedCache.RowsOf);
 
     /// <summary>Raises a mark that all agents share, and gives it. It needs no thread of the pool, which scenarios may have starved.</summary>
     public async Task<long> RaiseMark(string name, long value) => (await store.Send(new RaiseMark(name, value))).Number;

@@ -126,7 +126,7 @@ internal sealed class StreamSubscriptionTests : BotFixture
         Assert.That(heard, Is.EqualTo(new[] { "bcd", "completed" }));
         Assert.That((bot.Feed.Subscription.MessageCount, bot.Feed.Subscription.ByteCount), Is.EqualTo((2L, 4L)));
         Assert.That((bot.Feed.Stream.IsDisposed, waiting.IsCanceled), Is.EqualTo((true, true)));
-        Assert.That(Heard.Only("String(_ => false)").Outcome, Is.EqualTo(Outcome.Cancelled));
+        Assert.That(Heard.Only("String(_ => false)").Outcome, Is.EqualTo(Outcome.CutOff));
     });
 
     [Test]

@@ -1,6 +1,6 @@
 using Swarm.Bots.Tests.Support;
 
-namespace Swarm.Bots.Tests.Modules;
+namespace Swarm.Bots.Tests.Hosting;
 
 internal sealed class BotRuntimeTests : BotFixture
 {

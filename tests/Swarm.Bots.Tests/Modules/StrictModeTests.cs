@@ -1,6 +1,6 @@
 using Microsoft.Extensions.DependencyInjection;
 
-namespace Swarm.Bots.Tests.Scheduling;
+namespace Swarm.Bots.Tests.Modules;
 
 public sealed class StrictModeTests
 {

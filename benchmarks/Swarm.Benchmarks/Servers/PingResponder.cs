@@ -94,9 +94,7 @@ internal static class PingResponder
         {
             // The reply is the request without its method and end mark, and with an empty status, which is as long as that mark.
             output.Write([Binary, (byte)(payload.Length - 2 - call.Method!.Length)]);
-            var reply = new EnvelopeWriter(output, call.CallId);
-            reply.Payload(message.Span);
-            reply.Status(Status.DefaultSuccess);
+            new Envelope(call.CallId) { Payload = message, Status = Status.DefaultSuccess }.WriteTo(output);
             Interlocked.Increment(ref _answered);
         }
     }

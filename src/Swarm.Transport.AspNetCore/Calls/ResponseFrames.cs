@@ -22,20 +22,8 @@ internal sealed class ResponseFrames(ICallConnection connection, long callId)
             if (!HasEnded)
             {
                 var frame = PooledBuffer.Rent();
-                var envelope = new EnvelopeWriter(frame, callId);
-                envelope.Headers(headers);
-                if (payload is not null)
-                {
-                    envelope.Payload(payload.Written.Span);
-                }
-
-                if (status is { } last)
-                {
-                    envelope.Status(last);
-                    envelope.Trailers(trailers);
-                }
-
-                envelope.Credit(credit);
+                var envelope = new Envelope(callId) { Headers = headers, Payload = payload?.Written, Status = status, Credit = credit };
+                (envelope with { Trailers = status is null ? null : trailers }).WriteTo(frame);
                 connection.Enqueue(frame);
                 HasBegun |= credit == 0;
                 HasEnded = status is not null;

@@ -132,7 +132,7 @@ internal sealed class ServerConnection : ICallConnection
     private void Refuse(long callId, StatusCode code, string detail)
     {
         var frame = PooledBuffer.Rent();
-        new EnvelopeWriter(frame, callId).Status(new Status(code, detail));
+        new Envelope(callId) { Status = new Status(code, detail) }.WriteTo(frame);
         Enqueue(frame);
         Flush();
     }

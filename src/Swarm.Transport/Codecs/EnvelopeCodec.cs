@@ -8,31 +8,16 @@ internal sealed class EnvelopeCodec : IFrameCodec
 {
     public static EnvelopeCodec Instance { get; } = new();
 
-    public void Encode(in OutgoingFrame frame, IBufferWriter<byte> output)
+    public void Encode(in OutgoingFrame frame, IBufferWriter<byte> output) => new Envelope(frame.CallId)
     {
-        var envelope = new EnvelopeWriter(output, frame.CallId);
-        if (frame.Step == CallStep.Start)
-        {
-            envelope.Method(frame.Method.FullName);
-            envelope.Headers(frame.Headers);
-            envelope.Header("authorization", "Bearer "u8, frame.Token);
-            envelope.Header(TraceHeaders.Parent, [], frame.TraceParent);
-        }
-
-        if (frame.Message is not null)
-        {
-            envelope.Payload(frame.Payload.Span);
-        }
-
-        if (frame.Step == CallStep.Cancel)
-        {
-            envelope.Status(new Status(StatusCode.Cancelled, ""));
-        }
-
-        envelope.EndOfRequests(frame is { Step: CallStep.EndOfRequests } or { Step: CallStep.Start, Message: not null });
-        envelope.Timeout(frame.Timeout);
-        envelope.Credit(frame.Credit);
-    }
+        Method = frame.Step == CallStep.Start ? frame.Method.FullName : null,
+        Headers = frame.AllHeaders(),
+        Payload = frame.Message is null ? default(ReadOnlyMemory<byte>?) : frame.Payload,
+        Status = frame.Step == CallStep.Cancel ? new Status(StatusCode.Cancelled, "") : null,
+        EndOfRequests = frame is { Step: CallStep.EndOfRequests } or { Step: CallStep.Start, Message: not null },
+        TimeoutMs = frame.Timeout is { } left ? Math.Max(1, (long)Math.Ceiling(left.TotalMilliseconds)) : 0,
+        Credit = frame.Credit,
+    }.WriteTo(output);
 
     public IncomingFrame Decode(ReadOnlyMemory<byte> frame)
     {

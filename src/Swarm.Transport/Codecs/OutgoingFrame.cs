@@ -1,4 +1,5 @@
 using Grpc.Core;
+using Swarm.Transport.Codecs;
 
 namespace Swarm.Transport;
 
@@ -33,4 +34,31 @@ public readonly struct OutgoingFrame
     public TimeSpan? Timeout { get; init; }
 
     internal int Credit { get; init; }
+
+    /// <summary>The caller's headers, then the token, the trace context and <paramref name="configured"/>, where unset.</summary>
+    internal Metadata? AllHeaders(ReadOnlySpan<KeyValuePair<string, string>> configured = default)
+    {
+        if (Token is null && TraceParent is null && configured.IsEmpty)
+        {
+            return Headers;
+        }
+
+        Metadata headers = Headers is null ? [] : [.. Headers];
+        AddUnlessSet(headers, "authorization", Token is null ? null : $"Bearer {Token}");
+        AddUnlessSet(headers, TraceHeaders.Parent, TraceParent);
+        foreach (var (name, value) in configured)
+        {
+            AddUnlessSet(headers, name, value);
+        }
+
+        return headers;
+    }
+
+    private static void AddUnlessSet(Metadata headers, string name, string? value)
+    {
+        if (value is not null && headers.Get(name) is null)
+        {
+            headers.Add(name, value);
+        }
+    }
 }

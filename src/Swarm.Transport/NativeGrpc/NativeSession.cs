@@ -78,12 +78,12 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
         {
             if (frame is { Step: CallStep.Start, Method.Type: MethodType.Unary })
             {
-                new UnaryExchange(this, call).Start(_channel!, HeadersOf(frame), frame);
+                new UnaryExchange(this, call).Start(_channel!, frame.AllHeaders(_configuredHeaders), frame);
             }
             else if (frame.Step == CallStep.Start)
             {
                 var method = RawMethods.GetValue(call.Method, static typed => new(typed.Type, typed.ServiceName, typed.Name, Bytes, Bytes));
-                var options = new CallOptions(HeadersOf(frame), DateTime.UtcNow + frame.Timeout);
+                var options = new CallOptions(frame.AllHeaders(_configuredHeaders), DateTime.UtcNow + frame.Timeout);
                 new StreamingExchange(this, call).Start(_channel!.Streaming, method, options, frame.Payload.ToArray());
             }
             else
@@ -102,32 +102,6 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
         _ownChannel?.Dispose();
         _sockets.CutAll();
         Interlocked.Exchange(ref _firstStream, null)?.Dispose();
-    }
-
-    private Metadata? HeadersOf(in OutgoingFrame frame)
-    {
-        if (frame is { Token: null, TraceParent: null } && _configuredHeaders.Length == 0)
-        {
-            return frame.Headers;
-        }
-
-        Metadata headers = [.. frame.Headers ?? Metadata.Empty];
-        AddUnlessSet(headers, "authorization", frame.Token is null ? null : $"Bearer {frame.Token}");
-        AddUnlessSet(headers, TraceHeaders.Parent, frame.TraceParent);
-        foreach (var (name, value) in _configuredHeaders)
-        {
-            AddUnlessSet(headers, name, value);
-        }
-
-        return headers;
-    }
-
-    private static void AddUnlessSet(Metadata headers, string name, string? value)
-    {
-        if (value is not null && headers.Get(name) is null)
-        {
-            headers.Add(name, value);
-        }
     }
 
     private async Task<Stream> NextStream(CancellationToken cancellation)

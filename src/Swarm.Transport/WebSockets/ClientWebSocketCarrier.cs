@@ -9,8 +9,8 @@ using Swarm.Transport.Errors;
 namespace Swarm.Transport.WebSockets;
 
 /// <summary>
-/// The client's side of RFC 6455, one frame to a message. It takes the place of the runtime's <see cref="WebSocket"/>, whose layers
-/// and further reads are much of the cost of a small call: here a message is one send, and is parsed where it was received.
+/// The client's side of RFC 6455, one frame to a message: a message is one send, and is parsed where it was received. With the runtime's
+/// <see cref="WebSocket"/> in its place, on a stream that reads ahead, a 64-byte call took 1.28 times the CPU (100 bots, loopback).
 /// </summary>
 internal sealed class ClientWebSocketCarrier : StreamCarrier
 {

@@ -83,7 +83,7 @@ public sealed class BadServerTests
         Assert.That(pushesSeen, Is.EqualTo(Enumerable.Range(1, 200)));
     }
 
-    [TestCase("\x82\x02\x08\xFF", "the server sent a malformed frame: a number in it has no end")]
+    [TestCase("\x82\x02\x08\xFF", "the server sent a malformed frame: it is not a protobuf envelope")]
     [TestCase("\xC2\x00", "the server sent a malformed WebSocket frame: it uses an extension that was not agreed")]
     [TestCase("\x82\x80", "the server sent a malformed WebSocket frame: it is masked")]
     [TestCase("\x83\x00", "the server sent a malformed WebSocket frame: its opcode is 3")]

@@ -5,7 +5,7 @@ using Swarm.Transport.Codecs;
 
 namespace Swarm.Transport.Tests.Codecs;
 
-/// <summary>Holds the hand-written envelope code to what protoc makes of protos/swarm/envelope.proto.</summary>
+/// <summary>The envelope in gRPC's types loses nothing of protos/swarm/envelope.proto, and keeps its bounds.</summary>
 public sealed class EnvelopeTests
 {
     private static readonly string[] Letters = ["a", "é", "😈", "\n", " "];
@@ -36,8 +36,25 @@ public sealed class EnvelopeTests
         count: 300);
 
     [Test]
-    public void Fields_of_a_later_version_are_skipped() =>
-        Assert.That(Envelope.Parse((byte[])[0x78, 1, 0x7A, 1, 0, 0x7D, 0, 0, 0, 0, 0x08, 7]).CallId, Is.EqualTo(7));
+    public void Fields_of_a_later_version_are_skipped_and_reach_no_other_frame()
+    {
+        var envelope = Envelope.Parse((byte[])[0x78, 1, 0x7A, 1, 0, 0x7D, 0, 0, 0, 0, 0x08, 7]);
+
+        Assert.That(Write(envelope), Is.EqualTo(new byte[] { 0x08, 7 }));
+    }
+
+    [TestCase(1_025)]
+    [TestCase(1_000_000)]
+    public void Too_many_headers_are_refused_with_little_garbage(int count)
+    {
+        byte[] frame = [0x08, 7, .. Enumerable.Range(0, 2 * count).Select(index => index % 2 == 0 ? (byte)0x1A : (byte)0)];
+        var before = GC.GetAllocatedBytesForCurrentThread();
+
+        var error = Assert.Throws<InvalidDataException>(() => Envelope.Parse(frame));
+
+        Assert.That(GC.GetAllocatedBytesForCurrentThread() - before, Is.LessThan(1 << 20));
+        Assert.That(error.Message, Is.EqualTo("it has more than 1024 headers"));
+    }
 
     [Test]
     public void The_example_in_the_docs_is_what_a_client_sends()
@@ -54,23 +71,7 @@ public sealed class EnvelopeTests
     private static byte[] Write(Envelope envelope)
     {
         var output = new ArrayBufferWriter<byte>();
-        var writer = new EnvelopeWriter(output, envelope.CallId);
-        writer.Method(envelope.Method ?? "");
-        writer.Headers(envelope.Headers);
-        if (envelope.Payload is { } payload)
-        {
-            writer.Payload(payload.Span);
-        }
-
-        if (envelope.Status is { } status)
-        {
-            writer.Status(status);
-        }
-
-        writer.Trailers(envelope.Trailers);
-        writer.EndOfRequests(envelope.EndOfRequests);
-        writer.Timeout(envelope.TimeoutMs == 0 ? null : TimeSpan.FromMilliseconds(envelope.TimeoutMs));
-        writer.Credit(envelope.Credit);
+        envelope.WriteTo(output);
         return output.WrittenSpan.ToArray();
     }
 }

@@ -46,7 +46,8 @@ internal static class TransportSettings
 
     public static readonly Setting<TimeSpan?> KeepAliveTimeout = Setting.Duration("keep-alive-timeout", "For that ping's answer (30s).");
 
-    public static readonly Setting<int?> MaxConnects = Setting.Count("max-connects", "Connects in flight on each agent (100).");
+    public static readonly Setting<int?> MaxConnects =
+        Setting.Count("max-connects", "Connects in flight on each agent (100 before the clock starts).");
 
     public static readonly Setting<int?> MaxFrame =
         new("max-frame-size", "SIZE", "The largest frame, message or body to accept (16MiB).", text => ParseFrameSize(text));

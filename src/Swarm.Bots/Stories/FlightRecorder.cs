@@ -93,9 +93,9 @@ internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, L
     public override void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes)
     {
         SecretSearch.Run(message, Secrets);
-        if (operation.Kind is OperationKind.Call or OperationKind.Wait)
+        if (operation.Kind is OperationKind.Call or OperationKind.Send or OperationKind.Wait)
         {
-            var kind = operation.Kind == OperationKind.Call ? StepKind.Request : StepKind.WaitBegan;
+            var kind = operation.Kind == OperationKind.Wait ? StepKind.WaitBegan : StepKind.Request;
             Add(bot, kind, operation.Name, timestamp, message, bytes);
             Exit();
         }
@@ -107,6 +107,7 @@ internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, L
         {
             OperationKind.Connect => StepKind.Connect,
             OperationKind.Call => StepKind.Reply,
+            OperationKind.Send when sample.Outcome != Outcome.Ok => StepKind.Reply,
             OperationKind.Push => StepKind.Push,
             OperationKind.Wait => StepKind.WaitEnded,
             _ => null,

@@ -190,7 +190,8 @@ internal sealed class RunAggregator
         // Call errors count before their iteration ends, which may be much later.
         if (_plan.MaxErrors is { } limit && limit <= Math.Max(
             _totals.Failures.All.Sum(failure => failure.Count),
-            _totals.Operations.All.Where(operation => operation.Kind == OperationKind.Call).Sum(operation => operation.Totals.Errors)))
+            _totals.Operations.All.Where(operation => operation.Kind is OperationKind.Call or OperationKind.Send)
+                .Sum(operation => operation.Totals.Errors)))
         {
             Report(new Notice(NoticeKind.Failed, Invariant($"The run reached --max-errors {limit}."), StopsRun: true));
         }

@@ -1,6 +1,7 @@
 using System.Net;
 using System.Net.Sockets;
 using Microsoft.Extensions.DependencyInjection;
+using Swarm.Abstractions;
 
 namespace Game.Tests.Protocols;
 
@@ -25,6 +26,14 @@ public sealed class OutsideTransportTests
         var report = await Run<GiveUp>("-i", "1");
 
         Assert.That((report.ExitCode, report["lines/Ask"].Errors), Is.EqualTo((1, 1L)));
+    }
+
+    [Test]
+    public async Task A_failed_send_fails_the_run_though_nobody_awaits_it()
+    {
+        var report = await Run<LoseASend>("-i", "1");
+
+        Assert.That((report.ExitCode, report["lines/Lost"].Errors), Is.EqualTo((1, 1L)));
     }
 
     [Test]
@@ -69,8 +78,10 @@ public sealed class OutsideTransportTests
         }
     }
 
-    internal sealed class LineBot(BotRuntime runtime, LineClient lines, IPEndPoint server) : BotClientBase(runtime)
+    internal sealed class LineBot(BotRuntime runtime, LineClient lines, BotWire wire, IPEndPoint server) : BotClientBase(runtime)
     {
+        public BotWire Wire => wire;
+
         public LineClient Lines => lines;
 
         public Task Connect() => lines.Connect(server);
@@ -104,6 +115,18 @@ public sealed class OutsideTransportTests
             using var patience = new CancellationTokenSource(TimeSpan.FromMilliseconds(50));
             await ((Task)bot.Lines.Ask("nothing", patience.Token)).ConfigureAwait(
                 ConfigureAwaitOptions.SuppressThrowing | ConfigureAwaitOptions.ContinueOnCapturedContext);
+        }
+    }
+
+    internal sealed class LoseASend : ScenarioBase
+    {
+        public override async Task Run(ISwarmAgent swarm)
+        {
+            var bot = Spawn<LineBot>();
+            var send = new TimedOperation(bot.Wire, new(OperationKind.Send, "lines/Lost"));
+            send.Begin();
+            send.Finish(new Ending(EndingKind.Unreachable, "there is no connection"));
+            await bot.Connect();
         }
     }
 

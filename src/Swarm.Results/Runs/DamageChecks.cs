@@ -20,7 +20,7 @@ internal static class DamageChecks
         {
             type.OnDeserialized = CheckItems;
         }
-        else if (type.Kind == JsonTypeInfoKind.Object && type.Type.Assembly == typeof(DamageChecks).Assembly)
+        else if (type.Kind == JsonTypeInfoKind.Object)
         {
             type.OnDeserialized += read => CheckFigures(read, type);
         }

@@ -78,10 +78,11 @@ public sealed class ReportVerbTests
     public async Task No_damage_to_a_stored_file_gives_a_stack_trace([Values("result.json", "run.json")] string name)
     {
         using var folder = new Scratch();
+        using var server = new WebServer(_ => Task.CompletedTask);
         var app = InStep.App<SecondFails>();
         await new Command(
             app, "run", nameof(SecondFails), "--stage", "0s:2", "-i", "30", "-d", "5s", "--threshold", "SecondFails p99 < 9s", "--target",
-            "http://127.0.0.1:9", "--out", folder.Root).ExitsWith(1);
+            server.Url, "--out", folder.Root).ExitsWith(1);
         File.Copy(folder["result.json"], folder["sound.json"]);
         List<string> crashes = [];
 
@@ -94,7 +95,7 @@ public sealed class ReportVerbTests
                 .Where(output => output.Contains("Swarm itself failed", StringComparison.Ordinal)).Select(output => $"{place}: {output}"));
         }
 
-        Assert.That(crashes, Is.Empty);
+        Assert.That(crashes, Is.Empty, () => string.Join('\n', crashes));
     }
 
     [Test]

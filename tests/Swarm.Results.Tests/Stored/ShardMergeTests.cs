@@ -77,6 +77,7 @@ public sealed class ShardMergeTests
         run = run with { Plan = run.Plan with { Thresholds = ["Play p99 < 1s per 1s"] } };
         var (damaged, sound) = (Write(run, 0), Write(run, 1));
         var file = Path.Combine(damaged, JournalWriter.FileName);
+        List<string> crashes = [];
         string[] lines;
         using (var reader = new StreamReader(new GZipStream(File.OpenRead(file), CompressionMode.Decompress)))
         {
@@ -91,11 +92,17 @@ public sealed class ShardMergeTests
                 writer.Write(string.Join('\n', lines));
             }
 
-            Assert.That(
-                () => JsonSerializer.Serialize(Merge(damaged, sound), ResultJson.Compact),
-                Throws.Nothing.Or.TypeOf<StoredResultException>(),
-                place);
+            try
+            {
+                _ = JsonSerializer.Serialize(Merge(damaged, sound), ResultJson.Compact);
+            }
+            catch (Exception error)
+            {
+                crashes.AddRange(error is StoredResultException ? [] : [$"{place}: {error}"]);
+            }
         }
+
+        Assert.That(crashes, Is.Empty, () => string.Join('\n', crashes));
     }
 
     [Test]

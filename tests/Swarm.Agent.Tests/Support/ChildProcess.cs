@@ -28,8 +28,13 @@ internal sealed class ChildProcess : IDisposable
     public IReadOnlyCollection<string> Lines => _lines;
 
     /// <summary>One of the sample's programs, which are built beside the tests.</summary>
-    public static ChildProcess Sample(string name, string[] args, params (string Name, string Value)[] variables) =>
-        new("dotnet", [Path.Combine(AppContext.BaseDirectory, $"{name}.dll"), .. args], variables);
+    public static ChildProcess Sample(string name, string[] args, params (string Name, string Value)[] variables)
+    {
+        // This folder lacks the libraries that the tests take from ASP.NET Core, so the program must find them as the tests do.
+        var tests = Path.ChangeExtension(typeof(ChildProcess).Assembly.Location, null);
+        string[] host = ["exec", "--runtimeconfig", $"{tests}.runtimeconfig.json", "--depsfile", $"{tests}.deps.json"];
+        return new("dotnet", [.. host, Path.Combine(AppContext.BaseDirectory, $"{name}.dll"), .. args], variables);
+    }
 
     public async Task ExitsWith(int code)
     {

@@ -42,7 +42,8 @@ internal sealed class InstanceFeeds(RunBlackboard run, IInstanceContext instance
         }
     }
 
-    private async ValueTask<FeedRows> RowsOf(IFeed feed)
+    private async ValueTask<FeedRows> RowsOf<T>(Feed<T> feed)
+        where T : class
     {
         var rows = run.RowsOf(feed);
         if (!rows.IsCompleted)

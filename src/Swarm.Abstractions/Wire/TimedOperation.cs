@@ -164,7 +164,7 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
         }
     }
 
-    /// <summary>Runs on the scheduler after <see cref="Finish"/>. An override calls <see cref="Report"/>, then resumes the caller.</summary>
+    /// <summary>Runs on the scheduler after <see cref="Finish"/>. An override reports, then resumes the caller.</summary>
     public virtual void Deliver() => Report();
 
     /// <summary>Makes <see cref="Error"/>. Override it to throw what the callers of your protocol expect.</summary>

@@ -105,7 +105,8 @@ public sealed class EndingTests
     }
 
     [Test]
-    public async Task Closing_an_open_stream_by_its_token_is_no_error([ValueSource(nameof(GrpcSchemes))] string scheme, [Values] bool bySwarm)
+    public async Task Closing_an_open_stream_by_its_token_is_no_error(
+        [ValueSource(nameof(GrpcSchemes))] string scheme, [Values] bool bySwarm)
     {
         await using var bot = new TestBot(scheme);
         using var source = new CancellationTokenSource();

@@ -27,12 +27,13 @@ internal static class BuiltInFeatures
         new SchemaVerb(),
 
         // These two may refuse the run, so they come before those that put files into its folder.
-        new DashboardPlugin(),
+        new DashboardFeature(),
         new PrometheusFeature(),
         new FaultsFeature(),
         new StoriesFeature(),
-        new ReportPlugin(),
-        new JournalPlugin(),
+        new CheckpointFeature(),
+        new ReportFeature(),
+        new JournalFeature(),
         new TimelineFeature(),
         new OtlpFeature(OtlpSettings.OfProcess),
     ];

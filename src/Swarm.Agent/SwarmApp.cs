@@ -7,7 +7,9 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
+using Swarm.Agent.Running;
 using Swarm.Core.Runs;
+using Swarm.Results;
 
 namespace Swarm;
 
@@ -64,6 +66,14 @@ public sealed class SwarmApp
         return ConfigureServices(services => services.Configure(configure));
     }
 
+    /// <summary>Adds an output, which follows every run from the process that controls it, and so sees all agents together.</summary>
+    /// <param name="create">Makes a new output for each run, just before its load. If it throws, the run is refused.</param>
+    public SwarmApp AddOutput(Func<RunOutput> create)
+    {
+        ArgumentNullException.ThrowIfNull(create);
+        return AddFeatures(new UserOutputFeature(create));
+    }
+
     /// <summary>Says how to start a backend for a run that names no target. It is stopped when the run ends.</summary>
     /// <param name="start">
     /// Gets each <c>--set Server:Key=Value</c> as <c>Key</c> and <c>Value</c>, and a token that fires on Ctrl-C or after a minute. If
@@ -75,7 +85,7 @@ public sealed class SwarmApp
         return Become(Definition with { StartLocalBackend = start });
     }
 
-    /// <summary>Runs one command, such as <c>run Ping -d 30s</c>. While it runs, Ctrl-C and SIGTERM stop it gracefully.</summary>
+    /// <summary>Runs one command, such as <c>run Ping -d 30s</c>. While it runs, Ctrl-C, SIGTERM and SIGHUP stop it gracefully.</summary>
     /// <returns>The exit code: 0 passed, 1 failed, 2 refused, 3 invalid, 130 interrupted.</returns>
     public Task<int> Run(params string[] args)
     {
@@ -83,9 +93,17 @@ public sealed class SwarmApp
         BufferPool.Enlarge();
         return DedicatedThread.Run(() =>
         {
-            var terminal = Terminal.OfProcess();
-            using var signals = new Signals(terminal, TimeProvider.System);
-            return new CommandRunner(Definition, terminal, VariableReader.OfProcess()).Run(args, signals.Interrupted);
+            using var console = new ConsoleQueue();
+            var terminal = Terminal.OfProcess(console);
+            using var signals = new Signals(terminal.Restore, TimeProvider.System);
+            var exitCode = new CommandRunner(Definition, terminal, VariableReader.OfProcess()).Run(args, signals.Interrupted);
+            if (terminal.TakeLossWarning() is { } loss)
+            {
+                terminal.Warn(loss);
+            }
+
+            console.Drain(signals.Interrupted);
+            return exitCode;
         });
     }
 

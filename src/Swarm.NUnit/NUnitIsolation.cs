@@ -5,6 +5,7 @@ using NUnit.Framework.Internal;
 using Swarm.Agent.Display;
 using Swarm.Agent.Redaction;
 using Swarm.Core.Scenarios;
+using Swarm.Results;
 
 namespace Swarm.NUnit;
 
@@ -59,7 +60,8 @@ internal sealed class NUnitIsolation(Terminal terminal, Secrets secrets) : IStep
     }
 
     // Under the test runner, Console.Out too leads into the current context.
-    private void PassOn(string output) => terminal.WriteLine(secrets.Redact(output.TrimEnd()));
+    private void PassOn(string output) =>
+        terminal.Log([.. SafeText.Lines(secrets.Redact(output.TrimEnd())).Select(line => new Line(line))]);
 
     private sealed class Step(NUnitIsolation owner, TestExecutionContext context, ExecutionContext flow) : IIsolatedStep
     {

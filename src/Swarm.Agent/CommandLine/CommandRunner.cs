@@ -1,6 +1,7 @@
 using System.Reflection;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
+using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Redaction;
 using Swarm.Results;
@@ -18,7 +19,14 @@ internal sealed class CommandRunner(AppDefinition app, Terminal terminal, IReadO
     {
         try
         {
-            return Dispatch(args, interrupted);
+            var hadStray = false;
+            using var strays = StrayExceptions.WatchBetweenRuns(notice =>
+            {
+                hadStray = true;
+                terminal.Error(_secrets.Redact(notice.Text));
+            });
+            var exitCode = Dispatch(args, interrupted);
+            return exitCode == 0 && hadStray ? (int)Verdict.Invalid : exitCode;
         }
         catch (UsageException refused)
         {

@@ -1,5 +1,7 @@
+using System.Text;
 using Spectre.Console;
 using Spectre.Console.Rendering;
+using Swarm.Agent.Hosting;
 using Swarm.Results;
 
 namespace Swarm.Agent.Display;
@@ -36,19 +38,39 @@ internal sealed class Terminal
 
     public int Height => _screen?.Profile.Height ?? int.MaxValue;
 
-    public static Terminal OfProcess()
+    /// <summary>Set for the process's own console, whose reader may fall behind.</summary>
+    private ConsoleQueue? Queue { get; init; }
+
+    public static Terminal OfProcess(ConsoleQueue queue)
     {
         if (Console.IsOutputRedirected || Environment.GetEnvironmentVariable("TERM") == "dumb")
         {
-            return new Terminal(Console.Out, Console.Error);
+            return new Terminal(queue.Output, queue.Error) { Queue = queue };
         }
 
         var colors = Environment.GetEnvironmentVariable("NO_COLOR") is { Length: > 0 }
             ? ColorSystemSupport.NoColors
             : ColorSystemSupport.Detect;
+
+        // Spectre finds out what the terminal can do only from the console's own writer.
         var screen = AnsiConsole.Create(new AnsiConsoleSettings { ColorSystem = colors });
-        return new Terminal(Console.Out, Console.Error, screen.Profile.Capabilities.Ansi ? screen : null);
+        screen.Profile.Out = new Screen(queue.Output, screen.Profile.Out);
+        return new Terminal(queue.Output, queue.Error, screen.Profile.Capabilities.Ansi ? screen : null) { Queue = queue };
     }
+
+    /// <summary>Writes what a scenario has logged, unless the console's reader is too far behind.</summary>
+    public void Log(IReadOnlyList<Line> lines)
+    {
+        if (Queue?.Admits(lines.Count) != false)
+        {
+            Write(lines);
+        }
+    }
+
+    /// <summary>Says how many log lines were lost since this was last asked; null if none was.</summary>
+    public string? TakeLossWarning() => Queue?.TakeLostLines() is > 0 and var lost
+        ? $"{Figures.Count(lost, "log line")} had to be left out, because the console was not read fast enough. Log less, or to a file."
+        : null;
 
     /// <summary>Writes the text as it is laid out, line breaks included.</summary>
     public void WriteLine(string text = "", Tone tone = Tone.Plain) => Write(SafeText.Lines(text).Select(line => new Line(line, tone)));
@@ -60,7 +82,7 @@ internal sealed class Terminal
     public void Write(IEnumerable<Line> lines)
     {
         var all = lines.ToList();
-        Guarded(() =>
+        Locked(() =>
         {
             if (_screen is null)
             {
@@ -85,7 +107,13 @@ internal sealed class Terminal
         try
         {
             screen.Live(new Verbatim([])).AutoClear(true).Overflow(VerticalOverflow.Crop).Cropping(VerticalOverflowCropping.Bottom)
-                .Start(live => body(lines => Guarded(() => live.UpdateTarget(new Verbatim(lines, cutAt: Width - 1)))));
+                .Start(live => body(lines =>
+                {
+                    if (Queue?.IsBehind != true)
+                    {
+                        Locked(() => live.UpdateTarget(new Verbatim(lines, cutAt: Width - 1)));
+                    }
+                }));
         }
         finally
         {
@@ -105,22 +133,29 @@ internal sealed class Terminal
         }
 
         var lines = PlainText.Wrap(text, int.MaxValue, label);
-        Guarded(() => _errors.Write(string.Concat(lines.Select(line => line + _errors.NewLine))));
+        Locked(() => _errors.Write(string.Concat(lines.Select(line => line + _errors.NewLine))));
     }
 
-    private void Guarded(Action write)
+    private void Locked(Action write)
     {
         lock (_gate)
         {
-            try
-            {
-                write();
-            }
-            catch (IOException)
-            {
-                // Output that goes to a full disk or a closed terminal must not cost the run its files and exit code.
-            }
+            write();
         }
+    }
+
+    /// <summary>The terminal's size, with another way to write to it.</summary>
+    private sealed class Screen(TextWriter writer, IAnsiConsoleOutput console) : IAnsiConsoleOutput
+    {
+        public TextWriter Writer => writer;
+
+        public bool IsTerminal => true;
+
+        public int Width => console.Width;
+
+        public int Height => console.Height;
+
+        public void SetEncoding(Encoding encoding) => console.SetEncoding(encoding);
     }
 
     /// <summary>

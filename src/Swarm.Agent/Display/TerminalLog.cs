@@ -11,9 +11,7 @@ namespace Swarm.Agent.Display;
 /// <param name="terminal">Where they go.</param>
 /// <param name="secrets">What must not show.</param>
 /// <param name="time">Stamps each line.</param>
-/// <param name="linesPerSecond">
-/// More than this are counted and left out: a terminal is slow, and the instance that logs waits for it.
-/// </param>
+/// <param name="linesPerSecond">More than this are counted and left out: nobody could read them.</param>
 internal sealed class TerminalLog(Terminal terminal, Secrets secrets, TimeProvider time, int linesPerSecond) : ILoggerProvider
 {
     public const int DefaultLinesPerSecond = 50;
@@ -92,7 +90,7 @@ internal sealed class TerminalLog(Terminal terminal, Secrets secrets, TimeProvid
 
         // Later lines are indented, so that no text can pass for a line of Swarm's own.
         var lines = SafeText.Lines(BoundedText.Cut(secrets.Redact($"{stamp} {label} {category}: {message}"), LongestEntry));
-        terminal.Write(lines.Select((line, index) => new Line(index == 0 ? line : "    " + line, tone)));
+        terminal.Log([.. lines.Select((line, index) => new Line(index == 0 ? line : "    " + line, tone))]);
     }
 
     private sealed class Logger(TerminalLog owner, string category) : ILogger

@@ -7,7 +7,7 @@ using Swarm.Bots.Hosting;
 namespace Swarm.Agent.Faults;
 
 /// <summary>Network faults from the command line. They are settings, so a stored run carries them to its rerun.</summary>
-internal sealed class FaultsFeature : ISettingsFeature, IServicesFeature, IOutputFeature
+internal sealed class FaultsFeature : ISettingsFeature, IServicesFeature, ISummaryFeature
 {
     public IReadOnlyList<Setting> Settings { get; } = [.. FaultSettings.Shared, FaultSettings.Share, FaultSettings.Delays];
 
@@ -33,18 +33,18 @@ internal sealed class FaultsFeature : ISettingsFeature, IServicesFeature, IOutpu
         }
     }
 
-    public RunListener? CreateOutput(ActiveRun run) => Settings.Any(run.Request.Settings.Has) ? new Reminder(run, Settings) : null;
+    /// <summary>Says that the figures come from a faulty network, which a variable or a file may have asked for unnoticed.</summary>
+    public IEnumerable<string> Footnotes(ActiveRun run)
+    {
+        var given = Settings.SelectMany(fault => run.Request.Settings.Of(fault).Select(value => $"{fault.Flag} {value.Text}")).ToList();
+        if (given.Count == 0)
+        {
+            return [];
+        }
+
+        var unused = run.Services?.GetServices<ISpawnHook>().OfType<FixedDelays>().SelectMany(delays => delays.Unused) ?? [];
+        return [$"Network faults: {string.Join(' ', given)}", .. unused.Select(delay => $"No message matched --delay {delay}.")];
+    }
 
     private static bool HasSharedFaults(RunRequest request) => FaultSettings.Shared.Any(request.Settings.Has);
-
-    /// <summary>Says that the figures come from a faulty network, which a variable or a file may have asked for unnoticed.</summary>
-    private sealed class Reminder(ActiveRun run, IReadOnlyList<Setting> faults) : RunListener
-    {
-        public override IEnumerable<string> Footnotes()
-        {
-            var given = faults.SelectMany(fault => run.Request.Settings.Of(fault).Select(value => $"{fault.Flag} {value.Text}"));
-            var unused = run.Services?.GetServices<ISpawnHook>().OfType<FixedDelays>().SelectMany(delays => delays.Unused) ?? [];
-            return [$"Network faults: {string.Join(' ', given)}", .. unused.Select(delay => $"No message matched --delay {delay}.")];
-        }
-    }
 }

@@ -1,12 +1,11 @@
 using System.Runtime.InteropServices;
-using Swarm.Agent.Display;
-using Swarm.Core.Runs;
 using Swarm.Results;
 
 namespace Swarm.Agent.Hosting;
 
 /// <summary>
-/// The first Ctrl-C or SIGTERM asks for a graceful stop, and the second ends the process. The runtime gives each a new thread.
+/// The first Ctrl-C, SIGTERM or SIGHUP asks for a graceful stop, and a second Ctrl-C or SIGTERM ends the process. The runtime gives those
+/// two a new thread each.
 /// </summary>
 internal sealed class Signals : IDisposable
 {
@@ -15,15 +14,15 @@ internal sealed class Signals : IDisposable
 
     private readonly CancellationTokenSource _interrupted = new();
     private readonly PosixSignalRegistration[] _registrations;
-    private readonly Terminal _terminal;
+    private readonly Action _beforeExit;
     private readonly TimeProvider _time;
     private long _firstAt;
 
-    public Signals(Terminal terminal, TimeProvider time)
+    public Signals(Action beforeExit, TimeProvider time)
     {
-        (_terminal, _time) = (terminal, time);
-        _registrations =
-            [PosixSignalRegistration.Create(PosixSignal.SIGINT, Handle), PosixSignalRegistration.Create(PosixSignal.SIGTERM, Handle)];
+        (_beforeExit, _time) = (beforeExit, time);
+        PosixSignal[] signals = [PosixSignal.SIGINT, PosixSignal.SIGTERM, PosixSignal.SIGHUP];
+        _registrations = Array.ConvertAll(signals, signal => PosixSignalRegistration.Create(signal, Handle));
     }
 
     public CancellationToken Interrupted => _interrupted.Token;
@@ -39,10 +38,10 @@ internal sealed class Signals : IDisposable
         {
             _interrupted.Cancel();
         }
-        else if (_time.GetElapsedTime(firstAt) > Echo)
+        else if (signal.Signal != PosixSignal.SIGHUP && _time.GetElapsedTime(firstAt) > Echo)
         {
-            // Output may be blocked, as by a pager, and the exit must not wait for it.
-            DedicatedThread.Run(_terminal.Restore).Wait(Echo);
+            // A dropped connection sends SIGHUP more than once, from the shell and from the system, and nobody is there to ask for haste.
+            _beforeExit();
             Environment.Exit((int)Verdict.Interrupted);
         }
     }

@@ -25,7 +25,7 @@ internal sealed record Invocation
     /// <summary>What is wrong so far. Add to it before planning a run, and all is reported together.</summary>
     public Problems Problems { get; init; } = new();
 
-    /// <summary>Fires on the first Ctrl-C or SIGTERM, on the signal's own thread. A second one ends the process.</summary>
+    /// <summary>Fires on the first Ctrl-C, SIGTERM or SIGHUP, on the signal's own thread. A second one ends the process.</summary>
     public CancellationToken Interrupted { get; init; }
 
     /// <summary>Hears of a run's secrets, to keep them out of the trace if Swarm itself fails.</summary>

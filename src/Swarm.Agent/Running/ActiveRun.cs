@@ -1,5 +1,6 @@
 using Swarm.Agent.Planning;
 using Swarm.Agent.Redaction;
+using Swarm.Core.Runs;
 using Swarm.Results;
 
 namespace Swarm.Agent.Running;
@@ -28,4 +29,10 @@ internal sealed class ActiveRun
 
     /// <summary>Puts a notice into the result, from any thread. One that comes after the verdict is only printed.</summary>
     public required Action<Notice> Report { get; init; }
+
+    /// <summary>Raises the snapshots and notices that the figures are made of. Set once the host exists.</summary>
+    public RunController? Controller { get; set; }
+
+    /// <summary>What is to be done once the verdict has been printed, or the run refused. Each may block for a bounded time.</summary>
+    public List<Action> Afterwards { get; } = [];
 }

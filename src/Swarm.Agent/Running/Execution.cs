@@ -1,4 +1,3 @@
-using System.Collections.Concurrent;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
@@ -16,13 +15,12 @@ internal sealed class Execution
 {
     private static readonly TimeSpan Tick = TimeSpan.FromSeconds(1);
 
-    private readonly ConcurrentQueue<Notice> _deferred = [];
     private readonly PreparedRun _prepared;
     private readonly ExecutionOptions _options;
     private readonly ActiveRun _run;
     private readonly Terminal _terminal;
     private readonly IReadOnlyList<Line> _heading;
-    private volatile Action<Notice> _report;
+    private readonly NoticeRelay _notices;
 
     /// <summary>Claims the folder.</summary>
     /// <param name="invocation">The command that makes the run.</param>
@@ -32,7 +30,8 @@ internal sealed class Execution
     /// <param name="options">How the run is shown and kept.</param>
     public Execution(Invocation invocation, RunRequest hidden, PreparedRun prepared, bool isLocalBackend, ExecutionOptions options)
     {
-        (_prepared, _options, _terminal, _report) = (prepared, options, invocation.Terminal, _deferred.Enqueue);
+        (_prepared, _options, _terminal) = (prepared, options, invocation.Terminal);
+        _notices = new NoticeRelay(_terminal, prepared.Secrets);
         _heading = PlanHeading.Of(hidden, prepared.Transport, isLocalBackend, _terminal.MessageWidth);
         _run = new ActiveRun
         {
@@ -41,21 +40,58 @@ internal sealed class Execution
             PublicPlan = hidden.Plan,
             Secrets = prepared.Secrets,
             Folder = options.KeepsFiles ? Claim(hidden, options.Folder ?? prepared.Request.Settings.Get(GeneralSettings.Out)) : null,
-            Report = notice => _report(notice),
+            Report = _notices.Report,
         };
         invocation.SecretsFound?.Invoke(_run.Secrets);
     }
 
     public ExplainedResult Run()
     {
-        var listeners = new Listeners(Warn);
-        object? owner = null;
-        ExplainedResult outcome;
         try
         {
-            (var host, owner) = CreateHost();
-            _prepared.App.All<IOutputFeature>().ToList().ForEach(feature => listeners.Add(feature.CreateOutput(_run)));
-            outcome = Finish(Drive(host, listeners), listeners);
+            var outcome = HostAndRun();
+            if (!_options.Quiet)
+            {
+                ResultSummary.Print(_terminal, outcome);
+            }
+
+            return outcome;
+        }
+        finally
+        {
+            _run.Afterwards.ForEach(action => action());
+        }
+    }
+
+    private static string Claim(RunRequest hidden, string? path)
+    {
+        var folder =
+            ResultFolder.Create(path, string.Join('-', hidden.Plan.Scenarios.Where(plan => !plan.IsSupporting).Select(plan => plan.Name)));
+        RequestFile.Write(folder, hidden);
+        return folder;
+    }
+
+    private ExplainedResult HostAndRun()
+    {
+        object? owner = null;
+        try
+        {
+            using var outputs = new RunOutputs(Warn, TimeProvider.System);
+            RunResult result;
+            using (StrayExceptions.Watch(_notices.Report))
+            {
+                (var host, owner) = CreateHost();
+                var controller = _run.Controller = new RunController(_run.PublicPlan, host);
+                var created = _prepared.App.All<IOutputFeature>().Select(feature => feature.CreateOutput(_run));
+                foreach (var output in created.OfType<RunOutput>())
+                {
+                    outputs.Add(output);
+                }
+
+                result = Drive(controller, outputs);
+            }
+
+            return Conclusion.Of(_run, result, outputs);
         }
         catch (Exception error) when (error is UsageException or OperationCanceledException && _run.Folder is { } folder)
         {
@@ -69,24 +105,7 @@ internal sealed class Execution
             {
                 Warn($"The run's agents did not close: {cause}");
             }
-
-            listeners.Dispose();
         }
-
-        if (!_options.Quiet)
-        {
-            ResultSummary.Print(_terminal, outcome);
-        }
-
-        return outcome;
-    }
-
-    private static string Claim(RunRequest hidden, string? path)
-    {
-        var folder =
-            ResultFolder.Create(path, string.Join('-', hidden.Plan.Scenarios.Where(plan => !plan.IsSupporting).Select(plan => plan.Name)));
-        RequestFile.Write(folder, hidden);
-        return folder;
     }
 
     private (ILoadHost Host, object Owner) CreateHost()
@@ -115,24 +134,11 @@ internal sealed class Execution
         return (agent.Host, agent);
     }
 
-    private RunResult Drive(ILoadHost host, Listeners listeners)
+    private RunResult Drive(RunController controller, RunOutputs outputs)
     {
-        var controller = new RunController(_run.PublicPlan, host);
-        controller.SnapshotReceived += snapshot => listeners.Tell(listener => listener.OnSnapshot(snapshot));
-        controller.NoticeReported += notice => listeners.Tell(listener => listener.OnNotice(notice));
-
-        // The controller calls listeners under a lock of its own, so what they report must wait until they have returned.
-        void Tell(Notice notice) => controller.Report(notice with { Text = _run.Secrets.Redact(notice.Text) });
-        void TellDeferred()
-        {
-            while (_deferred.TryDequeue(out var notice))
-            {
-                Tell(notice);
-            }
-        }
-
-        _report = notice => (listeners.IsCalling ? _deferred.Enqueue : (Action<Notice>)Tell)(notice);
-        TellDeferred();
+        outputs.Start(new RunStart(_run.PublicPlan, _run.Folder));
+        controller.SecondEnded += outputs.Second;
+        _notices.Open(controller);
         Task running;
         using (_run.Invocation.Interrupted.Register(Interrupt))
         {
@@ -141,52 +147,24 @@ internal sealed class Execution
             {
                 while (Task.WaitAny([running], Tick) < 0)
                 {
-                    TellDeferred();
                     var current = controller.Current();
-                    listeners.Tell(listener => listener.OnProgress(current));
+                    outputs.Progress(current);
                     show(current);
                 }
             });
         }
 
         running.GetAwaiter().GetResult();
-        _report = notice => Warn(notice.Text);
-        TellDeferred();
+        _notices.Close();
         return controller.Current();
     }
 
     private void Interrupt()
     {
-        _report(new Notice(NoticeKind.Interrupted, "The run was stopped by a signal.", StopsRun: true));
+        _notices.Report(new Notice(NoticeKind.Interrupted, "The run was stopped by a signal.", StopsRun: true));
         Warn(
             $"Stopping. Running iterations get up to {Figures.Duration(_run.PublicPlan.Grace)}. A second signal exits at once, "
                 + "with no result.json.");
-    }
-
-    private ExplainedResult Finish(RunResult result, Listeners listeners)
-    {
-        listeners.Tell(listener => result = listener.Amend(result));
-        List<string> footnotes = [];
-        if (_run.Folder is { } folder)
-        {
-            var path = Path.Combine(folder, StoredResult.FileName);
-            try
-            {
-                ResultFile.WriteJson(path, result);
-                footnotes.Add($"Results: {ResultFolder.Show(folder)}");
-            }
-            catch (Exception error) when (error is IOException or UnauthorizedAccessException)
-            {
-                _terminal.Error($"\"{path}\" was not written: {error.Message}");
-                footnotes.Add($"Results: {StoredResult.FileName} could not be written, so keep this output.");
-            }
-        }
-
-        listeners.Tell(listener => listener.OnFinished(result));
-        var explanations = result.Failures
-            .SelectMany(failure => listeners.Ask(listener => listener.Explain(failure)).Select(line => (failure.Id, Line: line)))
-            .ToLookup(explained => explained.Id, explained => explained.Line);
-        return new ExplainedResult(result, _run.Folder, explanations, [.. footnotes, .. listeners.Ask(listener => listener.Footnotes())]);
     }
 
     private void Warn(string text) => _terminal.Warn(_run.Secrets.Redact(text));

@@ -1,5 +1,6 @@
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
+using Swarm.Results;
 
 namespace Swarm.Agent.Running;
 
@@ -8,5 +9,5 @@ internal interface IOutputFeature : IFeature
 {
     /// <summary>Called just before the load. Null if this run needs no such output.</summary>
     /// <exception cref="UsageException">The run is refused.</exception>
-    RunListener? CreateOutput(ActiveRun run);
+    RunOutput? CreateOutput(ActiveRun run);
 }

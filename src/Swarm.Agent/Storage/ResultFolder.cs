@@ -51,6 +51,20 @@ internal static class ResultFolder
         return folder;
     }
 
+    /// <summary>Writes what a command has found, once it is too late to refuse. Says why that failed, or null.</summary>
+    public static string? TryWriteJson<T>(string path, T value)
+    {
+        try
+        {
+            ResultFile.WriteJson(path, value);
+            return null;
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            return $"\"{path}\" was not written: {error.Message.TrimEnd('.')}.";
+        }
+    }
+
     /// <summary>Turns a failure to write, before the load, into a refusal.</summary>
     public static void Refusing(string folder, Action write)
     {

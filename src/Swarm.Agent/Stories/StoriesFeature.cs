@@ -1,4 +1,3 @@
-using System.Globalization;
 using System.Text;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
@@ -11,7 +10,7 @@ using Swarm.Results;
 namespace Swarm.Agent.Stories;
 
 /// <summary>Tells each failure's story, keeps the first few in the run's folder, and says how to run them again.</summary>
-internal sealed class StoriesFeature : ISettingsFeature, IServicesFeature, IOutputFeature
+internal sealed class StoriesFeature : ISettingsFeature, IServicesFeature, IOutputFeature, ISummaryFeature
 {
     public const string FolderName = "stories";
 
@@ -19,14 +18,6 @@ internal sealed class StoriesFeature : ISettingsFeature, IServicesFeature, IOutp
         Setting.Switch("strict", "Fail a module method that resumes off its scheduler. On in NUnit tests.");
 
     public IReadOnlyList<Setting> Settings => [Strict];
-
-    /// <summary>A case's name in files and after <c>repro DIR</c>: its failure's id, and from the second on its number.</summary>
-    public static string NameOf(FailureGroup failure, int index) =>
-        index == 0 ? failure.Id : string.Create(CultureInfo.InvariantCulture, $"{failure.Id}-{index + 1}");
-
-    /// <summary>The command that runs one of a failure's cases again; null if it has no such case.</summary>
-    public static string? CommandFor(AppDefinition app, string folder, FailureGroup failure, int index) =>
-        index < failure.Cases.Count ? AgentCommand.Of(app, "repro", ResultFolder.Show(folder), NameOf(failure, index)) : null;
 
     public void AddServices(IServiceCollection services, RunRequest request)
     {
@@ -36,49 +27,43 @@ internal sealed class StoriesFeature : ISettingsFeature, IServicesFeature, IOutp
         }
     }
 
-    public RunListener CreateOutput(ActiveRun run) => new Teller(run);
+    public RunOutput? CreateOutput(ActiveRun run) => run.Folder is { } folder ? new StoryFiles(run.Invocation.App, folder) : null;
 
-    private sealed class Teller(ActiveRun run) : RunListener
+    public IEnumerable<string> Explain(ActiveRun run, FailureGroup failure)
     {
-        public override RunResult Amend(RunResult result) =>
-            result with { Failures = [.. result.Failures.Select(failure => failure with { Repro = CommandFor(failure, 0) })] };
-
-        public override void OnFinished(RunResult result)
+        // A story that is nothing but its failure would only repeat the message above it.
+        if (failure.Cases is [{ Story.Steps.Count: > 1 } first, ..])
         {
-            foreach (var failure in run.Folder is null ? [] : result.Failures)
+            var file = run.Folder is null ? "" : $", in full in {ResultFolder.Show(Path.Combine(run.Folder, FolderName, failure.Id))}.txt";
+            yield return $"Story of {StoredStory.Subject(first.Story, first.Iteration)}{file}:";
+            foreach (var line in StoryText.Brief(first.Story))
+            {
+                yield return line;
+            }
+        }
+
+        if (failure.Repro is { } command)
+        {
+            yield return $"Repro: {command}";
+        }
+    }
+
+    private sealed class StoryFiles(AppDefinition app, string folder) : RunOutput
+    {
+        public override void OnEnd(RunResult result)
+        {
+            foreach (var failure in result.Failures)
             {
                 foreach (var (index, one) in failure.Cases.Index())
                 {
-                    var path =
-                        Path.Combine(Directory.CreateDirectory(Path.Combine(run.Folder!, FolderName)).FullName, NameOf(failure, index));
-                    var stored = new StoredStory(failure.Id, failure.Scenario, one.Iteration, CommandFor(failure, index), one.Story);
+                    var stories = Directory.CreateDirectory(Path.Combine(folder, FolderName)).FullName;
+                    var path = Path.Combine(stories, AgentCommand.CaseName(failure, index));
+                    var repro = AgentCommand.Repro(app, folder, failure, index);
+                    var stored = new StoredStory(failure.Id, failure.Scenario, one.Iteration, repro, one.Story);
                     ResultFile.WriteJson($"{path}.json", stored);
                     ResultFile.Write($"{path}.txt", file => file.Write(Encoding.UTF8.GetBytes(stored.ToText())));
                 }
             }
         }
-
-        public override IEnumerable<string> Explain(FailureGroup failure)
-        {
-            // A story that is nothing but its failure would only repeat the message above it.
-            if (failure.Cases is [{ Story.Steps.Count: > 1 } first, ..])
-            {
-                var file =
-                    run.Folder is null ? "" : $", in full in {ResultFolder.Show(Path.Combine(run.Folder, FolderName, failure.Id))}.txt";
-                yield return $"Story of {StoredStory.Subject(first.Story, first.Iteration)}{file}:";
-                foreach (var line in StoryText.Brief(first.Story))
-                {
-                    yield return line;
-                }
-            }
-
-            if (failure.Repro is { } command)
-            {
-                yield return $"Repro: {command}";
-            }
-        }
-
-        private string? CommandFor(FailureGroup failure, int index) =>
-            run.Folder is null ? null : StoriesFeature.CommandFor(run.Invocation.App, run.Folder, failure, index);
     }
 }

@@ -2,6 +2,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Logging;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
+using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Redaction;
 using Swarm.Agent.Running;
@@ -32,9 +33,15 @@ internal sealed class OtlpFeature(OtlpSettings settings) : ISettingsFeature, ISe
 
     public void StartServices(IServiceProvider services) => services.GetService<OtlpExport>();
 
-    public RunListener? CreateOutput(ActiveRun run) => settings.Any
-        ? new OtlpListener(run.Services?.GetService<OtlpExport>() ?? new OtlpExport(settings, run.Secrets, WarnerOf(run)))
-        : null;
+    public RunOutput? CreateOutput(ActiveRun run) =>
+        settings.Any ? new OtlpOutput(run.Services?.GetService<OtlpExport>() ?? ControllersOwnExport(run)) : null;
+
+    private OtlpExport ControllersOwnExport(ActiveRun run)
+    {
+        var export = new OtlpExport(settings, run.Secrets, WarnerOf(run));
+        run.Afterwards.Add(() => BoundedDisposal.Try(export));
+        return export;
+    }
 
     private static Action<string> WarnerOf(ActiveRun run) => text => run.Report(new Notice(NoticeKind.Warning, text));
 }

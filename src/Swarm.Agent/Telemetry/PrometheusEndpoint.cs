@@ -1,14 +1,14 @@
 using OpenTelemetry;
 using OpenTelemetry.Metrics;
 using Swarm.Agent.Display;
+using Swarm.Agent.Hosting;
 using Swarm.Agent.Reports;
-using Swarm.Agent.Running;
 using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;
 
 /// <summary>Serves a run's metrics, and stays up for the scrape that reads the final counts if anything has been scraping.</summary>
-internal sealed class PrometheusEndpoint : RunListener, IDisposable
+internal sealed class PrometheusEndpoint : IDisposable
 {
     // Prometheus scrapes once a minute unless it is told otherwise.
     private static readonly TimeSpan LongestWait = TimeSpan.FromSeconds(65);
@@ -40,9 +40,9 @@ internal sealed class PrometheusEndpoint : RunListener, IDisposable
             .Build();
     }
 
-    public override void OnSnapshot(IntervalSnapshot snapshot) => _metrics.Add(snapshot);
+    public void Add(RunSecond second) => _metrics.Add(second);
 
-    public override void OnFinished(RunResult result)
+    public void MarkFinal()
     {
         lock (_gate)
         {
@@ -65,7 +65,7 @@ internal sealed class PrometheusEndpoint : RunListener, IDisposable
             _interrupted.WaitHandle.WaitOne(TimeToSend);
         }
 
-        _provider.Dispose();
+        BoundedDisposal.Try(_provider);
         _metrics.Dispose();
         _finalCountsRead.Dispose();
     }

@@ -2,6 +2,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Reports;
 using Swarm.Agent.Running;
+using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;
 
@@ -13,7 +14,7 @@ internal sealed class PrometheusFeature : ISettingsFeature, IOutputFeature
 
     public IReadOnlyList<Setting> Settings => [Prometheus];
 
-    public RunListener? CreateOutput(ActiveRun run)
+    public RunOutput? CreateOutput(ActiveRun run)
     {
         if (run.Request.Settings.Get(Prometheus) is not { } address)
         {
@@ -23,6 +24,16 @@ internal sealed class PrometheusFeature : ISettingsFeature, IOutputFeature
         var (endpoint, url) = address.Open(
             Prometheus, at => new PrometheusEndpoint(at, TimeProvider.System, run.Invocation.Terminal, run.Invocation.Interrupted));
         run.Invocation.Terminal.WriteLine($"Metrics: {url}metrics");
-        return endpoint;
+
+        // The last scrape may be a minute away, which is longer than a run waits for its outputs.
+        run.Afterwards.Add(endpoint.Dispose);
+        return new PrometheusOutput(endpoint);
+    }
+
+    private sealed class PrometheusOutput(PrometheusEndpoint endpoint) : RunOutput
+    {
+        public override void OnSecond(RunSecond second) => endpoint.Add(second);
+
+        public override void OnEnd(RunResult result) => endpoint.MarkFinal();
     }
 }

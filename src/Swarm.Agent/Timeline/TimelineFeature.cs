@@ -3,11 +3,12 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
 using Swarm.Core.Engine;
+using Swarm.Results;
 
 namespace Swarm.Agent.Timeline;
 
 /// <summary><c>--trace</c>: a timeline of every bot, for the Perfetto UI. Each process that hosts instances writes its own.</summary>
-internal sealed class TimelineFeature : ISettingsFeature, IServicesFeature, IOutputFeature
+internal sealed class TimelineFeature : ISettingsFeature, IServicesFeature, IOutputFeature, ISummaryFeature
 {
     public const string FileName = "trace.json";
 
@@ -42,7 +43,11 @@ internal sealed class TimelineFeature : ISettingsFeature, IServicesFeature, IOut
         }
     }
 
-    public RunListener? CreateOutput(ActiveRun run)
+    public RunOutput? CreateOutput(ActiveRun run) => WriterOf(run);
+
+    public IEnumerable<string> Footnotes(ActiveRun run) => WriterOf(run)?.Footnotes() ?? [];
+
+    private static TimelineWriter? WriterOf(ActiveRun run)
     {
         var agent = run.Request.Settings.Get(GeneralSettings.Shard)?.Index ?? 0;
         return run.Folder is { } folder && run.Services?.GetService<TimelineRecorder>() is { } timeline

@@ -1,19 +1,18 @@
 using Swarm.Agent.Display;
 using Swarm.Agent.Redaction;
-using Swarm.Agent.Running;
 using Swarm.Agent.Storage;
 using Swarm.Results;
 
 namespace Swarm.Agent.Timeline;
 
 /// <summary>
-/// Writes a process's timeline when the run ends: as its listener, or on an agent of a cluster when its services are disposed.
+/// Writes a process's timeline when the run ends: as its output, or on an agent of a cluster when its services are disposed.
 /// </summary>
-internal sealed class TimelineWriter(TimelineRecorder timeline, TimelineFile file, Secrets secrets) : RunListener
+internal sealed class TimelineWriter(TimelineRecorder timeline, TimelineFile file, Secrets secrets) : RunOutput
 {
-    public override void OnFinished(RunResult result) => Write();
+    public override void OnEnd(RunResult result) => Write();
 
-    public override IEnumerable<string> Footnotes()
+    public IEnumerable<string> Footnotes()
     {
         var (kept, omitted) = (Figures.Count(timeline.Events.Count), Figures.Count(timeline.Omitted));
         var cut = timeline.Omitted == 0 ? "" : $" (the first {kept} events; {TimelineFeature.Events.Flag} left out {omitted})";

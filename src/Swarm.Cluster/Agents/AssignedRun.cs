@@ -1,6 +1,7 @@
 using System.Text.Json;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
 using Swarm.Agent.Timeline;
@@ -95,6 +96,7 @@ internal sealed class AssignedRun : IRunSink, IDisposable
         using var record = _record = new ShardBackup(_setup, _assignment, prepared.Hidden.Plan);
         _setup.Say(Invariant($"Agent {Name} is {shard.Index + 1} of {shard.Count} in run {_assignment.RunId}."));
 
+        using var strays = StrayExceptions.Watch(notice => _outbox.Add(notice with { Text = prepared.Secrets.Redact(notice.Text) }));
         host.Attach(this);
         using (_setup.Leaving.Register(() => Leave(host)))
         {

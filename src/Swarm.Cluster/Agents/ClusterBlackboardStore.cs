@@ -1,7 +1,6 @@
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Core.Blackboard;
-using Swarm.Core.Scenarios;
 
 namespace Swarm.Cluster.Agents;
 

@@ -79,7 +79,7 @@ internal sealed class LocalAgents(ClusterKey key, Terminal terminal) : IDisposab
     {
         if (line is not null)
         {
-            terminal.WriteLine($"[{name}] {line}");
+            terminal.Log([new Line($"[{name}] {line}")]);
         }
     }
 }

@@ -18,11 +18,12 @@ internal sealed class SignalTests : AgentFixture
         _agent.Dispose();
     }
 
-    [Test]
-    public async Task A_signal_ends_the_run_with_its_results_written(CancellationToken timeout)
+    [TestCase("TERM")]
+    [TestCase("HUP")]
+    public async Task A_signal_ends_the_run_with_its_results_written(string signal, CancellationToken timeout)
     {
         await Start("run Ticks -d 1h", timeout);
-        await Signal(timeout);
+        await Signal(signal, timeout);
         var output = await _agent.StandardOutput.ReadToEndAsync(timeout);
         await _agent.WaitForExitAsync(timeout);
 
@@ -37,13 +38,13 @@ internal sealed class SignalTests : AgentFixture
     public async Task A_second_signal_exits_at_once_even_with_every_pool_thread_blocked(CancellationToken timeout)
     {
         await Start("run BlocksEveryThread -u 500 -d 1h --grace 1h", timeout);
-        await Signal(timeout);
+        await Signal("TERM", timeout);
         await ReadUntil(_agent.StandardError, "Stopping", timeout);
 
         // A signal right after the first counts as its echo.
         while (!_agent.WaitForExit(200))
         {
-            await Signal(timeout);
+            await Signal("TERM", timeout);
         }
 
         Assert.That(_agent.ExitCode, Is.EqualTo(130));
@@ -59,13 +60,19 @@ internal sealed class SignalTests : AgentFixture
     private Task Start(string command, CancellationToken timeout)
     {
         string[] arguments = [typeof(SignalTests).Assembly.Location, .. command.Split(' '), "--out", Agent.Out];
-        _agent = Process.Start(new ProcessStartInfo("dotnet", arguments) { RedirectStandardOutput = true, RedirectStandardError = true });
+
+        // Under nohup, SIGHUP would be inherited as ignored.
+        var start = OperatingSystem.IsLinux()
+            ? new ProcessStartInfo("env", ["--default-signal=HUP", "dotnet", .. arguments])
+            : new ProcessStartInfo("dotnet", arguments);
+        start.RedirectStandardOutput = start.RedirectStandardError = true;
+        _agent = Process.Start(start);
         return ReadUntil(_agent.StandardOutput, Ticks.Began, timeout);
     }
 
-    private async Task Signal(CancellationToken timeout)
+    private async Task Signal(string name, CancellationToken timeout)
     {
-        using var kill = Process.Start("sh", ["-c", "kill -TERM " + _agent.Id.ToString(CultureInfo.InvariantCulture)]);
+        using var kill = Process.Start("sh", ["-c", $"kill -{name} " + _agent.Id.ToString(CultureInfo.InvariantCulture)]);
         await kill.WaitForExitAsync(timeout);
     }
 }

@@ -1,4 +1,5 @@
 using System.Text.Json;
+using Swarm.Agent.Configuration;
 using Swarm.Agent.Tests.Support;
 using Swarm.Results;
 

@@ -5,6 +5,7 @@ using Swarm.Agent.Planning;
 using Swarm.Agent.Redaction;
 using Swarm.Agent.Running;
 using Swarm.Agent.Tests.Support;
+using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Planning;
 
@@ -95,7 +96,7 @@ internal sealed class SecretTests : AgentFixture
 
     private sealed class Broken : IOutputFeature
     {
-        public RunListener CreateOutput(ActiveRun run) => throw new InvalidOperationException("the key is hush-query");
+        public RunOutput CreateOutput(ActiveRun run) => throw new InvalidOperationException("the key is hush-query");
     }
 
     private sealed class Blabs : ScenarioBase

@@ -67,7 +67,7 @@ public sealed class DashboardTests
     public void A_free_port_that_is_taken_before_the_server_listens_is_replaced()
     {
         System.Net.Sockets.TcpListener thief = null;
-        var (server, url) = new ListenAddress(IPAddress.Loopback, 0).Open(DashboardPlugin.Dashboard, address =>
+        var (server, url) = new ListenAddress(IPAddress.Loopback, 0).Open(DashboardFeature.Dashboard, address =>
         {
             (thief ??= new(address.Host, address.Port)).Start();
             return new DashboardServer(address.Prefixes(), new() { Seed = 1, Scenarios = [] }, TimeProvider.System);
@@ -85,10 +85,10 @@ public sealed class DashboardTests
     [TestCase(":8080", "127.0.0.1", 8080)]
     [TestCase("0.0.0.0:80", "0.0.0.0", 80)]
     public void An_address_is_loopback_unless_it_names_another(string text, string host, int port) =>
-        Assert.That(DashboardPlugin.Dashboard.Parse(text), Is.EqualTo(new ListenAddress(IPAddress.Parse(host), port)));
+        Assert.That(DashboardFeature.Dashboard.Parse(text), Is.EqualTo(new ListenAddress(IPAddress.Parse(host), port)));
 
     [Test]
     public void What_is_no_address_is_refused(
         [Values("", "70000", "-1", "0:8080", "0.0.0.0", "http://localhost:80", "Ping")] string text) =>
-        Assert.That(() => DashboardPlugin.Dashboard.Parse(text), Throws.TypeOf<FormatException>().With.Message.Contains($"\"{text}\""));
+        Assert.That(() => DashboardFeature.Dashboard.Parse(text), Throws.TypeOf<FormatException>().With.Message.Contains($"\"{text}\""));
 }

@@ -54,12 +54,12 @@ internal sealed class ExecutionTests : AgentFixture
     }
 
     [Test]
-    public void When_the_result_cannot_be_written_the_verdict_is_still_printed()
+    public void A_run_whose_result_cannot_be_written_is_invalid_and_still_prints_its_figures()
     {
         Script(() => Directory.CreateDirectory(Path.Combine(Agent.Out, "result.json")));
 
-        Assert.That(Agent.Run("run Scripted"), Is.Zero);
-        Assert.That(Agent.Output.TrimEnd(), Does.Contain("was not written").And.EndWith("\nPASSED"));
+        Assert.That(Agent.Run("run Scripted"), Is.EqualTo(3));
+        Assert.That(Agent.Output, Does.Contain("1 passed").And.Match("\nINVALID\\s+- .*result.json.? was not written"));
     }
 
     [Test]
@@ -108,19 +108,19 @@ internal sealed class ExecutionTests : AgentFixture
     }
 
     [Test]
-    public void A_listener_that_throws_costs_one_warning_and_not_the_verdict()
+    public void An_output_that_throws_costs_one_warning_and_not_the_verdict()
     {
-        Agent.App.AddFeatures(new Plugin(_ => new FullDisk()));
+        Agent.App.AddOutput(() => new FullDisk());
 
         Assert.That(Agent.Run("run Ping"), Is.Zero);
         Assert.That(Agent.Output.Split('\n'), Has.One.Contains("No space left"));
     }
 
     [Test]
-    public void A_plug_in_can_add_to_the_result_and_to_the_closing_text()
+    public void A_feature_can_add_to_the_result_and_to_the_closing_text()
     {
         Script(() => throw new InvalidOperationException("broken"));
-        Agent.App.AddFeatures(new Plugin(run => new Commenter(run)));
+        Agent.App.AddFeatures(new Commenter());
 
         Assert.That(Agent.Run("run Scripted"), Is.EqualTo(1));
         Assert.That(Agent.Result.Warnings, Has.Member("seen by local"));
@@ -128,12 +128,48 @@ internal sealed class ExecutionTests : AgentFixture
     }
 
     [Test]
-    public void A_run_that_a_plug_in_refuses_gives_its_folder_back()
+    public void A_run_whose_output_cannot_be_made_gives_its_folder_back()
     {
-        Agent.App.AddFeatures(new Plugin(_ => throw new UsageException("The port is taken.")));
+        Agent.App.AddOutput(() => throw new IOException("The port is taken."));
 
         Assert.That(Agent.Run("run Ping"), Is.EqualTo(2));
         Assert.That(ResultFolder.ProblemWith(Agent.Out), Is.Null);
+    }
+
+    [Test]
+    public void An_output_gets_the_plan_every_iteration_and_the_stored_result()
+    {
+        var output = new Tally();
+        Agent.App.AddOutput(() => output);
+
+        Assert.That(Agent.Run("run Ping -u 2 -i 30"), Is.Zero, () => Agent.Output);
+        Assert.That((output.Folder, output.Passed, output.Verdict), Is.EqualTo((Agent.Out, 30, Verdict.Passed)));
+    }
+
+    [TestCase("run Group", 1)]
+    [TestCase("run Group --target ws://localhost:1 -H Key:secret-value", 1)]
+    [TestCase("capacity Group --from 1 --to 1 -d 20ms --warmup 0s --threshold 'Group errors < 1'", 2)]
+    public void The_users_services_are_configured_at_most_twice_for_a_run(string command, int runs)
+    {
+        var (services, transports) = (0, 0);
+        Agent.App.ConfigureServices(_ => services++).ConfigureTransport(_ => transports++)
+            .UseLocalBackend((_, _) => Task.FromResult(new LocalBackend(new Uri("memory://game"), Stream.Null)));
+
+        Agent.Run(command);
+
+        Assert.That(Directory.GetFiles(Agent.Out, "result.json", SearchOption.AllDirectories), Has.Length.InRange(1, runs));
+        Assert.That(new[] { services, transports }, Has.All.InRange(2, runs + 1));
+    }
+
+    [Test]
+    public void A_setting_is_parsed_once_however_often_it_is_read()
+    {
+        var feature = new CountsParses();
+        Agent.App.AddFeatures(feature);
+
+        Assert.That(Agent.Run("run Ping --answer 42"), Is.Zero, () => Agent.Output);
+        Assert.That(feature.Read, Is.EqualTo([42, 42]));
+        Assert.That(feature.Parses, Is.EqualTo(1));
     }
 
     [Test]
@@ -167,23 +203,57 @@ internal sealed class ExecutionTests : AgentFixture
         }
     }
 
-    private sealed class Plugin(Func<ActiveRun, RunListener> listen) : IOutputFeature
+    private sealed class FullDisk : RunOutput
     {
-        public RunListener CreateOutput(ActiveRun run) => listen(run);
+        public override void OnSecond(RunSecond second) => throw new IOException("No space left");
+
+        public override void OnEnd(RunResult result) => throw new IOException("No space left");
     }
 
-    private sealed class FullDisk : RunListener
+    private sealed class Tally : RunOutput
     {
-        public override void OnSnapshot(IntervalSnapshot snapshot) => throw new IOException("No space left");
+        public string Folder { get; private set; }
 
-        public override void OnFinished(RunResult result) => throw new IOException("No space left");
+        public long Passed { get; private set; }
+
+        public Verdict? Verdict { get; private set; }
+
+        public override void OnStart(RunStart run) => Folder = run.Folder;
+
+        public override void OnSecond(RunSecond second) => Passed += second.Iterations.Passed;
+
+        public override void OnEnd(RunResult result) => Verdict = result.Verdict;
     }
 
-    private sealed class Commenter(ActiveRun run) : RunListener
+    private sealed class Commenter : IOutputFeature, ISummaryFeature
     {
-        public override void OnSnapshot(IntervalSnapshot snapshot) =>
-            run.Report(new Notice(NoticeKind.Warning, $"seen by {snapshot.Agent}"));
+        public RunOutput CreateOutput(ActiveRun run)
+        {
+            run.Report(new Notice(NoticeKind.Warning, $"seen by {run.Agents[0]}"));
+            return null;
+        }
 
-        public override IEnumerable<string> Explain(FailureGroup failure) => [$"about {failure.Scenario}"];
+        public IEnumerable<string> Explain(ActiveRun run, FailureGroup failure) => [$"about {failure.Scenario}"];
+    }
+
+    private sealed class CountsParses : ISettingsFeature, IServicesFeature
+    {
+        private readonly Setting<long> _answer;
+
+        public CountsParses() => _answer = new("answer", "N", "", text =>
+        {
+            Parses++;
+            return Setting.ParseWhole(text, 0, 100);
+        });
+
+        public int Parses { get; private set; }
+
+        public List<long> Read { get; } = [];
+
+        public IReadOnlyList<Setting> Settings => [_answer];
+
+        public void Check(RunRequest request, Problems problems) => Read.Add(request.Settings.Get(_answer));
+
+        public void AddServices(IServiceCollection services, RunRequest request) => Read.Add(request.Settings.Get(_answer));
     }
 }

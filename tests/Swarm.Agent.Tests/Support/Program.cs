@@ -2,5 +2,6 @@ using Swarm;
 using Swarm.Agent.Tests.Support;
 
 // The published schema comes from here, and has no scenarios in it.
-var app = args is ["schema"] ? new SwarmApp() : new SwarmApp().AddScenario<Ticks>().AddScenario<BlocksEveryThread>();
+var app = args is ["schema"] ? new SwarmApp() : new SwarmApp().AddScenario<Ticks>().AddScenario<BlocksEveryThread>()
+    .AddScenario<Ping>().AddScenario<ThrowsFromAsyncVoid>().AddScenario<Chatters>();
 return await app.Run(args);

@@ -1,5 +1,7 @@
 using System.ComponentModel.DataAnnotations;
+using Microsoft.Extensions.Logging;
 using Swarm.Agent.Catalog;
+using Swarm.Agent.Display;
 
 namespace Swarm.Agent.Tests.Support;
 
@@ -48,6 +50,33 @@ internal sealed class BlocksEveryThread : ScenarioBase
         Console.WriteLine(Ticks.Began);
         using var never = new ManualResetEventSlim();
         never.Wait();
+        return Task.CompletedTask;
+    }
+}
+
+internal sealed class ThrowsFromAsyncVoid : ScenarioBase
+{
+    public override Task Run(ISwarmAgent swarm)
+    {
+        // Progress takes an Action, so this is an async void method, as an event handler would be.
+        IProgress<int> handler = new Progress<int>(async _ =>
+        {
+            await Task.Yield();
+            throw new InvalidOperationException("nobody awaits me");
+        });
+        handler.Report(0);
+        return swarm.UntilStopping();
+    }
+}
+
+internal sealed class Chatters(ILogger<Chatters> log) : ScenarioBase
+{
+    private static readonly string Text = new('x', 4000);
+
+    public override Task Run(ISwarmAgent swarm)
+    {
+        Console.WriteLine(Text);
+        log.Log(LogLevel.Information, default, Text, null, (text, _) => text);
         return Task.CompletedTask;
     }
 }

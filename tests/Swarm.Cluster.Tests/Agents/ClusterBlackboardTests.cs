@@ -2,7 +2,6 @@ using Swarm.Cluster.Agents;
 using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Tests.Support;
 using Swarm.Core.Blackboard;
-using Swarm.Core.Scenarios;
 using Swarm.Core.Tests.Blackboard;
 
 namespace Swarm.Cluster.Tests.Agents;

@@ -52,18 +52,17 @@ internal sealed class CapacityVerb : Verb
         view.Begin(plan);
         PreparedRun Prepare(double level) =>
             level == range.From ? first : PlanAt(level, range, invocation with { Problems = new Problems() });
-        var result =
-            Search(invocation, range, view, (level, number) => Step(session, Prepare, level, Path.Combine(folder, $"step-{number:00}")));
-        try
+        var judge = new StepJudge();
+        var result = Search(
+            invocation, range, view, (level, number) => Step(session, judge, Prepare, level, Path.Combine(folder, $"step-{number:00}")));
+        var unwritten = ResultFolder.TryWriteJson(Path.Combine(folder, ResultFolder.CapacityFile), result);
+        view.End(result, folder);
+        if (unwritten is not null)
         {
-            ResultFile.WriteJson(Path.Combine(folder, ResultFolder.CapacityFile), result);
-        }
-        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
-        {
-            invocation.Terminal.Error($"{ResultFolder.CapacityFile} was not written: {error.Message}");
+            invocation.Terminal.Error($"{unwritten} Keep this output.");
+            return Math.Max((int)result.Verdict, (int)Verdict.Invalid);
         }
 
-        view.End(result, folder);
         return (int)result.Verdict;
     }
 
@@ -92,7 +91,8 @@ internal sealed class CapacityVerb : Verb
         return CapacityResult.Of(range, search, steps, invocation.Interrupted.IsCancellationRequested);
     }
 
-    private static CapacityStep Step(BackendSession session, Func<double, PreparedRun> prepare, double level, string folder)
+    private static CapacityStep Step(
+        BackendSession session, StepJudge judge, Func<double, PreparedRun> prepare, double level, string folder)
     {
         PreparedRun run;
         try
@@ -103,10 +103,10 @@ internal sealed class CapacityVerb : Verb
         catch (UsageException refused)
         {
             // The first level was planned without a problem, so it is this level that does not fit, as with the descriptor limit.
-            return new CapacityStep(level, Verdict.Invalid, refused.Problems);
+            return new CapacityStep(level, Verdict.Invalid, refused.Problems) { LimitedBy = CapacityLimit.Swarm };
         }
 
-        return CapacityStep.Of(
+        return judge.Judge(
             level, session.Execute(run, new ExecutionOptions { Quiet = true, Folder = folder }).Result, Path.GetFileName(folder));
     }
 

@@ -24,7 +24,7 @@ internal sealed class CapacityView(Terminal terminal, CapacityRange range)
         {
             Verdict.Passed => isSecondTry ? "held again" : "held",
             Verdict.Failed => isSecondTry ? "broke this time" : "broke",
-            Verdict.Invalid => "too much for Swarm",
+            Verdict.Invalid => step.LimitedBy == CapacityLimit.Swarm ? "too much for Swarm" : "cannot tell",
             _ => "interrupted",
         };
         var level = range.IsRate ? Figures.Rate(step.Level) : Figures.Count((long)step.Level);
@@ -44,7 +44,8 @@ internal sealed class CapacityView(Terminal terminal, CapacityRange range)
             {
                 CapacityLimit.Unknown =>
                     "INTERRUPTED" + (held is null ? "" : $": the highest level that held was {range.Describe(held.Value)}"),
-                _ when capacity is null => "NO CAPACITY: no level held twice",
+                CapacityLimit.Backend when capacity is null => "NO CAPACITY: no level held twice",
+                _ when capacity is null => "CANNOT TELL: no level held twice",
                 CapacityLimit.Backend => $"CAPACITY {capacity}, confirmed by a second run",
                 _ => $"CAPACITY at least {capacity}, confirmed by a second run",
             },
@@ -55,9 +56,12 @@ internal sealed class CapacityView(Terminal terminal, CapacityRange range)
         }
         else if (result.LimitedBy != CapacityLimit.Unknown && CapacityResult.Limiting(result.Steps, result.BrokeAt) is { } limiting)
         {
-            var who = result.LimitedBy == CapacityLimit.Swarm
-                ? "Swarm was the limit, and the backend may take more"
-                : "The backend was the limit";
+            var who = result.LimitedBy switch
+            {
+                CapacityLimit.Swarm => "Swarm was the limit, and the backend may take more",
+                CapacityLimit.Scenario => "The scenario was the limit, and the backend may take more",
+                _ => "The backend was the limit",
+            };
             terminal.WriteWrapped(
                 $"{who}. At {range.Describe(limiting.Level)}{(limiting.Folder is null ? "" : $" ({limiting.Folder})")}:", prefix: "  ");
             limiting.Reasons.ToList().ForEach(reason => terminal.WriteWrapped(reason, prefix: "  - "));

@@ -2,8 +2,9 @@ using Swarm.Abstractions;
 using Swarm.Agent.Display;
 using Swarm.Agent.Faults;
 using Swarm.Agent.Planning;
+using Swarm.Agent.Running;
 using Swarm.Agent.Storage;
-using Swarm.Agent.Stories;
+using Swarm.Agent.Verbs.Repro;
 using Swarm.Results;
 using static System.FormattableString;
 
@@ -13,6 +14,9 @@ namespace Swarm.Agent.Verbs.Hunt;
 internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider time)
 {
     private const int FinalTries = 20;
+
+    // The first try has no delays, so a hunt of one try has looked for nothing.
+    private const int FewestTries = 2;
 
     // A case is steady if it fails again twice in three tries. A narrow race may have none, so only a few finds are weighed.
     private const int SteadyFailures = 2;
@@ -43,7 +47,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
             var seed = (FirstSeed + tries) & long.MaxValue;
             var delays = tries++ == 0 ? null : new RandomDelays(seed, MaxDelay);
             var result = trials.Explore(seed, delays);
-            if (result.Failures is [var failure, ..])
+            if (result is { Failures: [var failure, ..], Verdict: not Verdict.Invalid })
             {
                 var suspect = new Suspect(seed, delays?.Struck ?? [], result, failure);
                 _terminal.WriteLine(
@@ -51,13 +55,19 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
                 trials.ShortenWaits(result);
                 finds.Add((suspect, trials.Repeat(suspect, SteadyTries).Take(SteadyFailures).Count()));
             }
-            else if (result.Verdict != Verdict.Passed)
+            else if (!LoneIteration.HasPassed(result))
             {
                 _terminal.WriteWrapped($"The hunt cannot go on: {string.Join(' ', result.Reasons.Concat(result.Warnings))}", Tone.Bad);
-                return result.Verdict;
+                if (finds.Count > 0)
+                {
+                    break;
+                }
+
+                return LoneIteration.VerdictWithoutPass(result);
             }
         }
-        while (time.GetElapsedTime(began) < TimeLimit && finds.Count < MostFinds && finds is not [.., (_, SteadyFailures)]);
+        while ((tries < FewestTries || time.GetElapsedTime(began) < TimeLimit)
+            && finds.Count < MostFinds && finds is not [.., (_, SteadyFailures)]);
 
         if (finds.Count == 0)
         {

@@ -31,6 +31,7 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
     public IEnumerable<Suspect> Repeat(Suspect suspect, int tries) =>
         from _ in Enumerable.Range(0, tries)
         let result = Run(RequestFor(suspect.Seed, suspect.Delays), addServices: null)
+        where result.Verdict != Verdict.Invalid
         from failure in result.Failures.Where(failure => FailureReader.AreAlike(failure, suspect.Failure)).Take(1)
         select suspect with { Result = result, Failure = failure };
 

@@ -1,5 +1,6 @@
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
+using Swarm.Results;
 
 namespace Swarm.Agent.Verbs.Repro;
 
@@ -11,6 +12,13 @@ internal static class LoneIteration
     public static readonly Setting<int?> Partners = Setting.Count(
         "partners", "How many more instances run beside the one, for a scenario that meets others on the blackboard.", min: 0,
         max: MostPartners);
+
+    /// <summary>Whether an iteration ran to its end, and nothing went wrong.</summary>
+    public static bool HasPassed(RunResult result) => result is { Verdict: Verdict.Passed, Iterations.Passed: > 0 };
+
+    /// <summary>Of a run that did not pass: if no iteration came to an end, it cannot tell whether the scenario fails.</summary>
+    public static Verdict VerdictWithoutPass(RunResult result) =>
+        result.Verdict == Verdict.Failed && (result.Failures.Count > 0 || result.Iterations.Passed > 0) ? Verdict.Failed : Verdict.Invalid;
 
     /// <summary>The request without limits, warm-up or shard, and in this process whatever a file or variable says.</summary>
     public static RunRequest Of(RunRequest request, AppDefinition app) => new(

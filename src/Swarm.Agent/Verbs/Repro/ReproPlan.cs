@@ -16,10 +16,10 @@ internal sealed class ReproPlan(RunPlan stored, FailureGroup failure, FailureCas
 
     public RunPlan Plan => stored with { Scenarios = [.. stored.Scenarios.Select(Reduce).OfType<ScenarioPlan>()] };
 
+    public bool NeedsPartners => _company is { Barrier: > 1 } or { Tickets: > 0 };
+
     // Stopping fires when it did. Otherwise it waits for the failure to come again, but it does fire: the scenario may loop until then.
     private TimeSpan StoppingAfter => failed.StoppingAfter ?? (failed.FailedAfter * 2) + Slack;
-
-    private bool NeedsPartners => _company is { Barrier: > 1 } or { Tickets: > 0 };
 
     private bool IsMix => stored.Scenarios.Count(scenario => !scenario.IsSupporting) > 1;
 

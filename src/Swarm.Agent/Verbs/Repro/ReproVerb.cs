@@ -15,8 +15,6 @@ namespace Swarm.Agent.Verbs.Repro;
 /// <summary>Runs one failed iteration of an earlier run again.</summary>
 internal sealed class ReproVerb : Verb
 {
-    private static readonly string[] PartnerWaits = ["Ticket(", "Taken(", "Barrier("];
-
     public override string Name => "repro";
 
     public override string Description => "Run a failed iteration again, with the same options, random choices, roles, rows and faults.";
@@ -46,14 +44,14 @@ internal sealed class ReproVerb : Verb
             $"Running {StoredStory.Subject(failed.Story, failed.Iteration)} again. It failed with: {failure.Cause}");
         using var session = BackendSession.Open(invocation, run);
         var outcome = session.Execute(run, new ExecutionOptions { AddServices = services => AddReplay(services, failed) });
-        return outcome.Result.Verdict == Verdict.Interrupted ? outcome.ExitCode : Conclude(invocation.Terminal, outcome, failure);
+        return (int)Conclude(invocation.Terminal, outcome.Result, failure, rerun);
     }
 
     private static (FailureGroup, FailureCase) Choose(RunResult result, string folder, string? name)
     {
         var cases = result.Failures.OrderBy(failure => failure.Allowed)
             .SelectMany(
-                failure => failure.Cases.Select((one, index) => (Name: StoriesFeature.NameOf(failure, index), Failure: failure, Case: one)))
+                failure => failure.Cases.Select((one, index) => (Name: AgentCommand.CaseName(failure, index), Failure: failure, Case: one)))
             .ToList();
         if (cases.Count == 0)
         {
@@ -74,31 +72,36 @@ internal sealed class ReproVerb : Verb
         }
     }
 
-    private static int Conclude(Terminal terminal, ExplainedResult outcome, FailureGroup expected)
+    private static Verdict Conclude(Terminal terminal, RunResult result, FailureGroup expected, ReproPlan plan)
     {
-        var result = outcome.Result;
-        if (result.Failures.Any(failure => FailureReader.AreAlike(failure, expected)))
+        if (result.Verdict == Verdict.Interrupted)
+        {
+            return result.Verdict;
+        }
+
+        if (result.Verdict != Verdict.Invalid && result.Failures.Any(failure => FailureReader.AreAlike(failure, expected)))
         {
             terminal.WriteWrapped($"Reproduced: it failed the same way ({expected.Id}).", Tone.Heading);
-            return outcome.ExitCode;
+            return result.Verdict;
         }
 
-        if (result.Operations.Any(operation => IsWaitForPartner(operation) && operation.Errors + result.Iterations.Cancelled > 0))
+        var hasWaitedInVain = result.Iterations.Cancelled > 0
+            || result.Operations.Any(operation => operation is { Kind: OperationKind.Wait, Errors: > 0 });
+        var (verdict, text) = result switch
         {
-            terminal.WriteWrapped(
-                "Not reproduced: the iteration needs partners, and some instance was left without. Set their number with --partners.",
-                Tone.Warning);
-            return Math.Max(outcome.ExitCode, (int)Verdict.Failed);
-        }
-
-        terminal.WriteWrapped(
-            result.Failures.Count > 0 ? "Not reproduced: it failed in another way."
-                : "Not reproduced: it did not fail. The backend's state, its load and timing are not replayed; "
-                    + $"for a race, try hunt {expected.Scenario}.",
-            Tone.Warning);
-        return outcome.ExitCode;
+            { Verdict: Verdict.Invalid } => (Verdict.Invalid, "Cannot tell: the run was invalid, for the reasons above."),
+            _ when plan.NeedsPartners && hasWaitedInVain => (
+                Verdict.Failed,
+                "Not reproduced: the iteration needs partners, and a wait came to nothing. Set their number with --partners."),
+            { Failures: [], Iterations.Cancelled: 0 } when LoneIteration.HasPassed(result) => (
+                Verdict.Passed,
+                "Not reproduced: it did not fail. The backend's state, its load and timing are not replayed; "
+                    + $"for a race, try hunt {expected.Scenario}."),
+            _ when LoneIteration.VerdictWithoutPass(result) == Verdict.Failed =>
+                (Verdict.Failed, "Not reproduced: it failed in another way."),
+            _ => (Verdict.Invalid, "Cannot tell: the iteration did not run to its end."),
+        };
+        terminal.WriteWrapped(text, Tone.Warning);
+        return verdict;
     }
-
-    private static bool IsWaitForPartner(OperationResult operation) => operation.Kind == OperationKind.Wait
-        && PartnerWaits.Any(prefix => operation.Name.StartsWith(prefix, StringComparison.Ordinal));
 }

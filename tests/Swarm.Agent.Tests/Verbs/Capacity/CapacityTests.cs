@@ -32,6 +32,31 @@ internal sealed class CapacityTests : AgentFixture
         Assert.That(Result.Steps.Select(step => Path.Combine(Agent.Out, step.Folder, "result.json")), Has.All.Exist);
     }
 
+    [Test]
+    public void Steps_that_the_scenario_stops_early_claim_no_capacity()
+    {
+        Agent.App.AddScenario<StopsAtOnce>();
+
+        var exitCode = Agent.Run("capacity StopsAtOnce --from 2 --to 4 --warmup 0s --pause 0s --threshold 'StopsAtOnce errors < 1'");
+
+        Assert.That(exitCode, Is.EqualTo(3));
+        Assert.That(Result.Capacity, Is.Null);
+        Assert.That(Agent.Output, Does.Contain("CANNOT TELL").And.Contain("seen enough").And.Not.Contain("The backend was"));
+    }
+
+    [Test]
+    public void A_search_whose_file_cannot_be_written_is_invalid()
+    {
+        Agent.App.AddOutput(() =>
+        {
+            Directory.CreateDirectory(Path.Combine(Agent.Out, "capacity.json"));
+            return null;
+        });
+
+        Assert.That(Agent.Run("capacity Ping --from 1 --to 1 -d 20ms --warmup 0s --threshold 'Ping errors < 1'"), Is.EqualTo(3));
+        Assert.That(Agent.Output, Does.Match("capacity.json.? was not written"));
+    }
+
     [Test, Explicit("Takes about a minute, and needs an idle machine."), Category("FullSize")]
     public async Task It_lands_within_10_percent_of_a_server_that_serves_250_requests_a_second()
     {
@@ -55,6 +80,15 @@ internal sealed class CapacityTests : AgentFixture
         TestContext.Out.WriteLine(Agent.Output);
         Assert.That((exitCode, Result.LimitedBy), Is.EqualTo((0, CapacityLimit.Backend)));
         Assert.That(Result.Capacity, Is.EqualTo(250).Within(10).Percent);
+    }
+
+    private sealed class StopsAtOnce : ScenarioBase
+    {
+        public override Task Run(ISwarmAgent swarm)
+        {
+            swarm.StopRun("seen enough");
+            return Task.CompletedTask;
+        }
     }
 
     private sealed class Sits : ScenarioBase

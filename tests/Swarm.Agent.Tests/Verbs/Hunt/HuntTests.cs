@@ -30,6 +30,15 @@ internal sealed class HuntTests : ReproFixture
     }
 
     [Test]
+    public void A_hunt_in_which_nothing_ran_cannot_tell()
+    {
+        var hunt = Command("hunt NeverRuns --time-limit 100ms");
+
+        Assert.That(hunt.Exit, Is.EqualTo(3));
+        Assert.That(hunt.Output, Does.Contain("no accounts left").And.Not.Contain("Nothing found"));
+    }
+
+    [Test]
     public void Shrinking_leaves_exactly_the_items_that_the_failure_needs() => Gen.Bool.Array[0, 40].Holds(
         needed =>
         {
@@ -37,6 +46,17 @@ internal sealed class HuntTests : ReproFixture
 
             return Shrinker.Shrink([.. Enumerable.Range(0, needed.Length)], rest => !wanted.Except(rest).Any()).SequenceEqual(wanted);
         });
+
+    public sealed class NeverRuns : ScenarioBase
+    {
+        public override Task SetUp(ISwarmAgent swarm)
+        {
+            swarm.StopRun("no accounts left");
+            return Task.CompletedTask;
+        }
+
+        public override Task Run(ISwarmAgent swarm) => Task.CompletedTask;
+    }
 
     public sealed class Fragile : ScenarioBase
     {

@@ -7,14 +7,14 @@ using Swarm.Results;
 namespace Swarm.Agent.Reports;
 
 /// <summary><c>--dashboard</c>: the report as a live page.</summary>
-internal sealed class DashboardPlugin : ISettingsFeature, IOutputFeature
+internal sealed class DashboardFeature : ISettingsFeature, IOutputFeature
 {
     public static readonly Setting<ListenAddress?> Dashboard = ListenAddress.Setting(
         "dashboard", "Serve the report as a live page while the run goes on. Default: a free port of 127.0.0.1.", defaultPort: 0);
 
     public IReadOnlyList<Setting> Settings => [Dashboard];
 
-    public RunListener? CreateOutput(ActiveRun run)
+    public RunOutput? CreateOutput(ActiveRun run)
     {
         if (run.Request.Settings.Get(Dashboard) is not { } address)
         {
@@ -23,15 +23,6 @@ internal sealed class DashboardPlugin : ISettingsFeature, IOutputFeature
 
         var (server, url) = address.Open(Dashboard, at => new DashboardServer(at.Prefixes(), run.PublicPlan, TimeProvider.System));
         run.Invocation.Terminal.WriteLine($"Live page: {url}");
-        return new Listener(server);
-    }
-
-    private sealed class Listener(DashboardServer server) : RunListener, IDisposable
-    {
-        public override void OnProgress(RunResult current) => server.OnProgress(current);
-
-        public override void OnFinished(RunResult result) => server.OnEnd(result);
-
-        public void Dispose() => server.Dispose();
+        return server;
     }
 }

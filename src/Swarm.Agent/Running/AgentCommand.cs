@@ -2,8 +2,9 @@ using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Storage;
+using Swarm.Results;
 
-namespace Swarm.Agent.Stories;
+namespace Swarm.Agent.Running;
 
 /// <summary>Writes commands of this agent that can be pasted into a shell in the working directory.</summary>
 internal static class AgentCommand
@@ -20,6 +21,14 @@ internal static class AgentCommand
             : $"dotnet {Quote(ResultFolder.Show(agent.Location))}";
         return string.Join(' ', arguments.Select(Quote).Prepend(program));
     }
+
+    /// <summary>The command that runs one of a failure's cases again; null if it has no such case.</summary>
+    public static string? Repro(AppDefinition app, string folder, FailureGroup failure, int index) =>
+        index < failure.Cases.Count ? Of(app, "repro", ResultFolder.Show(folder), CaseName(failure, index)) : null;
+
+    /// <summary>A case's name in files and after <c>repro DIR</c>: its failure's id, and from the second on its number.</summary>
+    public static string CaseName(FailureGroup failure, int index) =>
+        index == 0 ? failure.Id : FormattableString.Invariant($"{failure.Id}-{index + 1}");
 
     public static string Quote(string word) =>
         OperatingSystem.IsWindows() ? word.All(letter => IsPlain(letter) || letter == '\\') ? word : $"\"{word}\""

@@ -6,7 +6,7 @@ using Swarm.Reports.Comparison;
 using Swarm.Results;
 using static System.FormattableString;
 
-namespace Swarm.Agent.Reports;
+namespace Swarm.Agent.Verbs;
 
 /// <summary><c>compare BASE NEW</c>.</summary>
 internal sealed class CompareVerb : Verb

@@ -2,11 +2,12 @@ using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
+using Swarm.Agent.Reports;
+using Swarm.Agent.Running;
 using Swarm.Agent.Storage;
-using Swarm.Agent.Stories;
 using Swarm.Results;
 
-namespace Swarm.Agent.Reports;
+namespace Swarm.Agent.Verbs;
 
 /// <summary><c>report DIR...</c>. It exits with the verdict of what it reports on, as the run itself would have.</summary>
 internal sealed class ReportVerb : Verb
@@ -33,7 +34,7 @@ internal sealed class ReportVerb : Verb
         Write(folder, result);
         var repros = result.Failures.Where(failure => failure.Repro is not null)
             .ToLookup(failure => failure.Id, failure => $"Repro: {failure.Repro}");
-        ResultSummary.Print(invocation.Terminal, new ExplainedResult(result, folder, repros, [ReportPlugin.Footnote(folder)]));
+        ResultSummary.Print(invocation.Terminal, new ExplainedResult(result, folder, repros, [ReportFeature.Footnote(folder)]));
         return (int)result.Verdict;
     }
 
@@ -50,7 +51,7 @@ internal sealed class ReportVerb : Verb
         return (result with { Failures = [.. result.Failures.Select(failure => WithRepro(folder, failure))] }, folder);
 
         FailureGroup WithRepro(string source, FailureGroup failure) =>
-            failure with { Repro = failure.Repro ?? StoriesFeature.CommandFor(invocation.App, Path.GetFullPath(source), failure, 0) };
+            failure with { Repro = failure.Repro ?? AgentCommand.Repro(invocation.App, Path.GetFullPath(source), failure, 0) };
     }
 
     private static void Write(string folder, RunResult result) => ResultFolder.Refusing(folder, () =>
@@ -60,6 +61,6 @@ internal sealed class ReportVerb : Verb
             ResultFile.WriteJson(file, result);
         }
 
-        ReportPlugin.WriteFiles(folder, result);
+        ReportFeature.WriteFiles(folder, result);
     });
 }

@@ -6,6 +6,7 @@ public static class TestAgentApp
     public static SwarmApp Create() => new SwarmApp()
         .AddScenarios(typeof(TestAgentApp).Assembly)
         .AddLoadShape("swell", new Swell())
+        .AddOutput(() => new SecondsCsv())
         .UseCluster();
 
     private static Task<int> Main(string[] args) => Create().Run(args);

@@ -47,7 +47,7 @@ internal static class Rules
     public static readonly DiagnosticDescriptor AsyncVoid = Warning(
         "SWARM105",
         "An async void function loses its failures",
-        "Nothing can await this async void function, and an exception in it ends the process. {0}.");
+        "Nothing can await this async void function, and an exception in it ends the whole run. {0}.");
 
     public static readonly DiagnosticDescriptor NeverAwaited = Warning(
         "SWARM106",

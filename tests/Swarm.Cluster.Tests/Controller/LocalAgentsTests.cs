@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Globalization;
 using Swarm.Cluster.Tests.Support;
 
 namespace Swarm.Cluster.Tests.Controller;
@@ -18,6 +19,11 @@ internal sealed class LocalAgentsTests
         Assert.That(witness.Requests.Where(ticket => ticket.Process != ticket.Value), Is.Not.Empty);
         Assert.That(witness.Requests.Where(ticket => IsAlive(ticket.Value)), Is.Empty);
         Assert.That(Directory.GetDirectories(processes.Files["run"], "*-part-*"), Is.Empty);
+        var seconds = File.ReadLines(Path.Combine(processes.Files["run"], "seconds.csv")).Skip(1);
+        Assert.That(
+            seconds.Sum(line => int.Parse(line.Split(',')[1], CultureInfo.InvariantCulture)),
+            Is.EqualTo(20),
+            "a user's output sees every agent");
     }
 
     [Test, Explicit, Category("External")]

@@ -1,7 +1,7 @@
 using Game.Scenarios;
 using Swarm.Results;
 
-namespace Swarm.Agent.Tests.Reports;
+namespace Swarm.Agent.Tests.Verbs;
 
 [Parallelizable(ParallelScope.All), FixtureLifeCycle(LifeCycle.InstancePerTestCase)]
 public sealed class CompareVerbTests

@@ -3,7 +3,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Tests.Support;
 using Swarm.Results;
 
-namespace Swarm.Agent.Tests.Reports;
+namespace Swarm.Agent.Tests.Verbs;
 
 [Parallelizable(ParallelScope.All), FixtureLifeCycle(LifeCycle.InstancePerTestCase)]
 public sealed class ReportVerbTests

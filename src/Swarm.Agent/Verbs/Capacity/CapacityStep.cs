@@ -16,5 +16,6 @@ internal sealed record CapacityStep(
     string? Folder = null)
 {
     /// <summary>What kept it from holding; null if it held.</summary>
-    public CapacityLimit? LimitedBy { get; init; }
+    public CapacityLimit? LimitedBy { get; init; } =
+        Verdict switch { Verdict.Failed => CapacityLimit.Backend, Verdict.Invalid => CapacityLimit.Swarm, _ => null };
 }

@@ -103,7 +103,7 @@ internal sealed class CapacityVerb : Verb
         catch (UsageException refused)
         {
             // The first level was planned without a problem, so it is this level that does not fit, as with the descriptor limit.
-            return new CapacityStep(level, Verdict.Invalid, refused.Problems) { LimitedBy = CapacityLimit.Swarm };
+            return new CapacityStep(level, Verdict.Invalid, refused.Problems);
         }
 
         return judge.Judge(

@@ -88,7 +88,7 @@ public static class StoredResult
         catch (Exception error) when (error is JsonException or IOException or UnauthorizedAccessException)
         {
             var place = error is JsonException { Path: { } path } && !error.Message.Contains(path, StringComparison.Ordinal)
-                ? $" It is at {path}."
+                ? $" Look near {path}."
                 : "";
             throw new StoredResultException($"\"{file}\" cannot be read as a result: {error.Message}{place}");
         }

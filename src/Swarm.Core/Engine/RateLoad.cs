@@ -127,12 +127,8 @@ internal sealed class RateLoad : ScenarioLoad
     {
         lock (_gate)
         {
-            var elapsed = Clock.ElapsedAt(now);
             _isOverflowing &= _queue.Count > _queue.Capacity / 2;
-            for (var taken = 0; taken < MostStartsInATick && _schedule.TryTake(elapsed, out var number, out var due); taken++)
-            {
-                Offer(new IterationStart(Plan.FirstIteration + number, Clock.At(due), Queued: 0), now);
-            }
+            OfferDueStarts(now);
 
             if (_schedule.EndedAt is not { } end)
             {
@@ -149,16 +145,17 @@ internal sealed class RateLoad : ScenarioLoad
     {
         lock (_gate)
         {
-            var (wanted, room) = (_queue.Count - SettingUp, Room);
-            if (wanted > Math.Max(0, room))
-            {
-                _queue.LimitReached ??= _cap ?? Scenario.Agent.Room.Limit;
-            }
+            long wanted = _queue.Count - SettingUp;
 
             // Once starts are being dropped the rate is out of reach, and more instances would only take memory.
             if (wanted > 0 && !_isOverflowing)
             {
-                AddWorkers(Math.Min(Math.Min(wanted, room), MostPendingWork - ThreadPool.PendingWorkItemCount));
+                wanted -= AddWorkers(Math.Min(Math.Min(wanted, Room), MostPendingWork - ThreadPool.PendingWorkItemCount));
+            }
+
+            if (wanted > 0 && Room <= 0)
+            {
+                _queue.LimitReached ??= _cap ?? Scenario.Agent.Room.Limit;
             }
 
             if (now >= _nextLook && (_isOverflowing || _queue.LimitReached is not null))
@@ -184,6 +181,29 @@ internal sealed class RateLoad : ScenarioLoad
         }
     }
 
+    // Drops are counted together, so that even a rate far beyond this machine ends on time.
+    private void OfferDueStarts(long now)
+    {
+        var elapsed = Clock.ElapsedAt(now);
+        var (droppedInWarmup, droppedAfter) = (0, 0);
+        _queue.MakeRoomFor(_schedule.Rate);
+        for (var taken = 0; taken < MostStartsInATick && _schedule.TryTake(elapsed, out var number, out var due); taken++)
+        {
+            if (_queue.Count < _queue.Capacity)
+            {
+                Offer(new IterationStart(Plan.FirstIteration + number, Clock.At(due), Queued: 0), now);
+            }
+            else
+            {
+                (due < Timeline.Warmup ? ref droppedInWarmup : ref droppedAfter)++;
+                _isOverflowing = true;
+            }
+        }
+
+        _queue.Drop(droppedInWarmup, Clock.At(TimeSpan.Zero));
+        _queue.Drop(droppedAfter, Clock.At(Timeline.Warmup));
+    }
+
     private void Offer(IterationStart start, long now)
     {
         if (_toSkip > 0)
@@ -198,17 +218,20 @@ internal sealed class RateLoad : ScenarioLoad
         }
         else
         {
-            _queue.MakeRoomFor(_schedule.Rate);
-            _isOverflowing |= !_queue.Add(start, now);
+            _queue.Add(start, now);
         }
     }
 
-    private void AddWorkers(long count)
+    /// <returns>How many it added: none if <paramref name="count"/> is negative.</returns>
+    private long AddWorkers(long count)
     {
-        for (; count > 0; count--, _workers++)
+        var added = 0L;
+        for (; added < count; added++, _workers++)
         {
             AddWorker();
         }
+
+        return added;
     }
 
     private void EndIfDrained()

@@ -48,18 +48,11 @@ internal sealed class StartQueue(ScenarioRun scenario, Portion portion)
         }
     }
 
-    /// <returns>False if it was full, and the start was dropped.</returns>
-    public bool Add(IterationStart start, long now)
+    /// <summary>The caller sees to it that there is room.</summary>
+    public void Add(IterationStart start, long now)
     {
-        if (Count >= Capacity)
-        {
-            Drop(start.Due);
-            return false;
-        }
-
         _starts.Enqueue((start.Iteration, start.Due, now));
         _gauge.Add(1);
-        return true;
     }
 
     public IterationStart? Take()
@@ -82,7 +75,7 @@ internal sealed class StartQueue(ScenarioRun scenario, Portion portion)
         {
             if (start.Queued > forgiven)
             {
-                Drop(start.Due);
+                Drop(1, start.Due);
             }
         }
     }
@@ -102,9 +95,15 @@ internal sealed class StartQueue(ScenarioRun scenario, Portion portion)
         _heldBy = _heldBy.Add(new InstanceHolders((workers.Length - pausing - runnable) * weight, pausing * weight, runnable * weight));
     }
 
-    private void Drop(long due)
+    /// <param name="count">How many starts.</param>
+    /// <param name="due">A timestamp that tells whether they belong to the warm-up.</param>
+    public void Drop(int count, long due)
     {
-        _dropped++;
-        scenario.Agent.Statistics.Update(scenario.Index, scenario.Iteration, due, 0, static (totals, _) => totals.Dropped++);
+        if (count > 0)
+        {
+            _dropped += count;
+            scenario.Agent.Statistics.Update(
+                scenario.Index, scenario.Iteration, due, count, static (totals, more) => totals.Dropped += more);
+        }
     }
 }

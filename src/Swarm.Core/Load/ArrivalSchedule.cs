@@ -71,7 +71,7 @@ internal sealed class ArrivalSchedule
         return false;
     }
 
-    /// <summary>Hears that the timeline differs from <paramref name="time"/> on, which must be later than any start that was taken.</summary>
+    /// <summary>Hears that the timeline differs from <paramref name="time"/> on, which is no earlier than the last start taken.</summary>
     public void OnReplaced(TimeSpan time) => _slope = time < _slope.End ? _slope with { End = time } : _slope;
 
     private void LeaveSlope()

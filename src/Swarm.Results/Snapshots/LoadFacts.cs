@@ -27,7 +27,7 @@ internal sealed record LoadFacts(string Scenario)
     public InstanceHolders HeldBy { get; init; }
 }
 
-/// <summary>What instances were busy with while load went unmade. The figures are weights, which mean something only side by side.</summary>
+/// <summary>What instances were busy with while load went unmade. They are weights, which count only side by side.</summary>
 /// <param name="Backend">Waiting for anything outside the scenario.</param>
 /// <param name="Pauses">In the scenario's own <c>Think</c> or <c>UntilStopping</c>.</param>
 /// <param name="Swarm">Waiting for a thread.</param>

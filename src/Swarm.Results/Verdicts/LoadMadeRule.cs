@@ -2,7 +2,9 @@ using static System.FormattableString;
 
 namespace Swarm.Results;
 
-/// <summary>Load that was not made is never a pass. It is <c>failed</c> if the backend held it back, and <c>invalid</c> if Swarm did.</summary>
+/// <summary>
+/// Rule 4: load that was not made is never a pass. It is <c>failed</c> if the backend held it back, and <c>invalid</c> if Swarm did.
+/// </summary>
 internal sealed class LoadMadeRule(RunPlan plan, RunTotals totals, IReadOnlyList<AgentRecord> agents)
 {
     // The slowest of many sound logins is always a little late.
@@ -11,6 +13,9 @@ internal sealed class LoadMadeRule(RunPlan plan, RunTotals totals, IReadOnlyList
 
     // Random arrivals touch a cap that is high enough on average.
     private const double LongestHarmlessQueueMs = 500;
+
+    // A SetUp waits for a thread several times over, and is overdue after a second or more.
+    private const double HarmfulOwnDelayMs = 250;
 
     private enum Holder
     {
@@ -32,7 +37,7 @@ internal sealed class LoadMadeRule(RunPlan plan, RunTotals totals, IReadOnlyList
         var limit = facts.Select(load => load.LimitReached).OfType<InstanceLimit>().FirstOrDefault();
         var queuedMs = facts.Select(load => load.LongestQueuedMs).DefaultIfEmpty().Max();
 
-        // A cap that the user chose may hold starts back while the backend is slow: they are still made, and timed from when they were due.
+        // Starts that a slow backend keeps waiting at the user's cap are still made, and are timed from when they were due.
         var isCapTooLow = queuedMs > LongestHarmlessQueueMs && heldBy.Pauses > heldBy.Backend + heldBy.Swarm;
         if (dropped == 0 && (limit is null || (limit.Source == InstanceLimitSource.Plan && !isCapTooLow)))
         {
@@ -67,7 +72,7 @@ internal sealed class LoadMadeRule(RunPlan plan, RunTotals totals, IReadOnlyList
         what += missed > 0
             ? $": {Figures.Count(missed)} did not get through SetUp in time."
             : Invariant($": {overdue * 100:0}% of their time went on slow SetUps.");
-        return (agents.Any(agent => agent.Health.WasOverloaded) ? Holder.Swarm : HolderOf(name, heldBy)) switch
+        return HolderOf(name, heldBy) switch
         {
             Holder.Backend => new Notice(NoticeKind.Failed, $"{what} The backend held them back."),
             Holder.Scenario => new Notice(
@@ -77,9 +82,14 @@ internal sealed class LoadMadeRule(RunPlan plan, RunTotals totals, IReadOnlyList
     }
 
     private Holder HolderOf(string name, InstanceHolders heldBy) =>
-        heldBy.Pauses + heldBy.Swarm > heldBy.Backend ? (heldBy.Swarm > heldBy.Pauses ? Holder.Swarm : Holder.Scenario)
+        agents.Any(agent => WasTooSlow(agent.Health)) ? Holder.Swarm
+        : heldBy.Pauses + heldBy.Swarm > heldBy.Backend ? (heldBy.Swarm > heldBy.Pauses ? Holder.Swarm : Holder.Scenario)
         : HasBackend(name) ? Holder.Backend
         : Holder.Scenario;
+
+    // Instances that seem to wait for the backend may be waiting for Swarm to read its answers.
+    private static bool WasTooSlow(AgentHealth health) =>
+        health.WasOverloaded && (health.ThreadDelayP99Ms >= HarmfulOwnDelayMs || health.SchedulerDelayP99Ms >= HarmfulOwnDelayMs);
 
     // A scenario that waits in Task.Delay looks like one that waits for the backend, but it cannot be if it never spoke to one.
     private bool HasBackend(string name) => totals.Operations.All.Any(operation =>

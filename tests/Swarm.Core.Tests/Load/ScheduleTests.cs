@@ -23,7 +23,8 @@ internal sealed class ScheduleTests
     public void A_ramp_gives_the_area_under_it()
     {
         var second = TimeSpan.FromSeconds(1);
-        var starts = Starts(new RatePlan(new StagedShape(0, [new(10 * second, 100), new(TimeSpan.Zero, 0), new(2 * second, 0), new(TimeSpan.Zero, 50), new(4 * second, 0)])));
+        var starts = Starts(new RatePlan(new StagedShape(
+            0, [new(10 * second, 100), new(TimeSpan.Zero, 0), new(2 * second, 0), new(TimeSpan.Zero, 50), new(4 * second, 0)])));
 
         Assert.That(starts.Count(start => start.Due < 5 * second), Is.EqualTo(125));
         Assert.That(starts.Count(start => start.Due < 12 * second), Is.EqualTo(500));

@@ -17,6 +17,8 @@ internal sealed class Worker(ScenarioLoad load)
     private volatile bool _retired;
     private volatile bool _isInstanceRetired;
     private volatile bool _isSettingUp;
+    private readonly long _madeAt = load.Scenario.Agent.Clock.Now;
+    private long _timeToGetGoing;
     private bool _hasLeft;
     private int _failuresInARow;
     private Task? _parkedAtProbe;
@@ -95,6 +97,7 @@ internal sealed class Worker(ScenarioLoad load)
     private async Task Live(ScenarioInstance instance, bool first)
     {
         var start = Agent.Clock.Now;
+        _timeToGetGoing = first ? start - _madeAt : 0;
         var wanted = IsInstanceWanted;
         var setUp = wanted ? await instance.Run(FailureStep.SetUp, start) : Outcome.Cancelled;
         var isReady = setUp == Outcome.Ok && IsInstanceWanted;
@@ -126,7 +129,9 @@ internal sealed class Worker(ScenarioLoad load)
         {
             if (start.Queued is { } queued)
             {
-                Agent.Statistics.RecordLateness(clock.Now - start.Due - queued);
+                // Waiting for a free instance is no lateness, but waiting for Swarm to make this one was.
+                Agent.Statistics.RecordLateness(clock.Now - start.Due - Math.Max(0, queued - _timeToGetGoing));
+                _timeToGetGoing = 0;
             }
 
             var iteration = instance.Run(FailureStep.Run, start.Due, start.Iteration);

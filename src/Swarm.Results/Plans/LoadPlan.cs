@@ -56,5 +56,8 @@ public abstract record LoadPlan
         return string.Join(' ', parts.OfType<string>());
     }
 
+    /// <summary>This plan without what makes no difference when two runs are compared.</summary>
+    internal virtual LoadPlan Comparable() => this;
+
     private protected virtual string DescribeLevels() => Shape.Describe(level => Figures.Count((long)Math.Ceiling(level), "instance"));
 }

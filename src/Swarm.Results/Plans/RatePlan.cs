@@ -28,6 +28,9 @@ internal sealed record RatePlan : LoadPlan
 
     internal override int StandingInstances => 0;
 
+    // Earlier releases stored this cap for a run that was given none, and such a baseline is of the same command.
+    internal override LoadPlan Comparable() => MaxInstances == InstancesPlannedWithNoCap ? this with { MaxInstances = null } : this;
+
     private protected override string DescribeLevels() => Shape.Describe(Figures.Rate)
         + (Poisson ? " at random" : "")
         + (MaxInstances is { } most ? $" (up to {Figures.Count(most, "instance")})" : "");

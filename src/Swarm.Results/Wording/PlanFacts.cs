@@ -19,10 +19,13 @@ public static class PlanFacts
     /// <summary>A phrase for each fact in which the plans differ.</summary>
     public static IEnumerable<string> Differences(RunPlan first, RunPlan second)
     {
-        var (before, after) = (Of(first), Of(second));
+        var (before, after) = (Of(Comparable(first)), Of(Comparable(second)));
         return before.Concat(after).Select(fact => fact.Name).Distinct()
             .Where(name => ValueIn(before, name) != ValueIn(after, name))
             .Select(name => $"{name}: {ValueIn(before, name)} against {ValueIn(after, name)}");
+
+        static RunPlan Comparable(RunPlan plan) =>
+            plan with { Scenarios = [.. plan.Scenarios.Select(scenario => scenario with { Load = scenario.Load.Comparable() })] };
 
         static string ValueIn(IEnumerable<PlanFact> facts, string name) =>
             facts.FirstOrDefault(fact => fact.Name == name) is { } found ? $"\"{found.Value}\"" : "none";

@@ -80,6 +80,12 @@ internal sealed class LoadShapeTests : AgentFixture
         Assert.That((plan.Describe(), JsonSerializer.Serialize(plan, ResultJson.Compact)), Is.EqualTo((load, json)));
     }
 
+    [TestCase(1000, 0)]
+    [TestCase(999, 1)]
+    public void A_baseline_with_the_cap_of_earlier_releases_has_the_same_plan_as_a_run_with_none(int cap, int differences) => Assert.That(
+        PlanFacts.Differences(Agent.Plan($"Ping --rate 5/s -d 1s -u {cap}").Plan, Agent.Plan("Ping --rate 5/s -d 1s").Plan).Count(),
+        Is.EqualTo(differences));
+
     [TestCase("Ping --rate 5/s -d 1s")]
     [TestCase("Ping --shape tide")]
     [TestCase("Surges -u 9")]

@@ -9,7 +9,7 @@ public sealed class RunSecond
     // The figures are worked out when they are read, so that their cost falls on the output's thread.
     internal RunSecond(SecondTotals totals, RunPlan plan) => (_totals, _plan) = (totals, plan);
 
-    /// <summary>Where it begins on the run's clock. All that comes before the clock starts, such as logins in <c>SetUp</c>, has -1.</summary>
+    /// <summary>Where it begins on the run's clock; -1 for what comes before that starts, such as logins in <c>SetUp</c>.</summary>
     public int Second => _totals.Second;
 
     /// <summary>Its length: 1, or less for a run's last. Before the clock starts it is 0, and so are the rates.</summary>

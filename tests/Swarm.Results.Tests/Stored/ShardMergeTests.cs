@@ -117,7 +117,8 @@ public sealed class ShardMergeTests
         var other = Write(Run with { Plan = Run.Plan with { Warmup = TimeSpan.FromSeconds(1) } }, 1);
 
         Assert.That(() => Merge(first, first), Throws.TypeOf<StoredResultException>().With.Message.Contains("both shard 1/2"));
-        Assert.That(() => Merge(first, other), Throws.TypeOf<StoredResultException>().With.Message.Contains("Warm-up: none against \"1s\""));
+        Assert.That(
+            () => Merge(first, other), Throws.TypeOf<StoredResultException>().With.Message.Contains("Warm-up: none against \"1s\""));
         Assert.That(() => Merge(first, _scratch.Root), Throws.TypeOf<StoredResultException>().With.Message.Contains("--shard"));
     }
 

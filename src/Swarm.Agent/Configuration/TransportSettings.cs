@@ -31,6 +31,18 @@ internal static class TransportSettings
         new("source-address", "IP", "Spread connections over these local addresses, each with ports of its own.", ParseAddress)
         { Shape = SettingShape.List, Key = "sourceAddresses", IsTransient = true };
 
+    public static readonly Setting<string> Resolve =
+        Setting.Text("resolve", "HOST:PORT:ADDRESS", "Use this address for that host and port; commas separate several addresses.") with
+        { Shape = SettingShape.List };
+
+    public static readonly Setting<Uri> Proxy =
+        new("proxy", "URL", "Connect through this proxy: http, https, socks5 or socks5h, with USER:PASSWORD@ if needed.", ParseProxy);
+
+    public static readonly Setting<bool> Compress =
+        Setting.Switch("compress", "Offer compression on REST, WebSockets and native gRPC.");
+
+    public static readonly Setting<bool> Http2 = Setting.Switch("http2", "Ask for HTTP/2 in REST requests.");
+
     public static readonly Setting<string> Routes =
         Setting.Text("route", "TEMPLATE", "Name REST calls by this, such as /users/{name}.") with
         { Shape = SettingShape.List, Key = "routes" };
@@ -57,8 +69,8 @@ internal static class TransportSettings
     public static readonly SettingGroup Group = new(
         "Connections",
         [
-            Targets, Headers, SubProtocol, Authority, ClientCertificate, ClientKey, Insecure, SourceAddresses, Routes,
-            CallTimeout, WaitTimeout, ConnectTimeout, KeepAlive, KeepAliveTimeout, MaxConnects, MaxFrame, ShareGrpc,
+            Targets, Headers, SubProtocol, Authority, ClientCertificate, ClientKey, Insecure, SourceAddresses, Resolve, Proxy, Compress,
+            Http2, Routes, CallTimeout, WaitTimeout, ConnectTimeout, KeepAlive, KeepAliveTimeout, MaxConnects, MaxFrame, ShareGrpc,
         ]);
 
     /// <summary>Overwrites what was set in code, and leaves the rest.</summary>
@@ -95,6 +107,12 @@ internal static class TransportSettings
 
         // The first route that fits wins, so these go before those from code.
         values.List(Routes).Reverse().ToList().ForEach(route => options.Routes.Insert(0, route));
+
+        // The last entry for a host and port wins, so these go after those from code.
+        values.List(Resolve).ToList().ForEach(options.Resolve.Add);
+        options.Proxy = values.Get(Proxy) ?? options.Proxy;
+        options.Compress = values.Has(Compress) ? values.Get(Compress) : options.Compress;
+        options.Http2 = values.Has(Http2) ? values.Get(Http2) : options.Http2;
         options.SubProtocol = values.Get(SubProtocol) ?? options.SubProtocol;
         options.Tls.CertificateAuthorityFile = values.Get(Authority) ?? options.Tls.CertificateAuthorityFile;
         options.Tls.ClientCertificateFile = values.Get(ClientCertificate) ?? options.Tls.ClientCertificateFile;
@@ -133,6 +151,13 @@ internal static class TransportSettings
             ? url
             : throw new FormatException(
                 $"\"{UrlSecrets.Hide(text)}\" is not a URL. Write it like ws://localhost:5000/ws or https://example.com.");
+
+    // As in curl, a proxy with no scheme is an HTTP one.
+    private static Uri ParseProxy(string text) =>
+        Uri.TryCreate((text.Contains("://", StringComparison.Ordinal) ? "" : "http://") + text.Trim(), UriKind.Absolute, out var url)
+            ? url
+            : throw new FormatException(
+                $"\"{UrlSecrets.Hide(text)}\" is not a URL. Write it like http://localhost:3128 or socks5://user:password@localhost:1080.");
 
     // IPAddress also reads "10.1" and "5", as nobody means them.
     private static IPAddress ParseAddress(string text) =>

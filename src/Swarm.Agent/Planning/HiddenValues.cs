@@ -19,6 +19,7 @@ internal static class HiddenValues
         IEnumerable<string> guesses =
         [
             .. TransportSettings.TargetsOf(transport).SelectMany(target => UrlSecrets.Of(target.Url)),
+            .. transport.Proxy is { IsAbsoluteUri: true } proxy ? UrlSecrets.Of(proxy) : [],
             .. request.Settings.Values.Where(value => IsSecret(value, app)).Select(value => value.Text.Trim()),
             .. transport.Headers.Where(header => !IsPlainHeader(header.Key)).SelectMany(header => PartsOf(header.Value)),
         ];
@@ -36,7 +37,7 @@ internal static class HiddenValues
         var settings = request.Settings.Values.Select(value => value with
         {
             Text = IsSecret(value, app) ? Secrets.Mask
-                : value.Setting == TransportSettings.Targets.Name ? UrlSecrets.Hide(value.Text)
+                : IsUrl(value) ? UrlSecrets.Hide(value.Text)
                 : value.Text,
         });
         return new RunRequest(request.Plan with { Scenarios = [.. scenarios] }, new SettingValues([.. settings]));
@@ -107,9 +108,12 @@ internal static class HiddenValues
     // The file's or a variable's target may be another backend altogether, which only a flag may aim a repro at.
     private static bool MayStandFor(SettingValue stored, SettingValue current, SettingValues flags) =>
         stored.HasSamePlace(current)
-        && (stored.Setting != TransportSettings.Targets.Name
+        && (!IsUrl(stored)
             || UrlSecrets.Hide(current.Text) == stored.Text
             || flags.Values.Any(stored.HasSamePlace));
+
+    private static bool IsUrl(SettingValue value) =>
+        value.Setting == TransportSettings.Targets.Name || value.Setting == TransportSettings.Proxy.Name;
 
     private static bool IsPlainHeader(string name) => PlainHeaders.Contains(name, StringComparer.OrdinalIgnoreCase);
 

@@ -18,6 +18,8 @@ internal static class PlanHeading
         string?[] rest =
         [
             isLocalBackend ? $"the local backend at {targets[0]}" : targets.Count > 0 ? string.Join(", ", targets) : "no target",
+            transport.Proxy is { } proxy ? $"through {UrlSecrets.Hide(proxy.OriginalString)}" : null,
+            transport.Resolve.Count > 0 ? $"resolving {string.Join(", ", transport.Resolve)}" : null,
             transport.Tls.Insecure ? "certificates not checked" : null,
             hidden.Settings.Get(GeneralSettings.Env) is { } environment ? $"environment {environment}" : null,
             hidden.Settings.Get(GeneralSettings.Shard) is { } shard

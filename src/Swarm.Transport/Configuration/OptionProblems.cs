@@ -20,6 +20,8 @@ internal static class OptionProblems
             .. options.Targets.Values.Prepend(options.Target).OfType<Uri>().Select(target => Endpoint.ProblemWith(target, options)),
             .. options.Headers.Select(header => Header(header.Key, header.Value)),
             .. options.SourceAddresses.Select(SourceAddress),
+            .. options.Resolve.Select(PinnedName.ProblemWith),
+            options.Proxy is { } proxy ? ProxyAddress.ProblemWith(proxy) : null,
             .. options.Routes.Select(route => route.StartsWith('/') ? null : $"The route \"{route}\" must start with a slash."),
             .. TlsSettings.ProblemsWith(options.Tls),
             options.SubProtocol is { } name && !IsToken(name) ? $"The subprotocol \"{name}\" must be one word, such as game.v1." : null,

@@ -35,7 +35,28 @@ public sealed class TransportOptions
     /// <summary>Local addresses that connections use in turn. Each has its own range of ports. By default the system picks.</summary>
     public IList<IPAddress> SourceAddresses { get; } = [];
 
-    /// <summary>The largest frame, gRPC message or REST body that a bot accepts. 16 MiB by default, and at most 1 GiB.</summary>
+    /// <summary>
+    /// Addresses to use in place of looking a name up, each written as for curl: <c>HOST:PORT:ADDRESS</c>, with commas between several
+    /// addresses. The host <c>*</c> stands for every name that has no entry of its own.
+    /// </summary>
+    public IList<string> Resolve { get; } = [];
+
+    /// <summary>
+    /// The proxy that every connection goes through: <c>http</c> or <c>https</c> for HTTP CONNECT, <c>socks5</c>, or <c>socks5h</c> to
+    /// let the proxy look names up. It may hold a user name and password. None by default, whatever the environment says.
+    /// </summary>
+    public Uri? Proxy { get; set; }
+
+    /// <summary>Offers compression on every transport that has it. False by default. What a server compresses is read either way.</summary>
+    public bool Compress { get; set; }
+
+    /// <summary>
+    /// Asks for HTTP/2 in every REST request. An <c>https</c> server may choose HTTP/1.1; an <c>http</c> server must speak HTTP/2 from
+    /// the first byte. False by default, and then each request's own version decides.
+    /// </summary>
+    public bool Http2 { get; set; }
+
+    /// <summary>The largest frame, gRPC message or REST body that a bot accepts, once unpacked. 16 MiB by default; at most 1 GiB.</summary>
     public int MaxFrameBytes { get; set; } = 16 << 20;
 
     /// <summary>

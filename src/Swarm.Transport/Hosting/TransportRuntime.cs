@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Reflection;
 using Microsoft.Extensions.Options;
 using Swarm.Transport.Calls;
 using Swarm.Transport.Configuration;
@@ -12,6 +13,9 @@ internal sealed class TransportRuntime
 {
     // Several agents write to one trace, and the process tells their connections apart.
     private static readonly string ProcessPrefix = Environment.ProcessId.ToString(CultureInfo.InvariantCulture);
+    private static readonly string OwnUserAgent = "Swarm/" + typeof(TransportRuntime).Assembly
+        .GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion.Split('+')[0];
+
     private static long _lastConnection;
 
     private readonly KeyValuePair<string, string>[] _headers;
@@ -34,6 +38,7 @@ internal sealed class TransportRuntime
             .. Named.Values.Append(Default).OfType<Endpoint>()
                 .Where(one => one.IsRest || one.IsWebSocket || one.IsNativeGrpc).Select(one => one.HttpRoot),
         ];
+        UserAgent = Options.Headers.TryGetValue("User-Agent", out var given) ? given : OwnUserAgent;
         Dialer = new Dialer(Options);
         Classifier = new ReplyClassifier(Options);
         Routes = new RouteNames(Options.Routes);
@@ -44,6 +49,9 @@ internal sealed class TransportRuntime
     public Endpoint? Default { get; }
 
     public IReadOnlyDictionary<string, Endpoint> Named { get; }
+
+    /// <summary>For every request that sets none itself, to any server: the configured header, or else Swarm and its version.</summary>
+    public string UserAgent { get; }
 
     public Dialer Dialer { get; }
 

@@ -9,7 +9,7 @@ internal sealed class ReferenceTests
     {
         ["Swarm.Abstractions"] = [],
         ["Swarm.Bots"] = ["Swarm.Abstractions", "Swarm.Generators", "System.CommandLine", "System.Reactive", "Grpc.Core.Api"],
-        ["Swarm.Transport"] = ["Swarm.Abstractions", "Grpc.Net.Client", "Google.Protobuf"],
+        ["Swarm.Transport"] = ["Swarm.Abstractions", "Grpc.Net.Client", "Google.Protobuf", "Grpc.Tools"],
         ["Swarm.Transport.AspNetCore"] = ["Swarm.Transport", "Grpc.AspNetCore.Server", "Microsoft.AspNetCore.App"],
         ["Swarm.Results"] = ["Swarm.Abstractions"],
         ["Swarm.Core"] = ["Swarm.Bots", "Swarm.Results"],

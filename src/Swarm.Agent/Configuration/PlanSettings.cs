@@ -1,4 +1,3 @@
-using Swarm.Agent.Planning;
 using Swarm.Results;
 
 namespace Swarm.Agent.Configuration;

@@ -7,7 +7,8 @@ namespace Swarm.Agent.Display;
 /// <param name="Folder">Null if no files were kept.</param>
 /// <param name="Explanations">What features had to add to each failure, by its id.</param>
 /// <param name="Footnotes">What features had to add to the whole.</param>
-internal sealed record ExplainedResult(RunResult Result, string? Folder, ILookup<string, string> Explanations, IReadOnlyList<string> Footnotes)
+internal sealed record ExplainedResult(
+    RunResult Result, string? Folder, ILookup<string, string> Explanations, IReadOnlyList<string> Footnotes)
 {
     public int ExitCode => (int)Result.Verdict;
 }

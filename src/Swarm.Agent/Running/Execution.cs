@@ -3,7 +3,6 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
-using Swarm.Agent.Redaction;
 using Swarm.Agent.Storage;
 using Swarm.Core.Runs;
 using Swarm.Results;

@@ -1,7 +1,6 @@
 using System.Globalization;
 using System.Security.Cryptography;
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Running;
 using Swarm.Results;
 
 namespace Swarm.Agent.Storage;

@@ -1,7 +1,6 @@
 using System.Diagnostics.Tracing;
 using System.Globalization;
 using Swarm.Abstractions;
-using Swarm.Agent.Configuration;
 using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;

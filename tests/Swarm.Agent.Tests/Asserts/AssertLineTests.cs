@@ -1,5 +1,4 @@
 using System.Runtime.CompilerServices;
-using Swarm.Agent.Catalog;
 using Swarm.Agent.Tests.Support;
 
 namespace Swarm.Agent.Tests.Asserts;

@@ -1,5 +1,4 @@
 using Microsoft.Extensions.Logging;
-using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Redaction;

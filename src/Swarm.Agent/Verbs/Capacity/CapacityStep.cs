@@ -1,4 +1,3 @@
-using Swarm.Agent.Configuration;
 using Swarm.Results;
 
 namespace Swarm.Agent.Verbs.Capacity;

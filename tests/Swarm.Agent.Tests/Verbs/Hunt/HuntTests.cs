@@ -1,5 +1,4 @@
 using CsCheck;
-using Swarm.Agent.Catalog;
 using Swarm.Agent.Tests.Faults;
 using Swarm.Agent.Tests.Verbs.Repro;
 using Swarm.Agent.Verbs.Hunt;

@@ -1,6 +1,5 @@
 using System.Collections.Concurrent;
 using System.Text.Json;
-using Swarm.Agent.Catalog;
 using Swarm.Core.Failures;
 using Swarm.Results;
 

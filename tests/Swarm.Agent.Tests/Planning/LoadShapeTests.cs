@@ -1,5 +1,4 @@
 using System.Text.Json;
-using Swarm.Agent.Configuration;
 using Swarm.Agent.Tests.Support;
 using Swarm.Results;
 

@@ -8,7 +8,7 @@ using Swarm.Agent.Display;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
-using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 using Swarm.Results;
 
 namespace Swarm;

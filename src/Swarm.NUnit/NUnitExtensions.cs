@@ -1,7 +1,7 @@
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.DependencyInjection.Extensions;
-using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
+using Swarm.Core.Timing;
 using Swarm.NUnit;
 
 namespace Swarm;

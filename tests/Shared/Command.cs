@@ -3,7 +3,7 @@ using System.Text.Json.Nodes;
 using System.Text.RegularExpressions;
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Display;
-using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 
 namespace Swarm.Tests.Shared;
 

@@ -1,6 +1,5 @@
 using Microsoft.Extensions.DependencyInjection;
-using Swarm.Core.Engine;
-using Swarm.Core.Runs;
+using Swarm.Core.Instances;
 using Swarm.Core.Scenarios;
 using Swarm.Results;
 

@@ -1,4 +1,4 @@
-using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 
 namespace Swarm.Agent.Hosting;
 

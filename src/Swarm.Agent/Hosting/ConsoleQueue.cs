@@ -1,6 +1,6 @@
 using System.Collections.Concurrent;
 using System.Text;
-using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 
 namespace Swarm.Agent.Hosting;
 

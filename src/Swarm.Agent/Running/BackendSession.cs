@@ -4,7 +4,7 @@ using Swarm.Agent.Display;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Redaction;
-using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 
 namespace Swarm.Agent.Running;
 

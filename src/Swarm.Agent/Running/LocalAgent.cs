@@ -4,6 +4,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
+using Swarm.Core.Instances;
 using Swarm.Core.Runs;
 using Swarm.Results;
 

@@ -2,7 +2,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
-using Swarm.Core.Engine;
+using Swarm.Core.Instances;
 using Swarm.Results;
 
 namespace Swarm.Agent.Timeline;

@@ -1,7 +1,7 @@
 using System.Collections.Concurrent;
 using Swarm.Abstractions;
-using Swarm.Core.Engine;
-using Swarm.Core.Scenarios;
+using Swarm.Core.Blackboard;
+using Swarm.Core.Instances;
 using Swarm.Results;
 
 namespace Swarm.Agent.Timeline;

@@ -5,7 +5,7 @@ using Swarm.Agent.Storage;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Security;
-using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 
 namespace Swarm.Cluster.Agents;
 

@@ -10,6 +10,7 @@ using Swarm.Cluster.Protocol;
 using Swarm.Core.Blackboard;
 using Swarm.Core.Health;
 using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 using Swarm.Results;
 using static System.FormattableString;
 

@@ -3,6 +3,7 @@ using Swarm.Agent.Display;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 using Swarm.Results;
 
 namespace Swarm.Cluster.Controller;

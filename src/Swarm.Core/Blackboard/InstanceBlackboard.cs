@@ -1,6 +1,5 @@
 using System.Globalization;
 using Swarm.Abstractions;
-using Swarm.Core.Scenarios;
 using Swarm.Results;
 
 namespace Swarm.Core.Blackboard;

@@ -1,5 +1,7 @@
 using System.Globalization;
-using Swarm.Core.Engine;
+using Swarm.Core.Instances;
+using Swarm.Core.Timing;
+using Swarm.Core.Workers;
 using Swarm.Results;
 
 namespace Swarm.Core.Runs;

@@ -1,6 +1,8 @@
-using Swarm.Core.Engine;
+using Swarm.Core.Instances;
 using Swarm.Core.Load;
 using Swarm.Core.Scenarios;
+using Swarm.Core.Timing;
+using Swarm.Core.Workers;
 using Swarm.Results;
 
 namespace Swarm.Core.Runs;

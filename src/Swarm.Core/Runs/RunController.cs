@@ -1,3 +1,4 @@
+using Swarm.Core.Timing;
 using Swarm.Results;
 
 namespace Swarm.Core.Runs;

@@ -1,5 +1,5 @@
 using Swarm.Abstractions;
-using Swarm.Core.Engine;
+using Swarm.Core.Instances;
 using Swarm.Results;
 
 namespace Swarm.Core.Runs;

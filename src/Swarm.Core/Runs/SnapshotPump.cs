@@ -1,6 +1,8 @@
 using System.Collections.Concurrent;
-using Swarm.Core.Engine;
+using Swarm.Core.Instances;
 using Swarm.Core.Statistics;
+using Swarm.Core.Timing;
+using Swarm.Core.Workers;
 using Swarm.Results;
 
 namespace Swarm.Core.Runs;

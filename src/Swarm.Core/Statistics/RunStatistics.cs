@@ -1,6 +1,6 @@
 using System.Collections.Concurrent;
 using Swarm.Abstractions;
-using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 using Swarm.Results;
 
 namespace Swarm.Core.Statistics;

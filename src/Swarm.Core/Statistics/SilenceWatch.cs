@@ -1,5 +1,5 @@
 using Swarm.Abstractions;
-using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 using Swarm.Results;
 
 namespace Swarm.Core.Statistics;

@@ -8,7 +8,7 @@ using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Security;
 using Swarm.Cluster.Silo;
 using Swarm.Cluster.TestAgent;
-using Swarm.Core.Runs;
+using Swarm.Core.Timing;
 
 namespace Swarm.Cluster.Tests.Support;
 

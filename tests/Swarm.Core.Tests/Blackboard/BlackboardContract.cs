@@ -2,7 +2,6 @@ using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Time.Testing;
 using Swarm.Abstractions;
 using Swarm.Core.Blackboard;
-using Swarm.Core.Scenarios;
 using Swarm.Results;
 
 namespace Swarm.Core.Tests.Blackboard;

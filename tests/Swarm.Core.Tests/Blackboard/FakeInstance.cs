@@ -1,7 +1,6 @@
 using System.Collections.Concurrent;
 using Swarm.Abstractions;
 using Swarm.Core.Blackboard;
-using Swarm.Core.Scenarios;
 
 namespace Swarm.Core.Tests.Blackboard;
 

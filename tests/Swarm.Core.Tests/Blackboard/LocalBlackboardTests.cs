@@ -1,7 +1,6 @@
 using System.Text.Json;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Core.Blackboard;
-using Swarm.Core.Scenarios;
 using Swarm.Results;
 
 namespace Swarm.Core.Tests.Blackboard;

@@ -1,4 +1,5 @@
 using Grpc.Core;
+using Swarm.Core.Instances;
 using Swarm.Core.Tests.Support;
 using Swarm.Results;
 

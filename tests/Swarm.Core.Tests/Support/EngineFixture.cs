@@ -1,5 +1,6 @@
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.DependencyInjection.Extensions;
+using Swarm.Core.Instances;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
 using Swarm.Results;

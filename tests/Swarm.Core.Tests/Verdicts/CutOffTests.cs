@@ -1,3 +1,4 @@
+using Swarm.Core.Instances;
 using Swarm.Core.Tests.Support;
 using Swarm.Results;
 

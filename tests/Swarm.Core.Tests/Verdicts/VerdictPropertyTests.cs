@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using Swarm.Core.Instances;
 using Swarm.Core.Tests.Support;
 using Swarm.Results;
 

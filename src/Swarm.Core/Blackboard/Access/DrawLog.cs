@@ -1,4 +1,3 @@
-using Swarm.Core.Scenarios;
 using Swarm.Results;
 
 namespace Swarm.Core.Blackboard;

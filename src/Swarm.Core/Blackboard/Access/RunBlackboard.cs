@@ -2,7 +2,6 @@ using System.Collections.Concurrent;
 using System.Runtime.CompilerServices;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
-using Swarm.Core.Scenarios;
 using Swarm.Results;
 
 namespace Swarm.Core.Blackboard;

@@ -1,7 +1,6 @@
 using System.Text.Json;
 using Swarm.Abstractions;
 using Swarm.Bots.Waits;
-using Swarm.Core.Scenarios;
 
 namespace Swarm.Core.Blackboard;
 

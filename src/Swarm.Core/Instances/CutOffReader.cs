@@ -1,0 +1,49 @@
+using System.Runtime.ExceptionServices;
+using Swarm.Abstractions;
+using Swarm.Core.Blackboard;
+using Swarm.Results;
+
+namespace Swarm.Core.Instances;
+
+/// <summary>Gathers what <see cref="CutOffRule"/> needs to know of an iteration that has just ended.</summary>
+internal readonly struct CutOffReader(ScenarioRun scenario, InstanceContext context, Step step)
+{
+    private TimeSpan Took => context.Time.GetElapsedTime(step.Start, step.End ?? step.Start);
+
+    private TimeSpan LongestPause => context.Time.GetElapsedTime(0, context.Pauses.LongestAt(step.End ?? step.Start));
+
+    public bool IsMostlyPause => CutOffRule.IsMostlyPause(Took, LongestPause);
+
+    public CutOffIteration Facts =>
+        new(Took, LongestPause, step.WasCutOff, LacksPartner: context.UsedBlackboard?.HasPartners == false, scenario.IsOpenEnded);
+
+    /// <summary>Notes what the iteration says about the others: how long one takes, and whether it left a partner waiting.</summary>
+    public void Note(Outcome outcome)
+    {
+        var hasPartners = context.UsedBlackboard?.HasPartners;
+        if (hasPartners is not null && !scenario.CutOff.HasPartners)
+        {
+            scenario.CutOff.HasPartners = true;
+        }
+
+        if (outcome == Outcome.Ok)
+        {
+            scenario.CutOff.NotePassed(Took);
+        }
+        else if (hasPartners is null && !scenario.IsOpenEnded && !IsMostlyPause)
+        {
+            scenario.CutOff.NoteHeld();
+        }
+    }
+
+    /// <summary>What the iteration has failed with, should that be the answer. It points at the line where it was cut off.</summary>
+    public Exception FailureAt(Exception? thrown)
+    {
+        var failure = (thrown as RunEndingException)?.Miss?.Failure ?? new TimeoutException(
+            $"It was stuck. The end of the run cut it off after {Quantities.FormatMilliseconds(Took.TotalMilliseconds)}, more than "
+            + $"{CutOffRule.StuckFactor} times the longest that passed. If its iterations have no end, mark the scenario [OpenEnded].");
+        return thrown?.StackTrace is { } trace && failure.StackTrace is null
+            ? ExceptionDispatchInfo.SetRemoteStackTrace(failure, trace)
+            : failure;
+    }
+}

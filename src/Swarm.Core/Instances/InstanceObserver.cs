@@ -1,0 +1,164 @@
+using Swarm.Abstractions;
+using Swarm.Bots.Stories;
+using Swarm.Core.Failures;
+using Swarm.Results;
+
+namespace Swarm.Core.Instances;
+
+/// <summary>Hands what one instance's bots do to the statistics, its flight recorder, the instance itself, and any listeners.</summary>
+internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance instance) : BotObserver
+{
+    private readonly AgentRun _agent = scenario.Agent;
+    private CallErrors? _callErrors;
+
+    public FlightRecorder Recorder { get; } = scenario.Agent.Bots.CreateRecorder();
+
+    public override InstanceSecrets Secrets => Recorder.Secrets;
+
+    public BotObserver[] Listeners { get; set; } = [];
+
+    /// <summary>Null until a call has failed.</summary>
+    public CallErrors? CallErrors => _callErrors;
+
+    public override bool HasRunStarted => _agent.Clock.HasStarted;
+
+    public override bool IsStopping =>
+        instance.Context.Stopping.IsCancellationRequested || instance.Context.Cancellation.IsCancellationRequested;
+
+    private bool IsOffClock => instance.IsWindingDown || !_agent.Clock.HasStarted;
+
+    public override void OnSpawned(BotContext bot)
+    {
+        _agent.LiveBots.Add(1);
+        Tell(bot, static (listener, bot) => listener.OnSpawned(bot));
+    }
+
+    public override void OnEnded(BotContext bot)
+    {
+        _agent.LiveBots.Add(-1);
+        Tell(bot, static (listener, bot) => listener.OnEnded(bot));
+    }
+
+    public override void OnContent(object? content) => Recorder.OnContent(content);
+
+    public override void OnStarted(BotContext? bot, Operation operation, long timestamp, object? message, long bytes)
+    {
+        Recorder.OnStarted(bot, operation, timestamp, message, bytes);
+        foreach (var listener in Listeners)
+        {
+            listener.OnStarted(bot, operation, timestamp, message, bytes);
+        }
+    }
+
+    public override void OnFinished(BotContext? bot, in Sample sample)
+    {
+        _agent.Statistics.Record(scenario.Index, sample, IsOffClock);
+        Recorder.OnFinished(bot, sample);
+        foreach (var listener in Listeners)
+        {
+            listener.OnFinished(bot, sample);
+        }
+
+        if (sample.Outcome is Outcome.Error or Outcome.Timeout or Outcome.Broke)
+        {
+            OnError(bot, sample);
+        }
+        else if (sample is { Outcome: Outcome.CutOff, Operation.Kind: not OperationKind.Scope })
+        {
+            instance.NoteCutOff();
+            instance.Host.Scopes.NoteCutOff();
+        }
+    }
+
+    /// <summary>For an iteration, which the instance counts itself.</summary>
+    public void TellListeners(in Sample iteration)
+    {
+        foreach (var listener in Listeners)
+        {
+            listener.OnFinished(null, iteration);
+        }
+
+        if (iteration.Outcome is Outcome.Error or Outcome.Timeout)
+        {
+            OnError(null, iteration);
+        }
+    }
+
+    public override void OnScopePassed(BotContext? bot, Operation operation, long start, long end)
+    {
+        if (Listeners.Length == 0 && !IsOffClock)
+        {
+            _agent.Statistics.RecordSuccess(scenario.Index, operation, start, end);
+        }
+        else
+        {
+            base.OnScopePassed(bot, operation, start, end);
+        }
+    }
+
+    public override void OnBytes(BotContext bot, Operation operation, long sent, long received)
+    {
+        _agent.Statistics.Update(scenario.Index, operation, _agent.Clock.Now, (sent, received), static (totals, bytes) =>
+        {
+            totals.BytesSent += bytes.sent;
+            totals.BytesReceived += bytes.received;
+        });
+        Tell(
+            (bot, operation, sent, received),
+            static (listener, told) => listener.OnBytes(told.bot, told.operation, told.sent, told.received));
+    }
+
+    public override void OnConnected(BotContext bot, string connectionId)
+    {
+        _agent.ConnectedBots.Add(bot.CountConnections(1) == 1 ? 1 : 0);
+        Tell((bot, connectionId), static (listener, told) => listener.OnConnected(told.bot, told.connectionId));
+    }
+
+    public override void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected)
+    {
+        _agent.ConnectedBots.Add(bot.CountConnections(-1) == 0 ? -1 : 0);
+        Recorder.OnDisconnected(bot, connectionId, unexpected);
+        Tell(
+            (bot, connectionId, unexpected),
+            static (listener, told) => listener.OnDisconnected(told.bot, told.connectionId, told.unexpected));
+        if (unexpected is not null && !bot.HasEnded)
+        {
+            instance.Fail(bot, new BotFailedException($"{bot.Name}'s connection dropped", unexpected));
+        }
+    }
+
+    public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null)
+    {
+        Recorder.OnNote(bot, kind, text, data);
+        Tell((bot, kind, text, data), static (listener, told) => listener.OnNote(told.bot, told.kind, told.text, told.data));
+    }
+
+    public override void OnFailed(BotContext? bot, Exception cause)
+    {
+        Tell((bot, cause), static (listener, told) => listener.OnFailed(told.bot, told.cause));
+        instance.Fail(bot, cause);
+    }
+
+    public override void OnSchedulerDelay(long delay) => _agent.Statistics.RecordSchedulerDelay(delay);
+
+    private void OnError(BotContext? bot, in Sample sample)
+    {
+        if (sample.Operation.Kind is OperationKind.Connect or OperationKind.Call)
+        {
+            _agent.Health.Inspect(sample.Error);
+        }
+
+        if (LazyInitializer.EnsureInitialized(ref _callErrors, static () => new CallErrors()).Observe(bot, sample) is { } caught)
+        {
+            instance.Failures.Report(FailureStep.Call, caught.Error, caught);
+        }
+    }
+
+    private void Tell<TState>(TState state, Action<BotObserver, TState> tell)
+    {
+        foreach (var listener in Listeners)
+        {
+            tell(listener, state);
+        }
+    }
+}

@@ -1,0 +1,300 @@
+using System.Collections.Concurrent;
+using Swarm.Abstractions;
+using Swarm.Core.Instances;
+using Swarm.Core.Load;
+using Swarm.Core.Timing;
+using Swarm.Results;
+
+namespace Swarm.Core.Workers;
+
+/// <summary>
+/// One scenario's workers on one agent, from their set-up to the end of their grace. A derived class decides when iterations start.
+/// </summary>
+internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, LoadUnit unit)
+{
+    /// <summary>How long the pacing thread leaves something that changes all the time, such as a ramp.</summary>
+    protected static readonly TimeSpan ShortestPause = TimeSpan.FromMilliseconds(10);
+
+    private readonly ConcurrentQueue<(CheckedShape Shape, TimeSpan From)> _newShapes = new();
+    private readonly HashSet<Worker> _workers = [];
+    private readonly TaskCompletionSource _begun = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private readonly TaskCompletionSource _noMoreInstances = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private long _startsEndedAt = long.MaxValue;
+    private long _lastIterationEndedAt = long.MinValue;
+    private long _instances;
+    private int _settingUp;
+
+    public ScenarioRun Scenario { get; } = scenario;
+
+    public Task Begun => _begun.Task;
+
+    /// <summary>Completes when no start is left for a new instance to take.</summary>
+    public Task NoMoreInstances => _noMoreInstances.Task;
+
+    public bool WantsInstances => !NoMoreInstances.IsCompleted;
+
+    public bool HaveStartsEnded => StartsEndedAt != long.MaxValue;
+
+    public long StartsEndedAt => Volatile.Read(ref _startsEndedAt);
+
+    public long DrainedAt => Math.Max(StartsEndedAt, Volatile.Read(ref _lastIterationEndedAt));
+
+    public bool IsGraceOver { get; private set; }
+
+    /// <summary>What the verdict needs to tell whether the load was made. Any thread may read it.</summary>
+    public virtual LoadFacts Facts => new(Scenario.Name);
+
+    /// <summary>Whether it would wait for ever on instances that start no more iterations.</summary>
+    public virtual bool IsEndedOnlyByIterations => false;
+
+    /// <summary>How many workers have yet to finish their first <c>SetUp</c>.</summary>
+    public int SettingUp => Volatile.Read(ref _settingUp);
+
+    public int WorkerCount
+    {
+        get
+        {
+            lock (_workers)
+            {
+                return _workers.Count;
+            }
+        }
+    }
+
+    protected LoadPlan Plan { get; } = scenario.Plan.Load;
+
+    protected Portion Portion { get; } = portion;
+
+    protected LoadTimeline Timeline { get; } = new(scenario.Plan.Load, unit, scenario.Agent.Plan.Warmup, scenario.Agent.Services);
+
+    protected RunClock Clock { get; } = scenario.Agent.Clock;
+
+    /// <summary>Null if this agent has no part in the scenario.</summary>
+    public static ScenarioLoad? Create(ScenarioRun scenario) =>
+        Portion.Of(scenario.Plan.Load, scenario.Agent.Options.Shard) is not { } portion ? null : scenario.Plan.Load switch
+        {
+            RerunPlan rerun => new RerunLoad(scenario, portion, rerun.StoppingAfter),
+            RatePlan rate => new RateLoad(scenario, rate, portion),
+            _ => new LoopingLoad(scenario, portion),
+        };
+
+    /// <summary>Makes the first instances, which set up and then wait for <see cref="Begin"/>.</summary>
+    public void Prepare()
+    {
+        try
+        {
+            AddFirstWorkers();
+        }
+        catch (LoadShapeException error)
+        {
+            StopFor(error);
+        }
+    }
+
+    /// <summary>
+    /// Lets another shape take over, from any thread. Agents that are told before <paramref name="from"/> keep one exact schedule
+    /// between them; one that is told late changes at once.
+    /// </summary>
+    /// <param name="shape">Its time 0 is <paramref name="from"/>.</param>
+    /// <param name="from">A time on the run's clock.</param>
+    /// <exception cref="LoadShapeException">The shape counts another unit than this load does.</exception>
+    public void Reshape(CheckedShape shape, TimeSpan from)
+    {
+        _newShapes.Enqueue((shape.Expect(Timeline.Unit), from));
+        Scenario.Agent.Pacer.Wake();
+    }
+
+    public void Begin() => _begun.TrySetResult();
+
+    /// <summary>The worker's next iteration, or null if it should end its instance.</summary>
+    public abstract ValueTask<IterationStart?> NextStart(Worker worker);
+
+    /// <summary>Gives null to a worker that is waiting for a start.</summary>
+    public virtual void Withdraw(Worker worker)
+    {
+    }
+
+    /// <summary>Does what is due, on the pacing thread.</summary>
+    /// <returns>The timestamp at which more is due.</returns>
+    public long Tick(long now)
+    {
+        var next = HaveStartsEnded ? long.MaxValue : FollowShape(now);
+        next = Math.Min(next, Tend(now));
+        if (!HaveStartsEnded || IsGraceOver)
+        {
+            return next;
+        }
+
+        var graceEnd = StartsEndedAt + Clock.ToTicks(Scenario.Agent.Grace);
+        if (now < graceEnd)
+        {
+            return Math.Min(next, graceEnd);
+        }
+
+        Stop();
+        IsGraceOver = true;
+        Cancel(IsEndedByGrace);
+        return now;
+    }
+
+    /// <summary>Starts nothing more, not even what is queued.</summary>
+    public virtual void Stop()
+    {
+        EndStarts(Clock.Now);
+        EndInstances();
+    }
+
+    public void Cancel(Func<FailureStep, bool> applies) => Array.ForEach(Workers(), worker => worker.Instance?.Cancel(applies));
+
+    public Worker[] Workers()
+    {
+        lock (_workers)
+        {
+            return [.. _workers];
+        }
+    }
+
+    public int NextInstanceNumber() => Plan.FirstInstance + (int)Portion.NumberAt(Interlocked.Increment(ref _instances) - 1);
+
+    public virtual void OnSetUpBegan(Worker worker)
+    {
+    }
+
+    /// <param name="worker">Whose instance it was.</param>
+    /// <param name="outcome">How it ended.</param>
+    /// <param name="first">Whether it was the worker's first instance.</param>
+    public virtual void OnSetUpEnded(Worker worker, Outcome outcome, bool first)
+    {
+        if (outcome is Outcome.Error or Outcome.Timeout)
+        {
+            // It counts as a failed iteration, and takes the place of one.
+            var now = Clock.Now;
+            Scenario.Agent.Statistics.Update(
+                Scenario.Index, Scenario.Iteration, now, 0, static (totals, _) => totals.Record(Outcome.Error, null));
+            SkipStart(now);
+        }
+
+        if (first && Interlocked.Decrement(ref _settingUp) == 0)
+        {
+            Scenario.Agent.Pacer.Wake();
+        }
+    }
+
+    /// <summary>Counts the instances that are through <c>SetUp</c> and have not come to <c>TearDown</c>.</summary>
+    public virtual void CountReady(int change) => Scenario.Agent.Instances.Add(change);
+
+    /// <summary>Hears that a worker has had no instance since <paramref name="began"/>.</summary>
+    public virtual void OnBackedOff(long began)
+    {
+    }
+
+    /// <summary>Whether a worker that has lost its instance should make another. If not, the worker ends.</summary>
+    public virtual bool TakesReplacement() => WantsInstances;
+
+    public void OnIterationEnded()
+    {
+        if (HaveStartsEnded)
+        {
+            Volatile.Write(ref _lastIterationEndedAt, Clock.Now);
+        }
+    }
+
+    protected static bool IsEndedByGrace(FailureStep step) => step is FailureStep.Run or FailureStep.SetUp;
+
+    protected abstract void AddFirstWorkers();
+
+    /// <summary>The part of <see cref="Tick"/> that follows the shape, until starts have ended.</summary>
+    protected abstract long Pace(long now);
+
+    /// <summary>The part of <see cref="Tick"/> that looks after the workers, also once starts have ended.</summary>
+    protected virtual long Tend(long now) => long.MaxValue;
+
+    protected virtual void OnReshaped(TimeSpan from)
+    {
+    }
+
+    /// <summary>Of a time on the run's clock, which may be too far off for a timestamp.</summary>
+    protected long TimestampOf(TimeSpan time) => time > Quantities.LongestDuration * 1000 ? long.MaxValue : Clock.At(time);
+
+    protected abstract void SkipStart(long now);
+
+    /// <summary>Fires <c>Stopping</c> and starts the grace period.</summary>
+    protected void EndStarts(long now)
+    {
+        if (Interlocked.CompareExchange(ref _startsEndedAt, now, long.MaxValue) == long.MaxValue)
+        {
+            Begin();
+            Array.ForEach(Workers(), worker => worker.Instance?.SignalStopping());
+            Scenario.Agent.Pacer.Wake();
+        }
+    }
+
+    protected void EndInstances() => _noMoreInstances.TrySetResult();
+
+    protected Worker AddWorker()
+    {
+        var worker = new Worker(this);
+        Interlocked.Increment(ref _settingUp);
+        Scenario.Agent.Room.Take();
+        lock (_workers)
+        {
+            _workers.Add(worker);
+        }
+
+        // With no execution context, so that instances inherit nothing from whoever started the run.
+        ThreadPool.UnsafeQueueUserWorkItem(
+            static both => _ = both.Load.Employ(both.Worker), (Load: this, Worker: worker), preferLocal: false);
+        return worker;
+    }
+
+    private long FollowShape(long now)
+    {
+        while (_newShapes.TryDequeue(out var change))
+        {
+            var from = change.From > Clock.ElapsedAt(now) ? change.From : Clock.ElapsedAt(now);
+            Timeline.Replace(change.Shape, from);
+            OnReshaped(from);
+        }
+
+        try
+        {
+            return Pace(now);
+        }
+        catch (LoadShapeException error)
+        {
+            StopFor(error);
+            return now;
+        }
+    }
+
+    private void StopFor(LoadShapeException error)
+    {
+        Scenario.Agent.Notify(new Notice(NoticeKind.Invalid, error.Message, StopsRun: true));
+        Stop();
+    }
+
+    private async Task Employ(Worker worker)
+    {
+        try
+        {
+            await worker.Work();
+        }
+        catch (Exception error)
+        {
+            Scenario.Agent.Notify(
+                new Notice(NoticeKind.Invalid, $"Swarm itself failed while running {Scenario.Name}: {error}", StopsRun: true));
+        }
+
+        Scenario.Agent.Room.Release();
+        lock (_workers)
+        {
+            _workers.Remove(worker);
+            if (_workers.Count > 0)
+            {
+                return;
+            }
+        }
+
+        Scenario.Agent.Pacer.Wake();
+    }
+}

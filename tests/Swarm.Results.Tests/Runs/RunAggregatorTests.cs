@@ -1,0 +1,189 @@
+using System.Text.Json;
+using Swarm.Abstractions;
+
+namespace Swarm.Results.Tests.Runs;
+
+internal sealed class RunAggregatorTests
+{
+    [TestCase("Ping p99 < 100ms", "Held")]
+    [TestCase("Ping p99 < 100ms per 2s", "Broken")]
+    [TestCase("Ping rate >= 99/s per 4s", "Held")]
+    [TestCase("Ping rate > 200/s", "Broken")]
+    [TestCase("Ping bytes <= 2kB/s per 1s", "Held")]
+    [TestCase("Ping mean < 11ms", "Broken")]
+    [TestCase("connected min >= 50", "Held")]
+    [TestCase("connected max < 50 per 1s", "Broken")]
+    [TestCase("Ping p99 < 1s in Other", "NoData")]
+    [TestCase("Ping rate > 1/s per 1m", "NoData")]
+    public void A_threshold_is_judged_over_the_run_or_over_each_window(string threshold, string status)
+    {
+        var result = Replay(
+            Plan(threshold),
+            Enumerable.Range(0, 10).Select(second => Snapshot("a", second, 10, slow: second == 5 ? 5 : 0)));
+
+        Assert.That(result.Thresholds.Single().Status.ToString(), Is.EqualTo(status));
+        Assert.That(result.Verdict, Is.EqualTo(status == "Held" ? Verdict.Passed : Verdict.Failed));
+    }
+
+    [Test]
+    public void A_second_without_samples_breaks_a_limit_on_throughput()
+    {
+        var result = Replay(
+            Plan("Ping rate > 1/s per 1s"),
+            Enumerable.Range(0, 5).Select(second =>
+                Snapshot("a", second, 5) is var taken && second == 2 ? taken with { Operations = [] } : taken));
+
+        Assert.That(
+            result.Thresholds.Single().Breaches.Select(breach => (breach.FromSeconds, breach.ToSeconds)),
+            Is.EqualTo(new[] { (2.0, 3.0) }));
+    }
+
+    [Test]
+    public void A_threshold_without_samples_fails_and_suggests_the_nearest_name() => Assert.That(
+        Replay(Plan("Pnig p99 < 100ms"), [Snapshot("a", 0, 1)]).Reasons,
+            Is.EqualTo(new[]
+            {
+                "The threshold \"Pnig p99 < 100ms\" had no data: nothing named \"Pnig\" was measured; the nearest name is \"Ping\".",
+            }));
+
+    [Test]
+    public void Agents_merge_by_histogram_and_a_repeat_counts_once()
+    {
+        var result = Replay(Plan(), [Snapshot("a", 0, 1), Snapshot("a", 0, 1), Snapshot("b", 0, 1, slow: 30)], "a", "b");
+
+        Assert.That((result.Iterations.Started, result.Series.Single().Gauges["connected"]), Is.EqualTo((200L, 100L)));
+        Assert.That(new[] { result.Operations[0].P50Ms, result.Operations[0].P90Ms }, Is.EqualTo(new[] { 10, 500 }).Within(1).Percent);
+    }
+
+    [Test]
+    public void A_lost_agent_is_named_and_its_figures_are_kept()
+    {
+        var aggregator = new RunAggregator(Plan(), ["a", "b"]);
+        aggregator.Add(Snapshot("a", 0, 1));
+        aggregator.Add(Snapshot("b", 0, 9));
+        aggregator.Lose("b", "it fell silent.");
+
+        var result = aggregator.Result();
+        Assert.That((result.Verdict, result.Iterations.Started, result.IsComplete), Is.EqualTo((Verdict.Invalid, 200L, true)));
+        Assert.That(result.Reasons, Is.EqualTo(new[] { "Agent b was lost: it fell silent." }));
+    }
+
+    [TestCase(true, null, 0, "Invalid")]
+    [TestCase(false, null, 0, "Passed")]
+    [TestCase(false, "Ping p99 < 100ms", 1, "Failed")]
+    [TestCase(false, "Ping p99 < 100ms", 450, "Invalid")]
+    public void A_busy_CPU_is_invalid_only_at_a_set_rate_or_when_it_explains_a_breach(
+        bool atRate, string? threshold, int queuedMs, string verdict)
+    {
+        var queued = new Histogram();
+        queued.Record(queuedMs * 1_000_000L);
+        var plan = Plan(threshold is null ? [] : [threshold]) with
+        {
+            Scenarios = [new("Ping", atRate ? new RatePlan(100) : new LoopingPlan())],
+        };
+        var result = Replay(plan, Enumerable.Range(0, 10).Select(second =>
+            Snapshot("a", second, 10, slow: 5) with
+            {
+                Health = new HealthSample { Seconds = 1, Cpu = 0.99, Cores = 2, ThreadDelay = queued },
+            }));
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+        Assert.That(result.Reasons.Concat(result.Warnings), Has.One.StartsWith("Swarm was overloaded for 10 s"));
+    }
+
+    [TestCase(0.99, 10, "Invalid")]
+    [TestCase(0.5, 1, "Invalid")]
+    [TestCase(0.5, 9, "Failed")]
+    [TestCase(0.05, 1, "Failed")]
+    public void A_rate_that_Swarms_own_CPU_kept_looping_instances_from_is_invalid(double cpu, int callMs, string verdict)
+    {
+        var calls = new OperationTotals();
+        Enumerable.Range(0, 100).ToList().ForEach(_ => calls.Record(Outcome.Ok, callMs * 1_000_000L));
+
+        var result = Replay(Plan("Ping rate > 500/s"), Enumerable.Range(0, 10).Select(second => Snapshot("a", second, 10)).Select(taken =>
+            taken with
+            {
+                Operations = [.. taken.Operations, new OperationInterval("Ping", OperationKind.Call, "Api/Ping", IsWarmup: false, calls)],
+                Health = new HealthSample { Seconds = 1, Cpu = cpu, Cores = 2 },
+            }));
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+    }
+
+    [TestCase(11, null, "Invalid")]
+    [TestCase(0.3, null, "Passed")]
+    [TestCase(0.6, "Ping max < 100ms", "Invalid")]
+    [TestCase(0.1, "Ping max < 100ms", "Failed")]
+    public void A_suspended_agent_is_never_the_backends_fault(double seconds, string? threshold, string verdict)
+    {
+        var result = Replay(Plan(threshold is null ? [] : [threshold]), Enumerable.Range(0, 20).Select(second => second == 5
+            ? Snapshot("a", second, 20, slow: 1) with { Health = new HealthSample { Seconds = 1, SuspendedSeconds = seconds } }
+            : Snapshot("a", second, 20)));
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+        Assert.That(result.Reasons, Has.Exactly(verdict == "Invalid" ? 1 : 0).StartsWith("Swarm stood still for"));
+    }
+
+    [Test]
+    public void A_long_run_keeps_a_bounded_series_that_loses_no_count_and_no_spike()
+    {
+        var result = Replay(
+            Plan(),
+            Enumerable.Range(0, 3000).Select(second => Snapshot("a", second, 3000, slow: second == 1234 ? 100 : 0)));
+
+        Assert.That(result.Series, Has.Count.InRange(180, TimeSeries.MaxPoints));
+        Assert.That(result.Series.Sum(point => point.Operations[0].Count), Is.EqualTo(300_000));
+        Assert.That(result.Series.Single(point => point.Operations[0].P99Ms > 400).Second, Is.EqualTo(1232));
+    }
+
+    [Test]
+    public void Snapshots_and_results_survive_JSON()
+    {
+        var stored = JsonSerializer.Deserialize<IntervalSnapshot>(
+            JsonSerializer.Serialize(Snapshot("a", 0, 1, slow: 3), ResultJson.Compact),
+            ResultJson.Compact);
+        var json = JsonSerializer.Serialize(Replay(Plan("Ping p99 < 1s"), [stored]), ResultJson.Indented);
+
+        Assert.That(
+            json,
+            Is.EqualTo(JsonSerializer.Serialize(Replay(Plan("Ping p99 < 1s"), [Snapshot("a", 0, 1, slow: 3)]), ResultJson.Indented)));
+        Assert.That(
+            JsonSerializer.Serialize(JsonSerializer.Deserialize<RunResult>(json, ResultJson.Indented), ResultJson.Indented),
+            Is.EqualTo(json));
+        Assert.That(json, Does.Contain("\"verdict\": \"passed\"").And.Contain("\"kind\": \"iteration\""));
+    }
+
+    private static RunPlan Plan(params string[] thresholds) =>
+        new() { Seed = 1, Scenarios = [new("Ping", new LoopingPlan())], Thresholds = thresholds };
+
+    private static RunResult Replay(RunPlan plan, IEnumerable<IntervalSnapshot> snapshots, params string[] agents)
+    {
+        var aggregator = new RunAggregator(plan, agents is [] ? ["a"] : agents);
+        snapshots.ToList().ForEach(snapshot => aggregator.Add(snapshot));
+        return aggregator.Result();
+    }
+
+    /// <summary>A second of 100 iterations that take 10 ms, but for some that take 500.</summary>
+    private static IntervalSnapshot Snapshot(string agent, int second, int seconds, int slow = 0)
+    {
+        var totals = new OperationTotals { BytesSent = 1000, BytesReceived = 1000 };
+        for (var i = 0; i < 100; i++)
+        {
+            totals.Record(Outcome.Ok, i < slow ? 500_000_000 : 10_000_000);
+        }
+
+        var isLast = second == seconds - 1;
+        return new IntervalSnapshot
+        {
+            Agent = agent,
+            Sequence = second,
+            Second = second,
+            ElapsedSeconds = second + 1,
+            At = DateTimeOffset.UnixEpoch.AddSeconds(second + 1),
+            StartsEndedAt = isLast ? seconds : null,
+            IsLast = isLast,
+            Operations = [new OperationInterval("Ping", OperationKind.Iteration, "Ping", IsWarmup: false, totals)],
+            Gauges = new Dictionary<string, GaugeLevel> { ["connected"] = new(50, 50) },
+        };
+    }
+}

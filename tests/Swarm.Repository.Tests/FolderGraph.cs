@@ -33,7 +33,9 @@ internal sealed class FolderGraph
             foreach (var same in tree.GetRoot().DescendantNodes().OfType<SimpleNameSyntax>().GroupBy(name => name.Identifier.Text)
                 .Where(same => homes[same.Key].Any(home => home != folder)))
             {
-                if (same.Select(name => HomeOf(model.GetSymbolInfo(name))).FirstOrDefault(home => home is not null && home != folder) is { } used)
+                var used = same.Select(name => HomeOf(model.GetSymbolInfo(name)))
+                    .FirstOrDefault(home => home is not null && home != folder);
+                if (used is not null)
                 {
                     _uses.TryAdd((folder, used), []);
                     _uses[(folder, used)].Add($"{Path.GetFileNameWithoutExtension(tree.FilePath)}>{same.Key}");

@@ -15,10 +15,13 @@ internal sealed class LayerTests
     [Test]
     public void A_cycle_is_found_through_any_number_of_folders_and_a_member_of_the_same_name_is_none()
     {
-        (string, string)[] layers = [("Low/A.cs", "class A { int C; int M() => C; }"), ("Mid/B.cs", "class B : A;"), ("Top/C.cs", "class C : B;")];
+        (string, string)[] layers =
+            [("Low/A.cs", "class A { int C; int M() => C; }"), ("Mid/B.cs", "class B : A;"), ("Top/C.cs", "class C : B;")];
 
         Assert.That(new FolderGraph(layers).Cycles(), Is.Empty);
-        Assert.That(new FolderGraph([.. layers, ("Low/D.cs", "class D { C c; }")]).Cycles(), Has.Exactly(3).Items.And.One.EqualTo("Low uses Top: D>C"));
+        Assert.That(
+            new FolderGraph([.. layers, ("Low/D.cs", "class D { C c; }")]).Cycles(),
+            Has.Exactly(3).Items.And.One.EqualTo("Low uses Top: D>C"));
     }
 
     [TestCase("Swarm.Transport")]

@@ -8,7 +8,8 @@ internal sealed class ReferenceTests
     private static readonly Dictionary<string, string[]> Allowed = new()
     {
         ["Swarm.Abstractions"] = [],
-        ["Swarm.Bots"] = ["Swarm.Abstractions", "Swarm.Generators", "System.CommandLine", "System.Reactive", "Grpc.Core.Api"],
+        ["Swarm.Bots"] =
+            ["Swarm.Abstractions", "Swarm.Generators", "System.CommandLine", "System.Reactive", "Grpc.Core.Api", "Google.Protobuf"],
         ["Swarm.Transport"] = ["Swarm.Abstractions", "Grpc.Net.Client", "Google.Protobuf", "Grpc.Tools"],
         ["Swarm.Transport.AspNetCore"] = ["Swarm.Transport", "Grpc.AspNetCore.Server", "Microsoft.AspNetCore.App"],
         ["Swarm.Results"] = ["Swarm.Abstractions"],

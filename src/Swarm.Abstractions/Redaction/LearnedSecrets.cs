@@ -89,7 +89,8 @@ internal sealed class LearnedSecrets(int capacity = 500_000)
     // Long secrets that begin alike share a fingerprint, which has the length of the shortest. The text may also have been cut.
     private static int EndOfLongSecret(string text, int end, int leastEnd)
     {
-        while (end < text.Length && text[end] != '…' && (end < leastEnd || char.IsAsciiLetterOrDigit(text[end]) || text[end] is '-' or '_'))
+        while (end < text.Length && text[end] != '…'
+            && (end < leastEnd || char.IsAsciiLetterOrDigit(text[end]) || text[end] is '-' or '_'))
         {
             end++;
         }

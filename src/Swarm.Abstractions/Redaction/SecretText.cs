@@ -1,3 +1,4 @@
+using System.Buffers;
 using System.Buffers.Text;
 using System.Text;
 using System.Text.RegularExpressions;
@@ -12,6 +13,8 @@ internal delegate void SecretFinder(string text, List<Range> found);
 internal static partial class SecretText
 {
     public const string Mask = "***";
+
+    private static readonly SearchValues<char> ClauseEnds = SearchValues.Create(".,;&}(\n*");
 
     /// <summary>No key is shorter, and hiding every "1" or "eu" would garble messages.</summary>
     public const int ShortestGuess = 6;
@@ -86,7 +89,7 @@ internal static partial class SecretText
     public static bool FollowsSecretName(string text, int start)
     {
         var clause = text.AsSpan(Math.Max(0, start - 32)..start);
-        clause = clause[(clause.LastIndexOfAny(".,;&}(\n*") + 1)..];
+        clause = clause[(clause.LastIndexOfAny(ClauseEnds) + 1)..];
         foreach (var word in clause.SplitAny(" :=\"'"))
         {
             if (!clause[word].Contains('/') && SecretNames.IsSecret(clause[word]))

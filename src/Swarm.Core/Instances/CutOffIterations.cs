@@ -68,7 +68,8 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
         }
 
         var places = _undecided.Select(undecided => undecided.Miss?.Place).OfType<string>();
-        var asked = places.Append(LongestMark).Append(HeldMark).Distinct().ToDictionary(mark => mark, mark => agent.Blackboard.RaiseMark(mark, 0));
+        var asked = places.Append(LongestMark).Append(HeldMark).Distinct()
+            .ToDictionary(mark => mark, mark => agent.Blackboard.RaiseMark(mark, 0));
         await Task.WhenAll(asked.Values);
         var longestPassed = asked[LongestMark].Result - 1;
         DateTimeOffset TimeOf(string mark) => new(asked[mark].Result, TimeSpan.Zero);

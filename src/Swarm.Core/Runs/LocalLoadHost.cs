@@ -33,7 +33,8 @@ internal sealed class LocalLoadHost : ILoadHost
         _supporting = new LoadDriver(_agent, [.. loads[true]]);
         _main = new LoadDriver(_agent, [.. loads[false]]);
         _cutOff = [.. _scenarios.Select(run => run.CutOff)];
-        _agent.Statistics.LoadEndOf = index => _main.Loads.FirstOrDefault(load => load.Scenario.Index == index)?.StartsEndedAt ?? long.MaxValue;
+        _agent.Statistics.LoadEndOf = index =>
+            _main.Loads.FirstOrDefault(load => load.Scenario.Index == index)?.StartsEndedAt ?? long.MaxValue;
         Agents = [options.AgentName];
     }
 
@@ -112,7 +113,8 @@ internal sealed class LocalLoadHost : ILoadHost
         if (_cutOff.Sum(cutOff => cutOff.GiveUp()) > 0)
         {
             _agent.Notify(new Notice(
-                NoticeKind.Invalid, "The blackboard was out of reach, so Swarm cannot tell whether the iterations that were cut off had failed."));
+                NoticeKind.Invalid,
+                "The blackboard was out of reach, so Swarm cannot tell whether the iterations that were cut off had failed."));
         }
     }
 

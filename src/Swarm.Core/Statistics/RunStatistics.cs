@@ -40,12 +40,14 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
         }
         else if (row.Kind != OperationKind.Push)
         {
-            WatchForStall(thread, scenario, row, isMostlyPause ? sample.End : sample.Start + sample.InjectedDelay, sample.End, sample.Outcome);
+            var waitingSince = isMostlyPause ? sample.End : sample.Start + sample.InjectedDelay;
+            WatchForStall(thread, scenario, row, waitingSince, sample.End, sample.Outcome);
         }
 
         if (row.Kind == OperationKind.Iteration && sample.Outcome is Outcome.Ok or Outcome.Timeout)
         {
-            (totals.Trend ??= new()).Record(clock.ElapsedAt(sample.Start).TotalSeconds, clock.ToNanoseconds(sample.End - sample.Start) / 1e9);
+            (totals.Trend ??= new()).Record(
+                clock.ElapsedAt(sample.Start).TotalSeconds, clock.ToNanoseconds(sample.End - sample.Start) / 1e9);
         }
 
         if (sample.InjectedDelay > 0)
@@ -136,7 +138,8 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
 
     private void WatchForStall(ThreadStatistics thread, int scenario, OperationTable.Row row, long start, long end, Outcome outcome)
     {
-        var silence = _silences[row.Id] ?? Interlocked.CompareExchange(ref _silences[row.Id], new SilenceWatch(clock), null) ?? _silences[row.Id]!;
+        var silence = _silences[row.Id]
+            ?? Interlocked.CompareExchange(ref _silences[row.Id], new SilenceWatch(clock), null) ?? _silences[row.Id]!;
         if (!silence.TryNoteQuick(start, end, outcome) && outcome is not (Outcome.Cancelled or Outcome.Broke) && end > clock.WarmupEnd)
         {
             // A stall that began in the warm-up holds up the measured time all the same.

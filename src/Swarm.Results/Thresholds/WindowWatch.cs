@@ -83,7 +83,8 @@ internal sealed class WindowWatch(Threshold threshold, int windowSeconds, int fi
 
     private void NoteIterations(SecondTotals second)
     {
-        foreach (var (_, _, _, _, totals) in second.Operations.All.Where(row => row is { Kind: OperationKind.Iteration, Totals.Count: > 0 }))
+        foreach (var totals in second.Operations.All
+            .Where(row => row is { Kind: OperationKind.Iteration, Totals.Count: > 0 }).Select(row => row.Totals))
         {
             _hasIterationEnded = true;
             ShortenLeadIn(totals.Successes() == totals.Count ? totals.Times?.MinMs / 1000 ?? 0 : 0);

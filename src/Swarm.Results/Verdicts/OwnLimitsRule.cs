@@ -32,7 +32,8 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
     private Notice? OfTime(Threshold threshold, string subject, double observed)
     {
         // A limit that not even the quickest sample kept was not broken by queueing.
-        if (run.Operations.Find(subject, threshold.Scenario)?.Times?.MinMs > threshold.Limit)
+        var quickest = run.Operations.Find(subject, threshold.Scenario)?.Times?.MinMs ?? 0;
+        if (quickest > threshold.Limit)
         {
             return null;
         }
@@ -51,7 +52,8 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
 
         // A backend at its very limit is tipped over it by any delay at all, and is still what broke it.
         var queued = Explaining(threshold, $"Work queued inside {Who(agent)} for {Quantities.FormatMilliseconds(delay)}");
-        return agent.Health.OverloadedSeconds >= 1 || delay >= observed / 2 ? queued : queued with { Kind = NoticeKind.Warning };
+        var isMostlyOwn = agent.Health.OverloadedSeconds >= 1 || delay >= (observed - quickest) / 2;
+        return isMostlyOwn ? queued : queued with { Kind = NoticeKind.Warning };
     }
 
     // Looping instances go only as fast as Swarm does. The time that Swarm took for itself, they could have spent on the backend.
@@ -93,8 +95,9 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         {
             yield return new Notice(
                 NoticeKind.Invalid,
-                $"{Suspended(agent, harmful.Sum(pause => pause.Seconds))}, as a process does when it is suspended or out of memory. It made "
-                + "no load meanwhile, and the times include that pause. Run it again on a machine that stays awake and has memory to spare.");
+                $"{Suspended(agent, harmful.Sum(pause => pause.Seconds))}, as a process does when it is suspended or out of memory. "
+                + "It made no load meanwhile, and the times include that pause. "
+                + "Run it again on a machine that stays awake and has memory to spare.");
         }
     }
 

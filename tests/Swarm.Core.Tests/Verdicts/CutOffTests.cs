@@ -101,7 +101,8 @@ internal sealed class CutOffTests : EngineFixture
 
         var result = Run(Plan(script, new LoopingPlan(players) { Iterations = players }) with { Grace = Seconds(8) });
 
-        Assert.That((result.Verdict.ToString(), result.Iterations.Failed, result.Iterations.Cancelled), Is.EqualTo((verdict, failed, cancelled)));
+        Assert.That(
+            (result.Verdict.ToString(), result.Iterations.Failed, result.Iterations.Cancelled), Is.EqualTo((verdict, failed, cancelled)));
     }
 
     [TestCase(4, 5, "Failed")]

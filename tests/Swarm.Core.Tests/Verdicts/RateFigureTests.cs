@@ -30,7 +30,8 @@ internal sealed class RateFigureTests : EngineFixture
         // It serves one request in 100 ms, and is asked twice as often.
         var result = Run(new Script { OnRun = play => play.Pause(100 + (50 * play.Swarm.Iteration)) }, Steady, "Play rate > 18/s");
 
-        Assert.That((result.Verdict, Row(result, "Play").PerSecond, result.QueueGrowth), Is.EqualTo((Verdict.Failed, 10.0, 1.0)).Within(0.2));
+        Assert.That(
+            (result.Verdict, Row(result, "Play").PerSecond, result.QueueGrowth), Is.EqualTo((Verdict.Failed, 10.0, 1.0)).Within(0.2));
     }
 
     [Test]

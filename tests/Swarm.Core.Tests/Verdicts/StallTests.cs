@@ -31,7 +31,8 @@ internal sealed class StallTests : EngineFixture
     {
         var backend = new FakeBackend(Clock) { Latency = Step, Frozen = (0.5, 3) };
 
-        var result = Run(Plan(Calling(backend), new LoopingPlan(2) { Duration = Seconds(4) }, "Api/Work p99 < 100ms") with { Warmup = Seconds(1) });
+        var result = Run(
+            Plan(Calling(backend), new LoopingPlan(2) { Duration = Seconds(4) }, "Api/Work p99 < 100ms") with { Warmup = Seconds(1) });
 
         Assert.That(result.Verdict, Is.EqualTo(Verdict.Failed));
     }

@@ -68,7 +68,8 @@ internal sealed class VerdictPropertyTests
             _backend = new FakeBackend(Clock)
             {
                 Latency = TimeSpan.FromMilliseconds(truth == Truth.Slow ? OneOf(600, 900) : Tick),
-                Frozen = truth == Truth.FrozenAWhile ? (from, from + 2) : (truth == Truth.FrozenForGood ? from : double.MaxValue, double.MaxValue),
+                Frozen = truth == Truth.FrozenAWhile ? (from, from + 2)
+                    : (truth == Truth.FrozenForGood ? from : double.MaxValue, double.MaxValue),
                 DiesAt = truth == Truth.Dead ? from : double.MaxValue,
                 DropsEvery = truth == Truth.Dropping ? OneOf(2, 3, 5) : long.MaxValue,
                 CallTimeout = Seconds(OneOf(1, 30)),
@@ -86,11 +87,13 @@ internal sealed class VerdictPropertyTests
                 : result.Verdict == Verdict.Passed ? "passed"
                 : null;
             fault ??= new[] { (50, row.P50Ms), (90, row.P90Ms), (99, row.P99Ms) }
-                .Where(figure => real.Length > 0 && !(figure.Item2 >= 0.99 * real[(int)Math.Ceiling(figure.Item1 / 100.0 * real.Length) - 1]))
+                .Where(figure => real.Length > 0
+                    && !(figure.Item2 >= 0.99 * real[(int)Math.Ceiling(figure.Item1 / 100.0 * real.Length) - 1]))
                 .Select(figure => $"gave a p{figure.Item1} of {figure.Item2} ms for {string.Join(' ', real)}")
                 .FirstOrDefault();
             return fault is null ? null
-                : $"Seed {_drawn.Seed}: {_drawn.Truth}, {_drawn.Waiting}, {_drawn.Load.Describe()}, [{string.Join("; ", _drawn.Limits)}] {fault}";
+                : $"Seed {_drawn.Seed}: {_drawn.Truth}, {_drawn.Waiting}, {_drawn.Load.Describe()}, "
+                    + $"[{string.Join("; ", _drawn.Limits)}] {fault}";
         }
 
         private async Task Iterate(Script play)

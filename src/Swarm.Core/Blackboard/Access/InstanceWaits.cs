@@ -122,7 +122,8 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
 
     private async Task<Exception> Miss(WaitingRequest request, Operation operation, TimeSpan limit, DateTimeOffset began, string detail)
     {
-        var summary = string.Create(CultureInfo.InvariantCulture, $"The scenario waited up to {limit.TotalSeconds:0.###} s for {operation.Name}");
+        var summary = string.Create(
+            CultureInfo.InvariantCulture, $"The scenario waited up to {limit.TotalSeconds:0.###} s for {operation.Name}");
         if (!instance.Stopping.IsCancellationRequested && !await run.HasAgentDrained())
         {
             return new WaitTimeoutException(summary, detail);

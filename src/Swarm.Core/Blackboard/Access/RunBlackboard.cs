@@ -58,7 +58,7 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
     /// <summary>The rows that this run deals, which stay the same even if their file changes.</summary>
     public Task<FeedRows> RowsOf(IFeed feed) => _feeds.GetOrAdd(feed, FeedCache.RowsOf);
 
-    /// <summary>Raises a mark that all agents share, and gives it. It needs no thread of the pool, which scenarios may have starved.</summary>
+    /// <summary>Raises a mark that all agents share, and gives it.</summary>
     public async Task<long> RaiseMark(string name, long value) => (await store.Send(new RaiseMark(name, value))).Number;
 
     public Operation WaitNamed(string name)

@@ -24,7 +24,7 @@ internal abstract record WaitingRequest(string Id) : StoreRequest
     /// <summary>When it was made, in ticks of the clock that agents share.</summary>
     public long At { get; init; }
 
-    /// <summary>The mark that it raises to <see cref="At"/>, if anybody has asked for that mark, and the one that its partners raise.</summary>
+    /// <summary>The mark that it raises to <see cref="At"/>, if that mark is in use, and the one that its partners raise.</summary>
     public (string Own, string Partners) Marks() => this switch
     {
         OfferTicket offer => ($"offer to {offer.Queue}", $"take from {offer.Queue}"),

@@ -65,7 +65,7 @@ internal sealed class CsvHeader(RowBinder binder, int line, char separator, stri
         if (others.Count > 0 && _columns.OfType<Column>().Except(next._columns).Any())
         {
             return others.Exists(value => value.Any(char.IsDigit)) ? null : throw new FeedException(
-                binder.Path, at, "this names some of the columns, so it may be a row or a new header. Give it all the names, or remove it.");
+                binder.Path, at, "this names some columns, so it may be a row or a new header. Give it all the names, or remove it.");
         }
 
         next.RefuseIfLacking();

@@ -33,6 +33,7 @@ internal sealed class StepJudgeTests
         ["sound"] = Sound,
         ["stopped early"] = Sound with { StartsEndedSeconds = 1 },
         ["failed early by the scenario"] = Failed with { StartsEndedSeconds = 1 },
+        ["times that drift a little"] = Sound with { QueueGrowth = 0.0004 },
         ["a growing queue"] = Sound with { QueueGrowth = 0.05 },
         ["a slow backend"] = TooSlow with { Operations = [Iteration, Row(OperationKind.Call, "Move", 290)] },
         ["slow by its own pauses"] = TooSlow,
@@ -48,6 +49,7 @@ internal sealed class StepJudgeTests
     [TestCase("sound", null)]
     [TestCase("stopped early", CapacityLimit.Scenario)]
     [TestCase("failed early by the scenario", CapacityLimit.Scenario)]
+    [TestCase("times that drift a little", null)]
     [TestCase("a growing queue", CapacityLimit.Backend)]
     [TestCase("a slow backend", CapacityLimit.Backend)]
     [TestCase("slow by its own pauses", CapacityLimit.Scenario)]

@@ -59,7 +59,10 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
     // Looping instances go only as fast as Swarm does. The time that Swarm took for itself, they could have spent on the backend.
     private Notice? OfThroughput(Threshold threshold, double observed)
     {
-        if (plan.Scenarios.All(scenario => scenario.IsSupporting || scenario.Load.HasDueTimes))
+        // Going faster changes neither a set rate nor the total of a set number of iterations.
+        var isTotal = threshold.WindowSeconds is null && threshold.Unit is "" or "B";
+        if (plan.Scenarios.All(scenario =>
+            scenario.IsSupporting || scenario.Load.HasDueTimes || (isTotal && scenario.Load.Iterations is not null)))
         {
             return null;
         }

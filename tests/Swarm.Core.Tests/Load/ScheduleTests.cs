@@ -7,7 +7,7 @@ namespace Swarm.Core.Tests.Load;
 
 internal sealed class ScheduleTests
 {
-    private static readonly IServiceProvider Shapes =
+    private static IServiceProvider Shapes =>
         new ServiceCollection().AddKeyedSingleton<ILoadShape, Sine>("sine").BuildServiceProvider();
 
     [TestCase(8, 10, 80)]

@@ -46,6 +46,21 @@ internal abstract class BotObserver
     {
     }
 
+    /// <summary>A time that is a figure and no step of a story: a tick's lateness, a gap between updates, an input's delay.</summary>
+    public virtual void OnTimed(Operation operation, long start, long end)
+    {
+    }
+
+    /// <summary>Ticks ran late, or not at all.</summary>
+    public virtual void OnTicksMissed(Operation ticks, TickCounts counts)
+    {
+    }
+
+    /// <summary>The numbers of a tracked stream have shown something, up to <paramref name="timestamp"/>.</summary>
+    public virtual void OnSequence(Operation push, long timestamp, in SequenceCounts counts)
+    {
+    }
+
     /// <summary>Something travelled that no sample carries, and in which there may be secrets.</summary>
     public virtual void OnContent(object? content)
     {

@@ -26,4 +26,10 @@ public enum OperationKind
 
     /// <summary>A one-way message to the backend, up to when it has left the bot.</summary>
     Send,
+
+    /// <summary>A job that a bot runs at a steady rate. Its time is how late it began.</summary>
+    Tick,
+
+    /// <summary>What a player sees of a tracked stream of pushes: the gap between updates, or the delay until one shows an input.</summary>
+    Update,
 }

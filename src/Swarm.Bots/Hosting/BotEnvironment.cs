@@ -3,6 +3,7 @@ using Microsoft.Extensions.Logging;
 using Microsoft.Extensions.Options;
 using Swarm.Abstractions;
 using Swarm.Bots.Stories;
+using Swarm.Bots.Ticks;
 
 namespace Swarm.Bots.Hosting;
 
@@ -12,6 +13,8 @@ internal sealed class BotEnvironment(IServiceProvider services)
     public IServiceScopeFactory Scopes { get; } = services.GetRequiredService<IServiceScopeFactory>();
 
     public TimeProvider Time { get; } = services.GetRequiredService<TimeProvider>();
+
+    public TickClock Ticks { get; } = new(services.GetRequiredService<TimeProvider>());
 
     public BotOptions Options { get; } = services.GetRequiredService<IOptions<BotOptions>>().Value;
 

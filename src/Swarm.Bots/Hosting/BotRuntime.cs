@@ -3,7 +3,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
 using Swarm.Bots.Messages;
-using Swarm.Bots.Scheduling;
+using Swarm.Bots.Ticks;
 using Swarm.Bots.Waits;
 
 namespace Swarm;
@@ -11,6 +11,8 @@ namespace Swarm;
 /// <summary>One bot's scheduler, clock, modules and services.</summary>
 public sealed class BotRuntime : IWaitOwner
 {
+    private const double MostTicksPerSecond = 1000;
+
     private Task? _ending;
     private ExpectedSilence? _silence;
 
@@ -87,16 +89,30 @@ public sealed class BotRuntime : IWaitOwner
 
     /// <summary>
     /// Runs <paramref name="job"/> on the bot's scheduler once every <paramref name="period"/>, first after one period, until the
-    /// bot ends or the result is disposed. Runs never overlap. A job that throws fails the iteration.
+    /// bot ends or the result is disposed. Runs never overlap. A job that throws fails the iteration. The row <c>every</c> counts
+    /// the periods that it missed, as for <see cref="Tick(double, Func{long, Task})"/>.
     /// </summary>
     public IDisposable Every(TimeSpan period, Func<Task> job)
     {
         ArgumentOutOfRangeException.ThrowIfLessThan(period, TimeSpan.FromMilliseconds(1));
-        var periodic = new PeriodicJob(Context, period, job);
-        Context.Register(periodic);
-        _ = Do(periodic.Run);
-        return periodic;
+        return new Ticker(Context, Host.Environment.Ticks, new Operation(OperationKind.Tick, "every"), period.TotalSeconds, 1, _ => job());
     }
+
+    /// <summary>
+    /// Runs <paramref name="job"/> on the bot's scheduler at a steady rate, until the bot ends or the result is disposed. Bots are spread
+    /// over the period, and runs never overlap. A job that throws fails the iteration. The row <c>tick</c> counts late and skipped ticks.
+    /// If Swarm itself is too late for over 1% of them, the run is invalid; those that pass while the job awaits are only counted.
+    /// </summary>
+    /// <param name="perSecond">Above 0, and at most 1,000.</param>
+    /// <param name="job">It is given the tick's number, from 0. The number of a skipped tick is left out.</param>
+    public IDisposable Tick(double perSecond, Func<long, Task> job) => Tick("tick", perSecond, job);
+
+    /// <inheritdoc cref="Tick(double, Func{long, Task})"/>
+    public IDisposable Tick(double perSecond, Action<long> job) => Tick(perSecond, tick =>
+    {
+        job(tick);
+        return Task.CompletedTask;
+    });
 
     /// <summary>
     /// Waits until <paramref name="condition"/> holds. It is checked on the bot's scheduler, at once and after each push.
@@ -118,6 +134,18 @@ public sealed class BotRuntime : IWaitOwner
     string IWaitOwner.Format(object? message) => Context.Secrets.Hide(MessageFormatter.Format(message));
 
     Exception IWaitOwner.Ended() => Ended();
+
+    /// <summary><see cref="Tick(double, Func{long, Task})"/> with a row of its own.</summary>
+    internal Ticker Tick(string name, double perSecond, Func<long, Task> job)
+    {
+        if (perSecond is not (> 0 and <= MostTicksPerSecond))
+        {
+            throw new ArgumentOutOfRangeException(nameof(perSecond), perSecond, "A bot ticks more than 0 and at most 1,000 times a second.");
+        }
+
+        var phase = (double)SeededRandom.Derive(Context.Seed, name) / ulong.MaxValue;
+        return new Ticker(Context, Host.Environment.Ticks, new Operation(OperationKind.Tick, name), 1 / perSecond, phase, job);
+    }
 
     internal Task End() => Do(() => _ending ??= EndOnce());
 

@@ -108,6 +108,26 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
             static (listener, told) => listener.OnBytes(told.bot, told.operation, told.sent, told.received));
     }
 
+    // Ticks are load only while the clock runs. Before that, thousands of logins at once may well hold them up.
+    public override void OnTimed(Operation operation, long start, long end)
+    {
+        if (operation.Kind != OperationKind.Tick || !IsOffClock)
+        {
+            _agent.Statistics.Record(scenario.Index, new Sample(operation, start, end), IsOffClock);
+        }
+    }
+
+    public override void OnTicksMissed(Operation ticks, TickCounts counts)
+    {
+        if (!IsOffClock)
+        {
+            _agent.Statistics.Update(scenario.Index, ticks, _agent.Clock.Now, counts, static (totals, added) => totals.Add(added));
+        }
+    }
+
+    public override void OnSequence(Operation push, long timestamp, in SequenceCounts counts) =>
+        _agent.Statistics.Update(scenario.Index, push, timestamp, counts, static (totals, added) => totals.Add(added));
+
     public override void OnConnected(BotContext bot, string connectionId)
     {
         _agent.ConnectedBots.Add(bot.CountConnections(1) == 1 ? 1 : 0);

@@ -38,7 +38,7 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
         {
             (totals.OffClock ??= new()).Record(sample, nanoseconds: null);
         }
-        else if (row.Kind != OperationKind.Push)
+        else if (row.Kind is not (OperationKind.Push or OperationKind.Tick or OperationKind.Update))
         {
             var waitingSince = isMostlyPause ? sample.End : sample.Start + sample.InjectedDelay;
             WatchForStall(thread, scenario, row, waitingSince, sample.End, sample.Outcome);

@@ -54,8 +54,9 @@ internal sealed class RunComparison
 
     public Verdict Verdict { get; }
 
+    // How late a tick began says nothing of the backend.
     private static Dictionary<(OperationKind Kind, string Name), MeasuredOperation> RowsOf(RunResult run) =>
-        run.Operations.DistinctBy(row => (row.Kind, row.Name))
+        run.Operations.Where(row => row.Kind != OperationKind.Tick).DistinctBy(row => (row.Kind, row.Name))
             .ToDictionary(row => (row.Kind, row.Name), row => new MeasuredOperation(run, row));
 
     private static IEnumerable<string> DoubtsAbout(string which, RunResult run, string[] scenarios, bool hasRegressed)

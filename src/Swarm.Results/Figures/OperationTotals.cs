@@ -46,6 +46,12 @@ internal sealed class OperationTotals
     /// <summary>Of an iteration: whether later ones took longer.</summary>
     public TimeTrend? Trend { get; set; }
 
+    /// <summary>Null unless the operation is a tick.</summary>
+    public TickCounts? Ticks { get; set; }
+
+    /// <summary>Of a push: null unless its sequence is tracked.</summary>
+    public SequenceCounts? Sequence { get; set; }
+
     /// <summary>The part of the counts and bytes from before the clock started, and from <c>TearDown</c> and <c>AfterRun</c>.</summary>
     public OperationTotals? OffClock { get; set; }
 
@@ -56,6 +62,11 @@ internal sealed class OperationTotals
     public void Record(in Sample sample, long? nanoseconds)
     {
         Record(sample.Outcome, nanoseconds);
+        if (sample.Operation.Kind == OperationKind.Tick)
+        {
+            Ticks ??= new();
+        }
+
         BytesSent += sample.BytesSent;
         BytesReceived += sample.BytesReceived;
     }
@@ -64,6 +75,15 @@ internal sealed class OperationTotals
     public double TotalNs() => (Times?.Sum ?? 0) + (ErrorTimes?.Sum ?? 0) + UntimedNs;
 
     public long Successes() => Math.Max(0, Count - Errors - Cancelled);
+
+    /// <summary>Of a tick: those that never ran, for whichever cause.</summary>
+    public long? TicksSkipped() => Ticks?.Skipped + Ticks?.Held;
+
+    public long TicksDue() => Count + (TicksSkipped() ?? 0);
+
+    public void Add(TickCounts? ticks) => Ticks = (Ticks + ticks) ?? Ticks ?? ticks;
+
+    public void Add(SequenceCounts? sequence) => Sequence = (Sequence + sequence) ?? Sequence ?? sequence;
 
     /// <param name="outcome">How the operation ended.</param>
     /// <param name="nanoseconds">How long it took, or null for what has no time, such as a push.</param>
@@ -110,6 +130,8 @@ internal sealed class OperationTotals
         Times = Histogram.Merge(Times, other.Times);
         ErrorTimes = Histogram.Merge(ErrorTimes, other.ErrorTimes);
         InjectedDelays = Histogram.Merge(InjectedDelays, other.InjectedDelays);
+        Add(other.Ticks);
+        Add(other.Sequence);
         OpenEnded += other.OpenEnded;
         UntimedNs += other.UntimedNs;
         Stalls = other.Stalls is null ? Stalls : (Stalls ?? new()).Add(other.Stalls);

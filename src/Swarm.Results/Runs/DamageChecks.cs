@@ -1,6 +1,7 @@
 using System.Collections;
 using System.Text.Json;
 using System.Text.Json.Serialization.Metadata;
+using Swarm.Abstractions;
 
 namespace Swarm.Results;
 
@@ -61,7 +62,11 @@ internal static class DamageChecks
         RunResult run => AreSeconds(run.ElapsedSeconds, run.MeasuredSeconds),
         RunPlan plan => plan.Warmup >= TimeSpan.Zero && AreSeconds(plan.Warmup.TotalSeconds),
         MixShare share => share.Index >= 0 && share.Index < share.Weights.Count && share.Weights.All(weight => weight is > 0 and <= 10_000),
-        OperationResult row => AreCounts(row.Count, row.Errors, row.Cancelled, row.BytesSent, row.BytesReceived),
+        OperationResult row => AreCounts(row.Count, row.Errors, row.Cancelled, row.BytesSent, row.BytesReceived)
+            && AreCounts(row.Lost ?? 0, row.Duplicated ?? 0, row.Reordered ?? 0, row.Late ?? 0, row.Skipped ?? 0),
+        TickCounts ticks => AreCounts(ticks.Late, ticks.Skipped, ticks.Held),
+        SequenceCounts seen => AreCounts(seen.Missing, seen.Reordered, seen.Duplicated, seen.Overdue, seen.Advanced, seen.Bytes)
+            && seen.Seconds is 0 or (>= 1e-12 and <= LargestCount),
         FailureGroup group => AreCounts(group.Count) && AreSeconds(group.FirstSeconds, group.LastSeconds),
         OperationTotals sum => AreCounts(sum.Count, sum.Errors, sum.Cancelled, sum.Dropped, sum.BytesSent, sum.BytesReceived),
         IntervalSnapshot snapshot =>

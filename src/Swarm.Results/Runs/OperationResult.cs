@@ -1,3 +1,5 @@
+using System.Text.Json.Serialization;
+
 namespace Swarm.Results;
 
 /// <summary>One row of a result. Times cover successes and timeouts, and are null without samples.</summary>
@@ -51,6 +53,38 @@ public sealed record OperationResult
     /// <summary>Errors that the scenario declared, which count as successes.</summary>
     public long Expected { get; init; }
 
+    /// <summary>Of a tracked push: how many its sequence skipped and never brought. Their share is of these plus the count.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public long? Lost { get; init; }
+
+    /// <summary>Of a tracked push: how many came again.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public long? Duplicated { get; init; }
+
+    /// <summary>Of a tracked push: how many came after a later one.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public long? Reordered { get; init; }
+
+    /// <summary>Of a tracked push: by how much its numbers rose in a second, which is the server's real tick rate.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public double? TickRate { get; init; }
+
+    /// <summary>Of a tracked push: the bytes a second that one bot received, on average.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public double? BytesPerBotSecond { get; init; }
+
+    /// <summary>Of a tick: how many ran over half a period late.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public long? Late { get; init; }
+
+    /// <summary>Of a tick: how many never ran. They are not in the count.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public long? Skipped { get; init; }
+
+    /// <summary>Of a tick: those of the skipped that came due while the job was awaiting. Swarm was too late for the others.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public long? SkippedAwaiting { get; init; }
+
     /// <summary>The samples behind the times above. A call's leave out any delay that network faults injected.</summary>
     public Histogram? Times { get; init; }
 
@@ -79,6 +113,14 @@ public sealed record OperationResult
         Timeouts = totals.Timeouts,
         Cancelled = totals.Cancelled,
         Expected = totals.Expected,
+        Lost = totals.Sequence?.Lost(),
+        Duplicated = totals.Sequence?.Duplicated,
+        Reordered = totals.Sequence?.Reordered,
+        TickRate = totals.Sequence?.TickRate(),
+        BytesPerBotSecond = totals.Sequence?.BytesPerSecond(),
+        Late = totals.Ticks?.Late,
+        Skipped = totals.TicksSkipped(),
+        SkippedAwaiting = totals.Ticks?.Held,
         Times = totals.Times,
         ErrorTimes = totals.ErrorTimes,
         InjectedDelays = totals.InjectedDelays,

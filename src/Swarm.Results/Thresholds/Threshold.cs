@@ -44,6 +44,11 @@ internal sealed record Threshold
     /// <summary>Whether the figure adds up over time, so that a window with no samples, or a short one, would give a low value.</summary>
     public bool IsSum => Figure is Figure.Rate or Figure.Count or Figure.Bytes or Figure.Sent or Figure.Received;
 
+    /// <summary>Whether only a push whose sequence is tracked has the figure.</summary>
+    public bool IsOfSequence => Figure is Figure.Lost or Figure.Duplicated or Figure.Reordered or Figure.TickRate or Figure.Bandwidth;
+
+    public bool IsOfTicks => Figure is Figure.Late or Figure.Skipped;
+
     public bool Holds(double value) => Comparison switch
     {
         "<" => value < Limit,
@@ -68,6 +73,13 @@ internal sealed record Threshold
 
         // What was cancelled is neither a success nor an error, and must not thin out the errors.
         Figure.Errors => Unit == "%" ? 100.0 * totals.Errors / Math.Max(1, totals.Successes() + totals.Errors) : totals.Errors,
+        Figure.Lost => CountOrShare(totals.Sequence?.Lost(), totals.Count + totals.Sequence?.Lost()),
+        Figure.Duplicated => CountOrShare(totals.Sequence?.Duplicated, totals.Count),
+        Figure.Reordered => CountOrShare(totals.Sequence?.Reordered, totals.Count),
+        Figure.TickRate => totals.Sequence?.TickRate(),
+        Figure.Bandwidth => totals.Sequence?.BytesPerSecond(),
+        Figure.Late => CountOrShare(totals.Ticks?.Late, totals.Count),
+        Figure.Skipped => CountOrShare(totals.TicksSkipped(), totals.TicksDue()),
         _ => Unit.EndsWith("/s", StringComparison.Ordinal) ? totals.PerSecond(Sum, seconds) : Sum(totals),
     };
 
@@ -83,6 +95,8 @@ internal sealed record Threshold
         ? Quantities.FormatMilliseconds(value)
         : IsOnGauge && Math.Abs(value) < 1 ? value.ToString("G6", CultureInfo.InvariantCulture)
         : string.Create(CultureInfo.InvariantCulture, $"{value:#,0.###}{(Unit.StartsWith('B') ? " " : "")}{Unit}"));
+
+    private double? CountOrShare(long? part, long? whole) => Unit != "%" ? part : whole > 0 ? 100.0 * part / whole : null;
 
     private long Sum(OperationTotals totals) => Figure switch
     {
@@ -108,4 +122,11 @@ internal enum Figure
     Bytes,
     Sent,
     Received,
+    Lost,
+    Duplicated,
+    Reordered,
+    TickRate,
+    Bandwidth,
+    Late,
+    Skipped,
 }

@@ -40,6 +40,8 @@ internal sealed class ThresholdMatches(ThresholdWatch own)
     {
         { IsTime: true } => watch.Find(run) is { Times: not null } or { ErrorTimes: not null },
         { Figure: Figure.Errors } => watch.Find(run) is { Count: > 0 } or { Errors: > 0 },
+        { IsOfSequence: true } => watch.Find(run) is { Sequence: not null },
+        { IsOfTicks: true } => watch.Find(run) is { Ticks: not null },
         _ => true,
     };
 

@@ -21,6 +21,13 @@ internal static partial class ThresholdParser
         ["bytes"] = Figure.Bytes,
         ["sent"] = Figure.Sent,
         ["received"] = Figure.Received,
+        ["lost"] = Figure.Lost,
+        ["duplicated"] = Figure.Duplicated,
+        ["reordered"] = Figure.Reordered,
+        ["tickrate"] = Figure.TickRate,
+        ["bandwidth"] = Figure.Bandwidth,
+        ["late"] = Figure.Late,
+        ["skipped"] = Figure.Skipped,
     };
 
     /// <exception cref="FormatException">The message quotes the threshold and names the cure.</exception>
@@ -38,7 +45,7 @@ internal static partial class ThresholdParser
         {
             var word = match.Groups["figure"].Value;
             var (figure, percentile) = ReadFigure(word);
-            var (limit, unit) = ReadLimit(figure, match.Groups["limit"].Value, match.Groups["name"].Value);
+            var (limit, unit) = ReadLimit(figure, match.Groups["limit"].Value, $"{match.Groups["name"].Value} {word}");
             return new Threshold
             {
                 Expression = expression.Trim(),
@@ -79,20 +86,26 @@ internal static partial class ThresholdParser
             : throw new FormatException($"\"{word}\" is not a percentile. Write one above 0 and up to 100, like p99.9.");
     }
 
-    private static (double Limit, string Unit) ReadLimit(Figure figure, string text, string name) => figure switch
+    private static (double Limit, string Unit) ReadLimit(Figure figure, string text, string limited) => figure switch
     {
         Figure.Min or Figure.Mean or Figure.Max when char.IsAsciiDigit(text[^1]) && !text.Any(char.IsLetter) =>
             (Quantities.ParseNumber(text), ""),
         Figure.Percentile or Figure.Min or Figure.Mean or Figure.Max => (Quantities.ParseDuration(text).TotalMilliseconds, "ms"),
-        Figure.Errors when text[^1] == '%' => (Quantities.ParseNumber(text[..^1]), "%"),
-        Figure.Errors when Quantities.ParseNumber(text) % 1 != 0 =>
-            throw new FormatException($"\"{text}\" is neither a count nor a share. Write a share as \"{name} errors < 1%\"."),
-        Figure.Errors or Figure.Count or Figure.Last => (Quantities.ParseNumber(text), ""),
-        Figure.Rate => (Quantities.ParseRate(text), "/s"),
+        Figure.Errors or Figure.Lost or Figure.Duplicated or Figure.Reordered or Figure.Late or Figure.Skipped =>
+            ReadCountOrShare(text, limited),
+        Figure.Count or Figure.Last => (Quantities.ParseNumber(text), ""),
+        Figure.Rate or Figure.TickRate => (Quantities.ParseRate(text), "/s"),
+        Figure.Bandwidth when !text.EndsWith("/s", StringComparison.Ordinal) =>
+            throw new FormatException($"\"{text}\" is not a size a second. Write it as \"{limited} < 20kB/s\"."),
         _ => text.EndsWith("/s", StringComparison.Ordinal)
             ? (Quantities.ParseBytes(text[..^2]), "B/s")
             : (Quantities.ParseBytes(text), "B"),
     };
+
+    private static (double Limit, string Unit) ReadCountOrShare(string text, string limited) =>
+        text[^1] == '%' ? (Quantities.ParseNumber(text[..^1]), "%")
+        : Quantities.ParseNumber(text) is var count && count % 1 == 0 ? (count, "")
+        : throw new FormatException($"\"{text}\" is neither a count nor a share. Write a share as \"{limited} < 1%\".");
 
     private static int ReadWindow(string text) => Quantities.ParseDuration(text).TotalSeconds is var seconds and >= 1 && seconds % 1 == 0
         ? (int)seconds

@@ -79,6 +79,9 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
         if (Threshold.IsOnGauge ? isGauge : operation is not null)
         {
             return Threshold.IsTime ? $"\"{name}\" has no timed samples: percentiles cover successes and timeouts"
+                : Threshold.IsOfSequence && operation?.Sequence is null
+                ? $"the sequence of \"{name}\" is not tracked: call TrackSequence on its subscription"
+                : Threshold.IsOfTicks && operation?.Ticks is null ? $"\"{name}\" is not a tick"
                 : $"the load did not last long enough to measure \"{name}\"";
         }
 

@@ -93,7 +93,8 @@ internal sealed class LoadMadeRule(RunPlan plan, RunTotals totals, IReadOnlyList
 
     // A scenario that waits in Task.Delay looks like one that waits for the backend, but it cannot be if it never spoke to one.
     private bool HasBackend(string name) => totals.Operations.All.Any(operation =>
-        operation.Scenario == name && operation.Kind is not (OperationKind.Iteration or OperationKind.Scope or OperationKind.Custom));
+        operation.Scenario == name
+        && operation.Kind is not (OperationKind.Iteration or OperationKind.Scope or OperationKind.Custom or OperationKind.Tick));
 
     private string Describe(InstanceLimit limit) => Figures.Count(limit.Count, "instance") + (agents.Count > 1 ? " an agent" : "")
         + limit.Source switch

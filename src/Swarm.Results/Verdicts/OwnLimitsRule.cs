@@ -116,7 +116,9 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
 
         // The clock of a call or a wait stops in the transport, before the scheduler.
         return Of(agent.ThreadDelay)
-            + (kind is OperationKind.Call or OperationKind.Connect or OperationKind.Wait ? 0 : Of(agent.SchedulerDelay))
+            + (kind is OperationKind.Call or OperationKind.Connect or OperationKind.Wait or OperationKind.Update
+                ? 0
+                : Of(agent.SchedulerDelay))
             + (kind is OperationKind.Iteration ? Of(agent.Lateness) : 0);
     }
 

@@ -9,7 +9,7 @@ namespace Swarm.Results;
 /// <item>No slow work drops out of the figures: <see cref="CutOffRule"/> and <see cref="StallRule"/>.</item>
 /// <item><c>cancelled</c> is only for what the plan cut short: <see cref="CutOffRule"/>.</item>
 /// <item>Catching hides nothing: <see cref="FailureRule"/>.</item>
-/// <item>Load that was not made is never a pass: <see cref="LoadMadeRule"/>.</item>
+/// <item>Load that was not made is never a pass: <see cref="LoadMadeRule"/> and <see cref="RealtimeRule"/>.</item>
 /// <item>Swarm's own limits and work are never the backend's: <see cref="OwnLimitsRule"/>.</item>
 /// <item>"Cannot tell" is not "passed": <see cref="EvidenceRule"/>.</item>
 /// </list>
@@ -31,7 +31,10 @@ internal static class VerdictRules
         var stalls = new StallRule(plan, totals, agents.Count);
         var ownLimits = new OwnLimitsRule(plan, totals, agents);
         List<(Threshold Threshold, ThresholdResult Result)> thresholds =
-            [.. measured.Select(judged => (judged.Threshold, stalls.Judge(judged.Threshold, judged.Result)))];
+        [
+            .. measured.Select(judged =>
+                (judged.Threshold, RealtimeRule.Judge(judged.Threshold, stalls.Judge(judged.Threshold, judged.Result), totals))),
+        ];
         var failures = FailureRule.Rank(totals, thresholds);
         return new Judgement(
             [.. thresholds.Select(judged => judged.Result)],
@@ -43,6 +46,7 @@ internal static class VerdictRules
                 .. EvidenceRule.OfThresholds(thresholds.Select(judged => judged.Result)),
                 .. FailureRule.Judge(failures, totals),
                 .. new LoadMadeRule(plan, totals, agents).Judge(),
+                .. RealtimeRule.OfTicks(totals),
                 .. EvidenceRule.OfIterations(plan, totals),
                 .. EvidenceRule.OfNames(totals),
             ]);

@@ -8,7 +8,8 @@ internal sealed class BackendEvidence(RunResult result)
     private readonly List<OperationResult> _operations =
     [
         .. result.Operations.Concat(result.Warmup?.Operations ?? [])
-            .Where(operation => operation.Kind is not (OperationKind.Iteration or OperationKind.Scope or OperationKind.Custom)),
+            .Where(operation =>
+                operation.Kind is not (OperationKind.Iteration or OperationKind.Scope or OperationKind.Custom or OperationKind.Tick)),
     ];
 
     /// <summary>Whether any bot spoke to it. A wait alone may be for another instance.</summary>

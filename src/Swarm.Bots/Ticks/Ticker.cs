@@ -1,0 +1,198 @@
+using System.Diagnostics;
+using Grpc.Core;
+using Swarm.Abstractions;
+using Swarm.Bots.Instrumentation;
+
+namespace Swarm.Bots.Ticks;
+
+/// <summary>Runs one job of one bot on its scheduler at a steady rate, never twice at once, and counts the ticks that it misses.</summary>
+internal sealed class Ticker : ITicking, IInterruptible, IDisposable
+{
+    // Like a game's loop, a bot makes up for a short hiccup. After a longer one, the burst would be a load that no player makes.
+    private const double CatchUpSeconds = 0.25;
+
+    private readonly Lock _gate = new();
+    private readonly BotContext _bot;
+    private readonly TickClock _clock;
+    private readonly Operation _operation;
+    private readonly Func<long, Task> _job;
+    private readonly ExecutionContext? _context = CaptureWithoutTrace();
+    private TickSchedule _schedule;
+    private long _tick;
+    private long _freeSince = long.MinValue;
+    private long? _awaitingSince;
+    private Task _running = Task.CompletedTask;
+    private Action? _resume;
+
+    /// <summary>Starts ticking, until the bot ends or this is disposed.</summary>
+    /// <param name="bot">Whose job it is.</param>
+    /// <param name="clock">The clock that all bots share.</param>
+    /// <param name="operation">Its row, of the kind <see cref="OperationKind.Tick"/>.</param>
+    /// <param name="periodSeconds">The time from one tick to the next.</param>
+    /// <param name="phase">The share of a period that passes before the first tick.</param>
+    /// <param name="job">It is given the tick's number.</param>
+    public Ticker(BotContext bot, TickClock clock, Operation operation, double periodSeconds, double phase, Func<long, Task> job)
+    {
+        (_bot, _clock, _operation, _job) = (bot, clock, operation, job);
+        var frequency = bot.Time.TimestampFrequency;
+
+        // TimeSpan.MaxValue is a period too, and must not overflow a timestamp.
+        var period = Math.Min(periodSeconds * frequency, long.MaxValue / 4);
+        _schedule = new TickSchedule(bot.Time.GetTimestamp() + (long)Math.Round(phase * period), period, CatchUpSeconds * frequency);
+        bot.Register(this);
+        clock.Schedule(this, _schedule.NextDue);
+    }
+
+    public Inbox Inbox => _bot.Inbox;
+
+    public bool HasStopped { get; private set; }
+
+    public void Deliver()
+    {
+        var now = _bot.Time.GetTimestamp();
+        long skipped, readyAt;
+        lock (_gate)
+        {
+            if (HasStopped || _bot.HasEnded)
+            {
+                return;
+            }
+
+            skipped = _schedule.SkipOverdue(now);
+            readyAt = Math.Max(_schedule.NextDue, _freeSince);
+            _tick = _schedule.Take();
+        }
+
+        _bot.Observer.OnTimed(_operation, readyAt, now);
+        Count(new TickCounts(Late: now - readyAt > _schedule.Period / 2 ? 1 : 0, skipped, Held: 0));
+        if (_context is null)
+        {
+            RunJob();
+        }
+        else
+        {
+            ExecutionContext.Run(_context, static ticker => ((Ticker)ticker!).RunJob(), this);
+        }
+    }
+
+    public void Interrupt(Interruption reason)
+    {
+        if (reason == Interruption.BotEnded)
+        {
+            Dispose();
+        }
+    }
+
+    public void Dispose()
+    {
+        var now = _bot.Time.GetTimestamp();
+        TickCounts missed;
+        lock (_gate)
+        {
+            if (HasStopped)
+            {
+                return;
+            }
+
+            HasStopped = true;
+            missed = _awaitingSince is { } since
+                ? new TickCounts { Held = _schedule.FoldAwaited(since, now) }
+                : new TickCounts { Skipped = _schedule.SkipOverdue(now) };
+        }
+
+        Count(missed);
+        _bot.Unregister(this);
+        _clock.NoteStopped();
+    }
+
+    // The job outlives the call that started it, and is no part of that call's trace.
+    private static ExecutionContext? CaptureWithoutTrace()
+    {
+        var caller = Activity.Current;
+        Activity.Current = null;
+        var context = ExecutionContext.Capture();
+        Activity.Current = caller;
+        return context;
+    }
+
+    private void RunJob()
+    {
+        try
+        {
+            _running = _job(_tick);
+        }
+        catch (Exception error)
+        {
+            _running = Task.FromException(error);
+        }
+
+        if (_running.IsCompleted)
+        {
+            Finish();
+            return;
+        }
+
+        lock (_gate)
+        {
+            _awaitingSince = _bot.Time.GetTimestamp();
+        }
+
+        _running.GetAwaiter().UnsafeOnCompleted(_resume ??= Finish);
+    }
+
+    private void Finish()
+    {
+        var now = _bot.Time.GetTimestamp();
+        long held = 0;
+        lock (_gate)
+        {
+            if (_awaitingSince is { } since && !HasStopped)
+            {
+                (held, _awaitingSince, _freeSince) = (_schedule.FoldAwaited(since, now), null, now);
+            }
+        }
+
+        Count(new TickCounts { Held = held });
+        ReportFailure();
+        if (HasStopped)
+        {
+            return;
+        }
+
+        if (_schedule.NextDue <= now)
+        {
+            Inbox.Post(this, now);
+        }
+        else
+        {
+            _clock.Schedule(this, _schedule.NextDue);
+        }
+    }
+
+    private void ReportFailure()
+    {
+        try
+        {
+            _running.GetAwaiter().GetResult();
+        }
+        catch (Exception error)
+        {
+            if (!IsHarmless(error))
+            {
+                _bot.Observer.OnFailed(_bot, new BotFailedException($"A periodic job of {_bot.Name} threw", error));
+            }
+        }
+    }
+
+    private void Count(TickCounts counts)
+    {
+        if (counts != default)
+        {
+            _bot.Observer.OnTicksMissed(_operation, counts);
+        }
+    }
+
+    private bool IsHarmless(Exception error) => _bot.HasEnded
+        || error is OperationCanceledException { InnerException: null } or RpcException { StatusCode: StatusCode.Cancelled }
+        || ErrorCodes.IsExpected(_bot, error);
+}

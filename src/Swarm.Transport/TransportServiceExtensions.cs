@@ -27,6 +27,7 @@ public static class TransportServiceExtensions
 
         services.TryAddSingleton<TransportRuntime>();
         services.TryAddSingleton<SharedChannels>();
+        services.TryAddSingleton<ICallRules, CallRules>();
         services.TryAddScoped(bot => new BotConnection(
             bot.GetRequiredService<BotWire>(), bot.GetRequiredService<TransportRuntime>(), bot.GetRequiredService<SharedChannels>()));
         services.TryAddScoped(bot => bot.GetRequiredService<BotConnection>().Invoker);

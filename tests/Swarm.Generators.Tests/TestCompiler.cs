@@ -39,8 +39,10 @@ internal static class TestCompiler
     public static CSharpCompilation Compile(params string[] sources) =>
         Empty.AddSyntaxTrees(sources.Select(source => CSharpSyntaxTree.ParseText(source)));
 
-    public static GeneratorDriver Generator() => CSharpGeneratorDriver.Create(
-        [new ProxyGenerator().AsSourceGenerator()], driverOptions: new(default, trackIncrementalGeneratorSteps: true));
+    public static GeneratorDriver Generator() => Generator(new ProxyGenerator());
+
+    public static GeneratorDriver Generator(IIncrementalGenerator generator) => CSharpGeneratorDriver.Create(
+        [generator.AsSourceGenerator()], driverOptions: new(default, trackIncrementalGeneratorSteps: true));
 
     /// <summary>What Swarm's analyzers say about source that must compile, in the order of the text.</summary>
     public static async Task<Diagnostic[]> Analyze(Compilation compilation)

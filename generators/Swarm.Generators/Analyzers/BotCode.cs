@@ -9,9 +9,11 @@ internal static class BotCode
     private static readonly string[] BaseClasses = ["ScenarioBase", "BotClientBase", "BotClientModuleBase"];
 
     public static bool Contains(IOperation operation, ISymbol member) =>
-        (member.ContainingType is { } type && (type.IsModule() || BaseClasses.Any(type.DerivesFrom)))
+        (member.ContainingType is { } type && IsBotType(type))
         || IsScript(member)
         || operation.Ancestors().Any(static outer => IsScript(outer.DeclaredFunction()));
+
+    public static bool IsBotType(ITypeSymbol type) => type.IsModule() || BaseClasses.Any(type.DerivesFrom);
 
     /// <summary>The name of what starts work on another thread, if <paramref name="operation"/> does.</summary>
     public static string? OffloadName(IOperation operation) => operation switch
@@ -26,10 +28,13 @@ internal static class BotCode
     };
 
     /// <summary>What runs <paramref name="operation"/> on another thread, or null if it is on the scheduler.</summary>
-    public static IOperation? FindOffload(IOperation operation) => operation.Ancestors()
-        .Select(static outer => outer is IDelegateCreationOperation { Parent: IArgumentOperation argument } ? argument.Parent : null)
+    public static IOperation? FindOffload(IOperation operation) => Receivers(operation)
         .TakeWhile(static call => !ComesBack(call))
         .FirstOrDefault(static call => call is not null && OffloadName(call) is not null);
+
+    /// <summary>For each operation around <paramref name="operation"/>, the call that it is a delegate argument of, or null.</summary>
+    public static IEnumerable<IOperation?> Receivers(IOperation operation) => operation.Ancestors()
+        .Select(static outer => outer is IDelegateCreationOperation { Parent: IArgumentOperation argument } ? argument.Parent : null);
 
     public static IEnumerable<IOperation> Ancestors(this IOperation operation)
     {
@@ -63,7 +68,7 @@ internal static class BotCode
     private static bool IsScript(ISymbol? function) =>
         function is IMethodSymbol method && method.Parameters.Any(static parameter => parameter.Type.Is("Swarm", "BotScript"));
 
-    private static bool ComesBack(IOperation? call) =>
+    public static bool ComesBack(IOperation? call) =>
         call is IInvocationOperation invocation
         && invocation.TargetMethod.ContainingType is var type
         && (type.Is("Swarm", "BotRuntime") || type.Is("Swarm", "BotClientBase") || type.Is("Swarm", "StreamSubscription"));

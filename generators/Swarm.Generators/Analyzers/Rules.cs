@@ -23,6 +23,14 @@ internal static class Rules
         DiagnosticSeverity.Error,
         isEnabledByDefault: true);
 
+    public static readonly DiagnosticDescriptor CannotBeWrapped = new(
+        "SWARM003",
+        "A library cannot be wrapped",
+        "Wrap cannot carry '{0}': {1}",
+        Category,
+        DiagnosticSeverity.Error,
+        isEnabledByDefault: true);
+
     public static readonly DiagnosticDescriptor LeavesScheduler = Warning(
         "SWARM101",
         "ConfigureAwait(false) leaves the scheduler",
@@ -78,6 +86,12 @@ internal static class Rules
         "SWARM111",
         "A scope cannot see an exception that is caught",
         "An exception that leaves this using is caught around it, so the scope counts as a success. Use CreateScope(...).Run(body).");
+
+    public static readonly DiagnosticDescriptor HandlerOffScheduler = Warning(
+        "SWARM112",
+        "A library's handler touches bot state",
+        "'{0}' is used in a handler of {1}, which the library may call off the bot's scheduler. "
+            + "Pass the message to StreamSubscription.Publish and Listen to that, or add the handler to what Runtime.Wrap returns.");
 
     private static DiagnosticDescriptor Warning(string id, string title, string message) =>
         new(id, title, message, Category, DiagnosticSeverity.Warning, isEnabledByDefault: true);

@@ -1,6 +1,6 @@
-using System.Collections.Immutable;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp.Syntax;
+using static Swarm.Generators.Proxies.SymbolText;
 
 namespace Swarm.Generators.Proxies;
 
@@ -8,10 +8,6 @@ namespace Swarm.Generators.Proxies;
 internal static class ModuleReader
 {
     private static readonly string[] Suffixes = ["BotModule", "Module"];
-
-    private static readonly SymbolDisplayFormat TypeFormat =
-        SymbolDisplayFormat.FullyQualifiedFormat.AddMiscellaneousOptions(
-            SymbolDisplayMiscellaneousOptions.IncludeNullableReferenceTypeModifier);
 
     public static bool MayBeModule(SyntaxNode node) => node is InterfaceDeclarationSyntax { BaseList: not null };
 
@@ -39,7 +35,7 @@ internal static class ModuleReader
 
     private static string ShortName(string name)
     {
-        var bare = name.Length > 1 && name[0] == 'I' && char.IsUpper(name[1]) ? name.Substring(1) : name;
+        var bare = WithoutInterfacePrefix(name);
         var suffix = Array.Find(Suffixes, suffix => bare.Length > suffix.Length && bare.EndsWith(suffix, StringComparison.Ordinal));
         return bare.Substring(0, bare.Length - (suffix?.Length ?? 0));
     }
@@ -52,7 +48,7 @@ internal static class ModuleReader
             ? "global::System.Threading.Tasks.ValueTask" + InAngleBrackets(task.TypeArguments)
             : null,
         InAngleBrackets(method.TypeArguments),
-        string.Concat(method.TypeParameters.Select(Constraint)),
+        Constraints(method),
         new(method.Parameters.Select(ReadParameter)));
 
     private static PropertyModel ReadProperty(IPropertySymbol property) => new(
@@ -62,18 +58,7 @@ internal static class ModuleReader
         property.ReturnsByRefReadonly,
         new(property.Parameters.Select(ReadParameter)));
 
-    // A dynamic argument would make the forwarding call bind at run time, by reflection.
     private static ParameterModel ReadParameter(IParameterSymbol parameter) => new(
-        parameter.RefKind switch { RefKind.None => "", RefKind.In => "in ", _ => "ref readonly " }
-            + (parameter.Type.TypeKind == TypeKind.Dynamic ? "object?" : Display(parameter.Type)),
+        parameter.RefKind switch { RefKind.None => "", RefKind.In => "in ", _ => "ref readonly " } + DisplayArgument(parameter.Type),
         parameter.RefKind != RefKind.None);
-
-    // An explicit implementation inherits its constraints, but must say which of three things `T?` means.
-    private static string Constraint(ITypeParameterSymbol parameter) =>
-        $" where {Display(parameter)} : {(parameter.IsValueType ? "struct" : parameter.IsReferenceType ? "class" : "default")}";
-
-    private static string InAngleBrackets(ImmutableArray<ITypeSymbol> types) =>
-        types.IsEmpty ? "" : $"<{string.Join(", ", types.Select(Display))}>";
-
-    private static string Display(ITypeSymbol type) => type.ToDisplayString(TypeFormat);
 }

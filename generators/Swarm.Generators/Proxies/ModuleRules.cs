@@ -49,7 +49,7 @@ internal static class ModuleRules
             : $"it returns {method.ReturnType.ToDisplayString(SymbolDisplayFormat.MinimallyQualifiedFormat)}, so its caller cannot wait "
                 + "for its turn. Return Task, Task<T>, ValueTask or ValueTask<T>, or make it a property if it only reads state";
 
-    private static bool LivesOnStack(ITypeSymbol type) => type is { IsRefLikeType: true }
+    public static bool LivesOnStack(ITypeSymbol type) => type is { IsRefLikeType: true }
         or { TypeKind: TypeKind.Pointer or TypeKind.FunctionPointer }
         or ITypeParameterSymbol { AllowsRefLikeType: true };
 

@@ -28,6 +28,25 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>The bot's network faults, or null while it has none, which costs a transport one check.</summary>
     public BotNetwork? Network { get; private set; }
 
+    /// <summary>The name of the bot's class.</summary>
+    public string ClassName { get; init; } = "";
+
+    /// <summary>What the sockets that it has lent to client libraries have been through.</summary>
+    public LentTraffic Lent => field ?? Interlocked.CompareExchange(ref field, new LentTraffic(Time), null) ?? field;
+
+    /// <summary>Whether a call or push of a client library has passed through Swarm.</summary>
+    public bool NamesLibraryMessages { get; set; }
+
+    /// <summary>Whether a transport has had something to pass through the bot's faults, and so has asked for them.</summary>
+    public bool WasAskedForFaults { get; set; }
+
+    /// <summary>Whether the bot has been given a transport, in use or not.</summary>
+    public bool HasTransport => WasAskedForFaults || DropConnections is not null;
+
+    /// <summary>Which of its faults have had anything to act on.</summary>
+    public FaultNeed FaultReach =>
+        WasAskedForFaults ? FaultNeed.Messages | FaultNeed.Sockets : NamesLibraryMessages ? FaultNeed.Messages : FaultNeed.None;
+
     /// <summary>Each transport adds to it, for <see cref="BotNetwork.Drop"/>.</summary>
     public Action? DropConnections { get; set; }
 

@@ -86,6 +86,11 @@ internal abstract class BotObserver
     {
     }
 
+    /// <summary>One of Swarm's own limits has changed the figures. The reason names the cure.</summary>
+    public virtual void OnOwnLimit(string reason)
+    {
+    }
+
     /// <summary>Work waited this long for the instance's scheduler, in timestamp units.</summary>
     public virtual void OnSchedulerDelay(long delay)
     {

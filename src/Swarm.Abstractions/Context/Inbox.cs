@@ -39,6 +39,8 @@ internal sealed class Inbox(TaskScheduler scheduler, TimeProvider time, BotObser
 
     private void Drain()
     {
+        // The turn has inherited the context of whoever posted first, and its items belong to no call of theirs.
+        EnclosingCall.Current = null;
         for (var delivered = 0; delivered < ItemsPerTurn; delivered++)
         {
             (IInboxItem Item, long ArrivedAt) next;

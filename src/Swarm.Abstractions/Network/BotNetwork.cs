@@ -16,6 +16,7 @@ public sealed class BotNetwork : IInterruptible
     private readonly List<NetworkHold> _holds = [];
     private readonly Dictionary<(MessageKind, string), int> _ordinals = [];
     private TaskCompletionSource? _blackHole;
+    private FaultNeed _needs;
     private long _uplinkFreeAt;
     private long _downlinkFreeAt;
     private long _readerFreeAt;
@@ -54,6 +55,12 @@ public sealed class BotNetwork : IInterruptible
 
     internal WireFaults Faults { get; }
 
+    /// <summary>How often <see cref="Drop"/> has been called.</summary>
+    internal int Drops { get; private set; }
+
+    /// <summary>What the faults that have been asked for need, to have any effect.</summary>
+    internal FaultNeed Needs => _needs | (ExtraDelay is null ? FaultNeed.None : FaultNeed.Messages);
+
     /// <summary>Picks a further delay for each request, reply and push. Called from any thread, one message at a time.</summary>
     internal Func<NetworkMessage, TimeSpan>? ExtraDelay { get; set; }
 
@@ -64,6 +71,7 @@ public sealed class BotNetwork : IInterruptible
     public void BlackHole()
     {
         Interlocked.CompareExchange(ref _blackHole, new(TaskCreationOptions.RunContinuationsAsynchronously), null);
+        Ask(FaultNeed.Messages);
         Note("black hole");
     }
 
@@ -79,6 +87,8 @@ public sealed class BotNetwork : IInterruptible
     /// </summary>
     public void Drop()
     {
+        Drops++;
+        Ask(FaultNeed.Sockets);
         Note("connections dropped");
         Bot.DropConnections?.Invoke();
     }
@@ -115,25 +125,33 @@ public sealed class BotNetwork : IInterruptible
     /// <param name="kind">Its kind, which gives its direction.</param>
     /// <param name="name">Its operation's name, or null for a message of the protocol itself, which only latency delays.</param>
     /// <param name="bytes">Its size.</param>
+    /// <param name="exposure">Which faults it meets.</param>
     /// <param name="now">The current timestamp.</param>
-    internal (long Due, NetworkHold? Hold) Plan(MessageKind kind, string? name, long bytes, long now)
+    internal (long Due, NetworkHold? Hold) Plan(MessageKind kind, string? name, long bytes, Exposure exposure, long now)
     {
         lock (_gate)
         {
-            var sent = Occupy(ref kind == MessageKind.Request ? ref _uplinkFreeAt : ref _downlinkFreeAt, BytesPerSecond, bytes, now);
+            ref var freeAt = ref kind == MessageKind.Request ? ref _uplinkFreeAt : ref _downlinkFreeAt;
+            var sent = exposure.Legs == 0 ? now : Occupy(ref freeAt, BytesPerSecond, bytes, now);
             if (name is null)
             {
-                return (sent + ToTimestamp(Latency / 2), null);
+                return (sent + ToTimestamp(Latency / 2 * exposure.Legs), null);
             }
 
             var message = new NetworkMessage(kind, name, NextOrdinal(kind, name));
+            var onLine = (Latency + DrawJitter(message)) / 2 * exposure.Legs;
+            if (!exposure.IsSingledOut)
+            {
+                return (sent + ToTimestamp(onLine), null);
+            }
+
             var extra = ExtraDelay?.Invoke(message) ?? TimeSpan.Zero;
             if (extra > TimeSpan.Zero)
             {
                 Note(string.Create(CultureInfo.InvariantCulture, $"{message} delayed by {extra.TotalMilliseconds:0.###} ms"));
             }
 
-            return (sent + ToTimestamp(((Latency + DrawJitter(message)) / 2) + extra), _holds.Find(hold => hold.TryCatch(message)));
+            return (sent + ToTimestamp(onLine + extra), _holds.Find(hold => hold.TryCatch(message)));
         }
     }
 
@@ -176,8 +194,11 @@ public sealed class BotNetwork : IInterruptible
 
     internal void Note(string text) => Bot.NoteFault(text);
 
+    private void Ask(FaultNeed need) => _needs |= need;
+
     private NetworkHold Hold(MessageKind kind, string? name)
     {
+        Ask(FaultNeed.Messages);
         var hold = new NetworkHold(this, kind, name);
         lock (_gate)
         {
@@ -218,6 +239,7 @@ public sealed class BotNetwork : IInterruptible
     {
         ArgumentOutOfRangeException.ThrowIfLessThan(value, TimeSpan.Zero, name);
         ArgumentOutOfRangeException.ThrowIfGreaterThan(value, MaxDelay, name);
+        Ask(value > TimeSpan.Zero ? FaultNeed.Messages : FaultNeed.None);
         Note(string.Create(CultureInfo.InvariantCulture, $"{name} = {value.TotalMilliseconds:0.###} ms"));
         return value;
     }
@@ -225,6 +247,7 @@ public sealed class BotNetwork : IInterruptible
     private long? Noted(long? value, string name)
     {
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(value ?? 1, name);
+        Ask(value is null ? FaultNeed.None : FaultNeed.Sockets);
         Note($"{name} = {value?.ToString(CultureInfo.InvariantCulture) ?? "unlimited"}");
         return value;
     }

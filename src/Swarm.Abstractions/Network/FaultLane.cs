@@ -1,6 +1,6 @@
 namespace Swarm.Abstractions;
 
-/// <summary>One direction of one connection through a faulty _network. Messages leave in the order in which they entered.</summary>
+/// <summary>One direction of one connection through a faulty network. Messages leave in the order in which they entered.</summary>
 public sealed class FaultLane
 {
     private readonly BotNetwork _network;
@@ -14,12 +14,14 @@ public sealed class FaultLane
     /// <param name="name">Its operation's name, or null for a message of the protocol itself.</param>
     /// <param name="bytes">Its size.</param>
     /// <param name="arrive">Must not throw. It is never called once the bot has ended.</param>
-    public void Pass(MessageKind kind, string? name, long bytes, Action<long> arrive)
+    public void Pass(MessageKind kind, string? name, long bytes, Action<long> arrive) => Pass(kind, name, bytes, Exposure.Full, arrive);
+
+    internal void Pass(MessageKind kind, string? name, long bytes, Exposure exposure, Action<long> arrive)
     {
         lock (_passages)
         {
             var now = _network.Bot.Time.GetTimestamp();
-            var (due, hold) = _network.Plan(kind, name, bytes, now);
+            var (due, hold) = _network.Plan(kind, name, bytes, exposure, now);
             _passages.Enqueue(new Passage(now, due, hold, arrive));
             if (_moving)
             {

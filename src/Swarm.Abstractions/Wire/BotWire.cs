@@ -31,7 +31,14 @@ public sealed class BotWire
     public bool WasDroppedUnasked => Context.WasDroppedUnasked;
 
     /// <summary>The bot's network faults, or null while it has none. Ask anew for each message, since a scenario may add them.</summary>
-    public WireFaults? Faults => Context.Network?.Faults;
+    public WireFaults? Faults
+    {
+        get
+        {
+            Context.WasAskedForFaults = true;
+            return Context.Network?.Faults;
+        }
+    }
 
     internal BotContext Context { get; }
 
@@ -58,6 +65,18 @@ public sealed class BotWire
 
     /// <summary>Counts bytes that belong to an operation but to none of its samples, such as what is written to an open stream.</summary>
     public void CountBytes(Operation operation, long sent, long received) => Context.Observer.OnBytes(Context, operation, sent, received);
+
+    /// <summary>
+    /// Says that a client library has just been given a reply which has passed through the bot's faults. If it fetched that by itself, as
+    /// a long poll does, the pushes that it makes of it are not delayed again.
+    /// </summary>
+    public void NoteLentReply()
+    {
+        if (Context.Network is not null && EnclosingCall.Of(Context) is null)
+        {
+            Context.Lent.NoteArrived(MessageKind.Push, 0);
+        }
+    }
 
     /// <summary>Counts a connection as open. Exactly one <see cref="ReportDisconnected"/> must follow.</summary>
     public void ReportConnected(string connectionId) => Context.Observer.OnConnected(Context, connectionId);

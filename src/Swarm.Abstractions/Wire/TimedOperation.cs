@@ -18,6 +18,7 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
 
     private long _endedAt = NotEnded;
     private volatile Ending? _ending;
+    private IEnclosingCall? _enclosing;
 
     /// <summary>Whose operation it is.</summary>
     public BotWire Bot { get; } = bot;
@@ -52,6 +53,12 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
     /// <summary>Whether it is a stream that <see cref="ReportAccepted"/> has counted.</summary>
     public bool WasAccepted { get; private set; }
 
+    /// <summary>The row that it goes into: its own, or that of the client library's call or connect which it is a part of.</summary>
+    public Operation Row => IsPart ? _enclosing!.Operation : Operation;
+
+    // A connect is timed apart, as it is for Swarm's own calls, unless the library's call is that very connect.
+    private bool IsPart => _enclosing is { } outer && (Operation.Kind != OperationKind.Connect || outer.Operation.Kind == Operation.Kind);
+
     /// <summary>Starts the clock and the span, and puts the request in the bot's story. Call it once.</summary>
     /// <param name="request">It is formatted only if a story is written.</param>
     /// <param name="requestBytes">Its size, for the story.</param>
@@ -66,6 +73,13 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
             Span = SwarmTracing.Source.StartActivity(Operation.Name, ActivityKind.Client, parent)
                 ?.SetTag(SwarmTracing.BotIdTag, Bot.Context.Id).SetTag(SwarmTracing.ConnectionIdTag, connectionId);
             Activity.Current = current;
+        }
+
+        _enclosing = Bot.Context.NamesLibraryMessages ? EnclosingCall.Of(Bot.Context) : null;
+        if (IsPart)
+        {
+            Bot.RememberSecretsIn(request);
+            return;
         }
 
         Bot.Context.Observer.OnStarted(Bot.Context, Operation, Start, request, requestBytes);
@@ -195,7 +209,7 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
             Span = null;
         }
 
-        Bot.Context.Observer.OnFinished(Bot.Context, new Sample(Operation, Math.Min(Start, end), end, outcome)
+        var sample = new Sample(Operation, Math.Min(Start, end), end, outcome)
         {
             BytesSent = BytesSent,
             BytesReceived = BytesReceived,
@@ -203,6 +217,13 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
             Error = error,
             ErrorCode = ending.Code,
             Message = reply,
-        });
+        };
+        if (_enclosing?.Absorb(sample, IsPart) == true && IsPart)
+        {
+            Bot.RememberSecretsIn(reply);
+            return;
+        }
+
+        Bot.Context.Observer.OnFinished(Bot.Context, sample);
     }
 }

@@ -36,7 +36,10 @@ public abstract class BotClientBase(BotRuntime runtime) : IAsyncDisposable
     /// <summary>Declares that this bot's HTTP requests may get these statuses until the result is disposed.</summary>
     public IDisposable ExpectErrors(params HttpStatusCode[] statuses) => Runtime.Context.ExpectErrors(statuses.Select(ErrorCodes.Of));
 
-    /// <summary>Declares that this bot's replies may carry these codes of the error classifier until the result is disposed.</summary>
+    /// <summary>
+    /// Declares that this bot's calls may end with these codes until the result is disposed: those of the error classifier, or for a
+    /// client library the name of its exception's type.
+    /// </summary>
     public IDisposable ExpectErrors(params string[] codes) => Runtime.Context.ExpectErrors(codes);
 
     /// <inheritdoc cref="BotRuntime.ExpectSilence"/>

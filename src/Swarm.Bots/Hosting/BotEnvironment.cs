@@ -20,6 +20,9 @@ internal sealed class BotEnvironment(IServiceProvider services)
 
     public ISpawnHook[] SpawnHooks { get; } = [.. services.GetServices<ISpawnHook>()];
 
+    /// <summary>Null if no transport is registered.</summary>
+    public ICallRules? CallRules => field ??= services.GetService<ICallRules>();
+
     public RecorderLimits RecorderLimits { get; } = services.GetService<RecorderLimits>() ?? RecorderLimits.Load;
 
     public LearnedSecrets Secrets { get; } = services.GetService<LearnedSecrets>() ?? new();

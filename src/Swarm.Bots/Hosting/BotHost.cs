@@ -25,6 +25,7 @@ internal sealed class BotHost
         Observer = observer;
         Scheduler = new InstanceScheduler(layout);
         Inbox = new Inbox(Scheduler.Exclusive, environment.Time, observer);
+        MainThread = new BotSynchronizationContext(Scheduler.Exclusive, Inbox);
         Scopes = new ScopeRecorder(observer, environment.Time, environment.DebugLog);
     }
 
@@ -35,6 +36,9 @@ internal sealed class BotHost
     public InstanceScheduler Scheduler { get; }
 
     public Inbox Inbox { get; }
+
+    /// <summary>For SDKs that were made for a game engine.</summary>
+    public SynchronizationContext MainThread { get; }
 
     public ScopeRecorder Scopes { get; }
 
@@ -94,7 +98,10 @@ internal sealed class BotHost
         var id = _iteration is { } iteration
             ? string.Create(CultureInfo.InvariantCulture, $"{_name}/{iteration}/{name}")
             : $"{_name}/{name}";
-        var context = new BotContext(name, id, SeededRandom.Derive(_seed, ordinal), Environment.Time, Inbox, Observer);
+        var context = new BotContext(name, id, SeededRandom.Derive(_seed, ordinal), Environment.Time, Inbox, Observer)
+        {
+            ClassName = typeof(TBot).Name,
+        };
         var scope = Environment.Scopes.CreateAsyncScope();
         var runtime = new BotRuntime(this, context, scope, endsWithIteration: _iteration is not null);
         scope.ServiceProvider.GetRequiredService<CurrentBot>().Runtime = runtime;
@@ -111,6 +118,8 @@ internal sealed class BotHost
             hook.Prepare(context);
         }
 
+        // An SDK that a bot or module makes in its constructor may keep the context that it finds there.
+        using var mainThread = BotSynchronizationContext.Install(MainThread);
         return runtime.Services.Create<TBot>();
     }
 

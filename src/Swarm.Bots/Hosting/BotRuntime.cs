@@ -1,8 +1,11 @@
+using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
+using Swarm.Bots.Libraries;
 using Swarm.Bots.Messages;
+using Swarm.Bots.Scheduling;
 using Swarm.Bots.Ticks;
 using Swarm.Bots.Waits;
 
@@ -12,8 +15,10 @@ namespace Swarm;
 public sealed class BotRuntime : IWaitOwner
 {
     private const double MostTicksPerSecond = 1000;
+    private const string OverloadsDiffer = "The two overloads differ in the task that their delegate returns.";
 
     private Task? _ending;
+    private LibraryBridge? _library;
     private ExpectedSilence? _silence;
 
     internal BotRuntime(BotHost host, BotContext context, AsyncServiceScope scope, bool endsWithIteration)
@@ -39,7 +44,15 @@ public sealed class BotRuntime : IWaitOwner
     /// <summary>Times stretches of code in this bot's name.</summary>
     public IInstrumentationFactory Instrumentation => field ??= new InstrumentationFactory(Host, Context);
 
+    /// <summary>
+    /// Runs what is posted to it on the bot's scheduler, for an SDK that expects a game's main thread. It is the current one while the bot
+    /// and its modules are constructed, and inside <c>Call</c>, <see cref="Poll"/> and the callbacks that are posted to it.
+    /// </summary>
+    public SynchronizationContext SynchronizationContext => Host.MainThread;
+
     internal BotHost Host { get; }
+
+    internal LibraryBridge Library => _library ?? CreateLibrary();
 
     internal BotContext Context { get; }
 
@@ -70,6 +83,53 @@ public sealed class BotRuntime : IWaitOwner
     /// </summary>
     public T GetService<T>()
         where T : class => Services.GetRequiredService<T>();
+
+    /// <summary>
+    /// Makes one call of any client library a call of Swarm's: it has a row, the default timeout, a span and a step in the story, the
+    /// bot's faults act on it, and its error fails the run even if it is caught. The caller gets the library's own exception.
+    /// </summary>
+    /// <param name="name">The name of its row, such as <c>lobby/Say</c>. Keep ids out of it.</param>
+    /// <param name="call">Starts it, on the bot's scheduler. The token fires when Swarm gives the call up.</param>
+    /// <param name="request">What the story shows as its request.</param>
+    /// <param name="cancellation">Gives it up early.</param>
+    [SuppressMessage("ApiDesign", "RS0026", Justification = OverloadsDiffer)]
+    public Task Call(string name, Func<CancellationToken, Task> call, object? request = null, CancellationToken cancellation = default) =>
+        Library.Call<NoReply>(LibraryNames.Calls.Get(name), request, call, cancellation);
+
+    /// <inheritdoc cref="Call(string, Func{CancellationToken, Task}, object, CancellationToken)"/>
+    [SuppressMessage("ApiDesign", "RS0026", Justification = OverloadsDiffer)]
+    public Task<T> Call<T>(
+        string name, Func<CancellationToken, Task<T>> call, object? request = null, CancellationToken cancellation = default) =>
+        Library.Call<T>(LibraryNames.Calls.Get(name), request, call, cancellation);
+
+    /// <summary>
+    /// Puts a generated proxy in front of a library's interface. Each method that returns a task is a <c>Call</c>, each event is a push
+    /// whose handlers run on the bot's scheduler, and all else passes straight through. The library stays yours to dispose.
+    /// </summary>
+    /// <typeparam name="T">An interface, of any assembly.</typeparam>
+    public T Wrap<T>(T library)
+        where T : class => ProxyFactory.CreateForLibrary(library ?? throw new ArgumentNullException(nameof(library)), this);
+
+    /// <summary>Makes the record of a connection that a client library keeps, to report its connect and its loss with.</summary>
+    /// <param name="name">Its connects get the row <c>connect NAME</c>.</param>
+    public LibraryConnection TrackConnection(string name)
+    {
+        ArgumentException.ThrowIfNullOrWhiteSpace(name);
+        return new LibraryConnection(Library, name);
+    }
+
+    /// <summary>
+    /// Calls the method that an SDK expects a game to call each frame, on the bot's scheduler, until the bot ends or the result is
+    /// disposed. If it throws, the iteration fails.
+    /// </summary>
+    /// <param name="poll">Such as <c>client.Poll</c>. It must not block.</param>
+    /// <param name="perSecond">The frame rate, at most 1,000. The frames get the row <c>poll</c>.</param>
+    public IDisposable Poll(Action poll, double perSecond = 60) => Tick("poll", perSecond, _ =>
+    {
+        using var mainThread = BotSynchronizationContext.Install(SynchronizationContext);
+        poll();
+        return Task.CompletedTask;
+    });
 
     /// <summary>Runs code that has no proxy on the bot's scheduler: at once if the caller is already there.</summary>
     public Task Do(Func<Task> work) => Host.Scheduler.Run(work);
@@ -152,8 +212,17 @@ public sealed class BotRuntime : IWaitOwner
     internal ObjectDisposedException Ended() => new(
         objectName: null, $"{Name} has been disposed. A bot spawned in Run ends with its iteration; spawn it in SetUp to keep it.");
 
+    private LibraryBridge CreateLibrary()
+    {
+        lock (Services)
+        {
+            return _library ??= new LibraryBridge(this, Host.Scheduler, Host.MainThread, Host.Environment.CallRules);
+        }
+    }
+
     private async Task EndOnce()
     {
+        _library?.BeginEnding();
         try
         {
             // Modules go first, while the connection is still open, so that one can log out.

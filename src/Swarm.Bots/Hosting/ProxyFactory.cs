@@ -2,7 +2,7 @@ using System.Runtime.CompilerServices;
 
 namespace Swarm.Bots.Hosting;
 
-/// <summary>Wraps modules in the proxies that generated code has registered.</summary>
+/// <summary>Wraps modules and libraries in the proxies that generated code has registered.</summary>
 internal static class ProxyFactory
 {
     public static void Register<TInterface>(Func<TInterface, BotRuntime, TInterface> wrap) => Registration<TInterface>.Wrap = wrap;
@@ -20,6 +20,11 @@ internal static class ProxyFactory
             + "in a project that references the Swarm.Bots package.");
         return wrap(module, runtime);
     }
+
+    public static TInterface CreateForLibrary<TInterface>(TInterface library, BotRuntime runtime) =>
+        Registration<TInterface>.Wrap is { } wrap ? wrap(library, runtime) : throw new InvalidOperationException(
+            $"No proxy was generated for {typeof(TInterface).Name}. Name the library's interface in the call, as in "
+            + "Runtime.Wrap<ISocket>(socket), in a project that references the Swarm.Bots package.");
 
     private static class Registration<TInterface>
     {

@@ -20,7 +20,8 @@ internal static class ErrorCodes
     };
 
     public static bool IsExpected(BotContext? bot, Exception error) =>
-        error is WaitTimeoutException { WasExpected: true } || (Of(error) is { } code && bot?.Expects(code) == true);
+        error is WaitTimeoutException { WasExpected: true }
+        || ((Of(error) ?? Ending.Behind(error)?.Code) is { } code && bot?.Expects(code) == true);
 
     /// <summary>How a scope or an iteration that threw <paramref name="error"/> is counted.</summary>
     public static Outcome OutcomeOf(BotContext? bot, Exception error) => error switch

@@ -2,6 +2,7 @@ using System.Collections;
 using System.Text.Encodings.Web;
 using System.Text.Json;
 using System.Text.Json.Nodes;
+using System.Text.Json.Serialization;
 using Google.Protobuf;
 using Swarm.Abstractions;
 
@@ -14,6 +15,8 @@ internal static class MessageFormatter
     private static readonly JsonSerializerOptions Readable = new(JsonSerializerDefaults.Web)
     {
         Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping,
+        ReferenceHandler = ReferenceHandler.IgnoreCycles,
+        Converters = { new ByteSequenceConverter() },
     };
 
     public static string Format(object? message)

@@ -3,6 +3,7 @@ using System.Diagnostics;
 using Swarm.Bots.Hosting;
 using Swarm.Bots.Instrumentation;
 using Swarm.Bots.Modules;
+using Swarm.Bots.Scheduling;
 
 namespace Swarm.CompilerServices;
 
@@ -23,7 +24,7 @@ public sealed class ModuleProxy(BotRuntime runtime)
     /// </summary>
     public ValueTask Call<TState>(ModuleMethod method, TState state, Func<TState, ValueTask> body)
     {
-        if (!runtime.Host.Scheduler.IsOnExclusive)
+        if (!runtime.Host.Scheduler.IsOnExclusive || BotSynchronizationContext.IsCurrent)
         {
             return Schedule(method, state, body);
         }
@@ -46,7 +47,7 @@ public sealed class ModuleProxy(BotRuntime runtime)
     /// <inheritdoc cref="Call{TState}"/>
     public ValueTask<TResult> Call<TState, TResult>(ModuleMethod method, TState state, Func<TState, ValueTask<TResult>> body)
     {
-        if (!runtime.Host.Scheduler.IsOnExclusive)
+        if (!runtime.Host.Scheduler.IsOnExclusive || BotSynchronizationContext.IsCurrent)
         {
             return Schedule(method, state, body);
         }

@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using Swarm.Abstractions;
+using Swarm.Bots.Scheduling;
 
 namespace Swarm.Bots.Modules;
 
@@ -11,6 +12,7 @@ namespace Swarm.Bots.Modules;
 internal sealed class StrictWatch : TaskScheduler
 {
     private TaskScheduler? _endedOn;
+    private bool _endedInSdkCallback;
 
     /// <summary>Ends as <paramref name="call"/> does, but throws if it ended off the scheduler that this is called on.</summary>
     public static async ValueTask Watch(Task call, BotContext bot, Operation method)
@@ -19,7 +21,7 @@ internal sealed class StrictWatch : TaskScheduler
         {
             var watch = new StrictWatch();
             await call.ContinueWith(static _ => { }, CancellationToken.None, TaskContinuationOptions.None, watch);
-            if (watch._endedOn != Current)
+            if (watch._endedOn != Current && !watch._endedInSdkCallback)
             {
                 throw new InvalidOperationException(
                     $"{bot.Name}'s {method.Name} resumed off its scheduler, where it races with push handlers. "
@@ -40,7 +42,7 @@ internal sealed class StrictWatch : TaskScheduler
 
     protected override void QueueTask(Task task)
     {
-        _endedOn = Current;
+        (_endedOn, _endedInSdkCallback) = (Current, BotSynchronizationContext.IsCurrent);
         TryExecuteTask(task);
     }
 

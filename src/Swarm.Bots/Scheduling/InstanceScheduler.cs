@@ -30,10 +30,10 @@ internal sealed class InstanceScheduler
     public bool IsOnExclusive => TaskScheduler.Current == Exclusive;
 
     /// <summary>Runs <paramref name="work"/> on the exclusive scheduler: at once if already there.</summary>
-    public Task Run(Func<Task> work) => IsOnExclusive ? work() : Queue(work, Exclusive).Unwrap();
+    public Task Run(Func<Task> work) => IsOnExclusive ? RunInline(work) : Queue(work, Exclusive).Unwrap();
 
     /// <inheritdoc cref="Run(Func{Task})"/>
-    public Task<T> Run<T>(Func<Task<T>> work) => IsOnExclusive ? work() : Queue(work, Exclusive).Unwrap();
+    public Task<T> Run<T>(Func<Task<T>> work) => IsOnExclusive ? RunInline(work) : Queue(work, Exclusive).Unwrap();
 
     /// <summary>Runs scenario code on its scheduler: at once if already there.</summary>
     public Task RunScenario(Func<Task> work) => TaskScheduler.Current == Scenario ? work() : Queue(work, Scenario).Unwrap();
@@ -53,6 +53,13 @@ internal sealed class InstanceScheduler
         var previous = _taskAtLastCheck;
         _taskAtLastCheck = Task.CurrentId;
         return previous == _taskAtLastCheck;
+    }
+
+    // A library may have called the bot's code, whose awaits must return to the scheduler and not to the library's context.
+    private static T RunInline<T>(Func<T> work)
+    {
+        using var plain = BotSynchronizationContext.Install(BotSynchronizationContext.IsCurrent ? null : SynchronizationContext.Current);
+        return work();
     }
 
     // Queuing a task is also what leaves a test runner's SynchronizationContext, which would beat the scheduler.

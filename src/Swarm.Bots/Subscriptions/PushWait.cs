@@ -69,7 +69,7 @@ internal sealed class PushWait<T>(StreamSubscription<T> subscription, Func<T, bo
 
         var later = subscription.MessageCount - _armedAfter;
         return later > 0 ? $"{PushText.Count(later)} came and did not match: {subscription.Recent?.ShowLater(Owner, _armedAfter)}"
-            : subscription.IsActive ? "No push came."
+            : subscription.IsActive || Owner.Context.NamesLibraryMessages ? "No push came."
             : "No push came: the subscription was not started, or its stream had ended.";
     }
 }

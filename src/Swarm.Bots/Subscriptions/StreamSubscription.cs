@@ -6,6 +6,7 @@ using System.Runtime.CompilerServices;
 using Grpc.Core;
 using Swarm.Abstractions;
 using Swarm.Bots.Errors;
+using Swarm.Bots.Libraries;
 using Swarm.Bots.Subscriptions;
 using Swarm.Bots.Waits;
 
@@ -62,6 +63,19 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     /// <inheritdoc cref="Start(AsyncServerStreamingCall{T})" path="/returns"/>
     public Task Start<TRequest>(Func<TRequest, CallOptions, AsyncServerStreamingCall<T>> method, TRequest request) =>
         Runtime.Do(() => Start(method(request, default)));
+
+    /// <summary>
+    /// Hands over a push that a client library has received. Any thread may call it, and it never waits: the push passes through the bot's
+    /// faults, is counted, and reaches handlers and waits on the scheduler, in order with the bot's other pushes and replies.
+    /// </summary>
+    /// <param name="message">It is kept until then and for the story, so copy what the library is going to use again.</param>
+    /// <param name="name">The name of its row, such as <c>lobby/Chat</c>; the name of <typeparamref name="T"/> if null.</param>
+    /// <param name="bytes">Its size, if the library tells it and its socket is not Swarm's.</param>
+    public void Publish(T message, string? name = null, int bytes = 0)
+    {
+        ArgumentOutOfRangeException.ThrowIfNegative(bytes);
+        Runtime.Library.Pushes.TakeOrForward(new Published(this, message, LibraryNames.Pushes.Get(name ?? typeof(T).Name), bytes));
+    }
 
     /// <summary>Cancels the stream. Handlers and waits stay.</summary>
     public void Stop() => Interlocked.Exchange(ref _call, null)?.Dispose();
@@ -139,7 +153,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         {
             while (await stream.MoveNext(CancellationToken.None) && _call == call)
             {
-                Publish(stream.Current, observed?.CurrentBytes ?? 0, observed?.CurrentArrivedAt ?? Runtime.Time.GetTimestamp());
+                Deliver(stream.Current, observed?.CurrentBytes ?? 0, observed?.CurrentArrivedAt ?? Runtime.Time.GetTimestamp());
             }
         }
         catch (Exception error)
@@ -157,7 +171,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         }
     }
 
-    private void Publish(T message, int bytes, long arrivedAt)
+    private void Deliver(T message, int bytes, long arrivedAt)
     {
         var push = new ObservedEvent<T>(message, ++MessageCount, bytes, arrivedAt);
         ByteCount += bytes;
@@ -189,4 +203,12 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         Runtime.Context.Observer.OnFailed(Runtime.Context, new BotFailedException(what, cause));
 
     private static string NameOf(IAsyncStreamReader<T> stream) => (stream as IObservedReader)?.Method ?? $"of {typeof(T).Name}";
+
+    private sealed class Published(StreamSubscription<T> to, T message, Operation operation, int bytes)
+        : LibraryPush(to.Runtime.Library.Pushes, operation, bytes)
+    {
+        public override object? Message => message;
+
+        public override void Raise() => to.Deliver(message, Bytes, ArrivedAt);
+    }
 }

@@ -32,6 +32,7 @@ internal sealed class AgentRun
         Options = options;
         Room = new InstanceRoom(options.InstanceLimit);
         Bots = BotEnvironment.Of(services);
+        Faults = new FaultReachLog(Bots.SpawnHooks.Length > 0);
         Clock = new RunClock(Bots.Time, plan.Warmup, options.ClockOffset);
         Statistics = new RunStatistics(Clock, [.. plan.Scenarios.Select(scenario => scenario.Name)]);
         Pacer = new Sleeper(Bots.Time);
@@ -70,6 +71,8 @@ internal sealed class AgentRun
     public Gauge ConnectedBots { get; }
 
     public FailureLog Failures { get; } = new();
+
+    public FaultReachLog Faults { get; }
 
     public HealthMonitor Health { get; } = new();
 

@@ -36,6 +36,7 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     public override void OnEnded(BotContext bot)
     {
         _agent.LiveBots.Add(-1);
+        _agent.Faults.Add(bot);
         Tell(bot, static (listener, bot) => listener.OnEnded(bot));
     }
 
@@ -158,6 +159,8 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
         Tell((bot, cause), static (listener, told) => listener.OnFailed(told.bot, told.cause));
         instance.Fail(bot, cause);
     }
+
+    public override void OnOwnLimit(string reason) => _agent.Notify(new Notice(NoticeKind.Invalid, reason));
 
     public override void OnSchedulerDelay(long delay) => _agent.Statistics.RecordSchedulerDelay(delay);
 

@@ -99,6 +99,7 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
             ],
             Gauges = gauges,
             Loads = [.. mainLoads.Select(load => load.Facts)],
+            Faults = isLast ? agent.Faults.Take() : [],
             Failures = agent.Failures.Take(),
             Notices = agent.TakeNotices(),
             Health = agent.Health.Take() with { SchedulerDelay = schedulerDelay, Lateness = lateness },

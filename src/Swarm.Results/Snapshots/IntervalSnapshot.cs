@@ -38,6 +38,9 @@ internal sealed record IntervalSnapshot
     /// <summary>One for each scenario that this agent has a part in, supporting ones aside. Each covers the whole run so far.</summary>
     public IReadOnlyList<LoadFacts> Loads { get; init; } = [];
 
+    /// <summary>What the run's network faults had to act on. Only the last snapshot has it.</summary>
+    public IReadOnlyList<FaultReach> Faults { get; init; } = [];
+
     public IReadOnlyList<FailureGroup> Failures { get; init; } = [];
 
     public IReadOnlyList<Notice> Notices { get; init; } = [];

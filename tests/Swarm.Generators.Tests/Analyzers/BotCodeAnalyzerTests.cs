@@ -22,6 +22,8 @@ public sealed class BotCodeAnalyzerTests
             public IGroupModule Group { get; } = runtime.AddModule<IGroupModule, GroupModule>();
         }
 
+        interface ISdk { event Action<int> Chat; void On(string name, Action<int> handler); }
+
         class Board { public Task<T> RoundRobinRole<T>(params IEnumerable<T> roles) => null!; }
         """;
 
@@ -64,6 +66,9 @@ public sealed class BotCodeAnalyzerTests
         ("SWARM110", "Task Heard() => bot.Group.Updates.ListenOnceUntil(n => n > 0); await Heard();"),
         ("SWARM111", "try { using (bot.Runtime.Instrumentation.CreateScope()) { await bot.Group.Join(); } } catch (FormatException) { }"),
         ("SWARM111", "try { using var scope = bot.Runtime.Instrumentation.CreateScope(); await bot.Group.Join(); } catch { _count++; }"),
+        ("SWARM112", "ISdk sdk = null!; sdk.Chat += n => _seen.Add(n);"),
+        ("SWARM112", "ISdk sdk = null!; bot.Runtime.Wrap(sdk); sdk.Chat += _seen.Add;"),
+        ("SWARM112", "ISdk sdk = null!; sdk.On(\"chat\", _ => Touch());"),
     ];
 
     private static readonly string[] SoundCode =
@@ -87,6 +92,8 @@ public sealed class BotCodeAnalyzerTests
         "using (bot.Runtime.Instrumentation.CreateScope()) { try { await bot.Group.Join(); } catch (FormatException) { } }",
         "try { using (bot.Runtime.Instrumentation.CreateScope()) { await bot.Group.Join(); } } catch { _count++; throw; }",
         "try { using var scope = bot.Runtime.Instrumentation.CreateScope(); await scope.Run(bot.Group.Join); } catch { _count++; }",
+        "ISdk sdk = null!; sdk.Chat += n => bot.Group.Updates.Publish(n); sdk.On(\"chat\", n => _ = bot.Runtime.Do(() => _seen.Add(n)));",
+        "var sdk = bot.Runtime.Wrap<ISdk>(null!); sdk.Chat += _seen.Add;",
     ];
 
     [TestCaseSource(nameof(Mistakes))]

@@ -25,7 +25,7 @@ public sealed class FaultOrderTests
         {
             await using var bot = new TestBot("memory", seed: seed);
             bot.Network.Jitter = TimeSpan.FromSeconds(1);
-            return [.. Enumerable.Range(0, 10).Select(_ => bot.Network.Plan(MessageKind.Push, "push", 0, now: 0).Due)];
+            return [.. Enumerable.Range(0, 10).Select(_ => bot.Network.Plan(MessageKind.Push, "push", 0, Exposure.Full, now: 0).Due)];
         }
     }
 

@@ -1,0 +1,55 @@
+namespace Swarm.Abstractions;
+
+/// <summary>
+/// The way through a bot's faults for a connection that a client library reads and writes. While one is open, the library's calls and
+/// pushes are not delayed a second time. Dispose it when the connection closes.
+/// </summary>
+public sealed class LentLine : IDisposable
+{
+    private readonly BotContext _bot;
+    private readonly string _name;
+    private FaultLane? _uplink;
+    private FaultLane? _downlink;
+    private int _disposed;
+
+    /// <param name="bot">Whose connection it is.</param>
+    /// <param name="name">What holds and delays know its bytes by, for as long as the bot has named no call or push of a library.</param>
+    public LentLine(BotWire bot, string name)
+    {
+        (_bot, _name) = (bot.Context, name);
+        _bot.WasAskedForFaults = true;
+        _bot.Lent.CountOpen(1);
+    }
+
+    /// <summary>Says that a library was made to wait this long for a connect that it took to be over, in timestamp units.</summary>
+    public void NoteLateConnect(long injectedDelay) => _bot.Lent.NoteConnected(injectedDelay);
+
+    /// <summary>Lets bytes travel, in order with those before them. One caller at a time may use each direction.</summary>
+    /// <param name="kind"><see cref="MessageKind.Request"/> for what the library writes; any other for what it reads.</param>
+    /// <param name="bytes">How many; zero for the end of the stream.</param>
+    /// <returns>Completes when they come out of the network, and never if the bot ends before that.</returns>
+    public Task Pass(MessageKind kind, int bytes)
+    {
+        if (_bot.Network is not { } network)
+        {
+            return Task.CompletedTask;
+        }
+
+        if (kind == MessageKind.Request)
+        {
+            _bot.Lent.NoteWrite();
+        }
+
+        var arrived = new TaskCompletionSource();
+        var lane = kind == MessageKind.Request ? _uplink ??= new(network) : _downlink ??= new(network);
+        lane.Pass(kind, bytes > 0 ? _name : null, bytes, new Exposure(1, !_bot.NamesLibraryMessages), delay =>
+        {
+            _bot.Lent.NoteArrived(kind, delay);
+            arrived.SetResult();
+        });
+        return arrived.Task;
+    }
+
+    /// <inheritdoc/>
+    public void Dispose() => _bot.Lent.CountOpen(Interlocked.Exchange(ref _disposed, 1) - 1);
+}

@@ -1,0 +1,86 @@
+using Swarm.Abstractions;
+using Swarm.Bots.Scheduling;
+using Swarm.Bots.Waits;
+
+namespace Swarm.Bots.Libraries;
+
+/// <summary>What one bot's client libraries share: their pending calls, and one lane each way that keeps their messages in order.</summary>
+internal sealed class LibraryBridge : IInterruptible
+{
+    private static readonly TimeSpan DefaultTimeout = TimeSpan.FromSeconds(30);
+
+    private readonly List<TimedOperation> _pending = new(1);
+    private TimedOperation[] _leftOver = [];
+    private FaultLane? _uplink;
+    private FaultLane? _downlink;
+    private int _expectedLosses;
+
+    public LibraryBridge(IWaitOwner owner, InstanceScheduler scheduler, SynchronizationContext mainThread, ICallRules? rules)
+    {
+        (Owner, Scheduler, MainThread, Rules) = (owner, scheduler, mainThread, rules);
+        Wire = new BotWire(Bot);
+        Pushes = new LibraryPushes(this);
+        Bot.Register(this);
+    }
+
+    public IWaitOwner Owner { get; }
+
+    public BotContext Bot => Owner.Context;
+
+    public BotWire Wire { get; }
+
+    public InstanceScheduler Scheduler { get; }
+
+    public SynchronizationContext MainThread { get; }
+
+    public ICallRules? Rules { get; }
+
+    public LibraryPushes Pushes { get; }
+
+    public TimeSpan Timeout => Rules?.Timeout ?? DefaultTimeout;
+
+    /// <summary>Whether the bot's modules are being disposed, which closes their libraries.</summary>
+    public bool IsEnding { get; private set; }
+
+    /// <summary>How many connections are expected to drop at this moment.</summary>
+    public int AwaitedLosses { get; set; }
+
+    /// <summary>Grows with each drop that the scenario asked for or expected.</summary>
+    public int Drops => (Bot.Network?.Drops ?? 0) + Volatile.Read(ref _expectedLosses);
+
+    public Task<T> Call<T>(Operation operation, object? request, Func<CancellationToken, Task> body, CancellationToken cancellation) =>
+        !Scheduler.IsOnExclusive ? Schedule<T>(operation, request, body, cancellation)
+        : Bot.HasEnded ? Task.FromException<T>(Owner.Ended())
+        : new LibraryCall<T>(this, operation, body).Run(request, cancellation);
+
+    /// <summary>Call it on the scheduler, as <see cref="Remove"/>.</summary>
+    public void Add(TimedOperation call) => _pending.Add(call);
+
+    public void Remove(TimedOperation call) => _pending.Remove(call);
+
+    /// <summary>Notes the calls that are pending as the bot begins to end. A library fails those when it is disposed.</summary>
+    public void BeginEnding() => (IsEnding, _leftOver) = (true, [.. _pending]);
+
+    public bool IsLeftOver(TimedOperation call) => Array.IndexOf(_leftOver, call) >= 0;
+
+    public void NoteExpectedLoss() => Interlocked.Increment(ref _expectedLosses);
+
+    public FaultLane Lane(MessageKind kind, BotNetwork network)
+    {
+        ref var lane = ref kind == MessageKind.Request ? ref _uplink : ref _downlink;
+        return lane ?? Interlocked.CompareExchange(ref lane, new FaultLane(network), null) ?? lane;
+    }
+
+    public void Interrupt(Interruption reason)
+    {
+        Array.ForEach([.. _pending], call => call.Abandon(Ending.Of(reason)));
+        if (reason == Interruption.BotEnded)
+        {
+            Pushes.End();
+        }
+    }
+
+    // Apart from Call, or its closure would be allocated on the direct path too.
+    private Task<T> Schedule<T>(Operation operation, object? request, Func<CancellationToken, Task> body, CancellationToken cancellation) =>
+        Scheduler.Run(() => Call<T>(operation, request, body, cancellation));
+}

@@ -1,0 +1,34 @@
+namespace Swarm.Results;
+
+/// <summary>Rule 6: a run whose faults had nothing to act on cannot tell how the backend fares under them.</summary>
+internal static class BlindSpotRule
+{
+    private const string LendSockets =
+        "give the library the bot's sockets, with BotConnection.CreateHttpHandler, OpenWebSocket, OpenStream or Relay";
+
+    /// <param name="agents">Each has the facts of its own bots.</param>
+    /// <param name="hasFailures">A failure stands, whatever the faults missed, and may be why nothing was sent.</param>
+    public static IEnumerable<Notice> Judge(IReadOnlyList<AgentRecord> agents, bool hasFailures) => agents
+        .SelectMany(agent => agent.Latest?.Faults ?? [])
+        .GroupBy(reach => reach.Bot)
+        .OrderBy(same => same.Key, StringComparer.Ordinal)
+        .Select(Describe)
+        .OfType<string>()
+        .Select(text => new Notice(hasFailures ? NoticeKind.Warning : NoticeKind.Invalid, text));
+
+    private static string? Describe(IGrouping<string, FaultReach> bots)
+    {
+        if (!bots.Any(reach => reach.HadMessages) && bots.Any(reach => reach.NeedsMessages || reach.NeedsSockets))
+        {
+            return bots.Key.Length == 0
+                ? "Network faults or delays were asked for, but the run spawned no bot for them to act on. Put the client in a bot."
+                : $"Network faults or delays were asked for, but nothing of {bots.Key} passed through Swarm for them to act on. Make its "
+                    + $"library's calls with Runtime.Call or Runtime.Wrap, or {LendSockets}.";
+        }
+
+        return bots.Any(reach => reach.NeedsSockets) && !bots.Any(reach => reach.HadSockets)
+            ? $"A fault that acts on connections was asked for, such as a drop or a bandwidth, but {bots.Key} had none of Swarm's. "
+                + $"To test that, {LendSockets}."
+            : null;
+    }
+}

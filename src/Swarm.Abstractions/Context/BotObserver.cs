@@ -61,6 +61,11 @@ internal abstract class BotObserver
     {
     }
 
+    /// <summary>Something happened that is counted and has no time, such as a retry.</summary>
+    public virtual void OnCounted(BotContext bot, Operation counter)
+    {
+    }
+
     /// <summary>Something travelled that no sample carries, and in which there may be secrets.</summary>
     public virtual void OnContent(object? content)
     {

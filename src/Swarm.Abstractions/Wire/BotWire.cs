@@ -78,6 +78,9 @@ public sealed class BotWire
         }
     }
 
+    /// <summary>Adds one to a count that has no time, such as of retries. Its kind is <see cref="OperationKind.Custom"/>.</summary>
+    public void Count(Operation counter) => Context.Observer.OnCounted(Context, counter);
+
     /// <summary>Counts a connection as open. Exactly one <see cref="ReportDisconnected"/> must follow.</summary>
     public void ReportConnected(string connectionId) => Context.Observer.OnConnected(Context, connectionId);
 

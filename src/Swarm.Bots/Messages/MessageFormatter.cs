@@ -27,6 +27,7 @@ internal static class MessageFormatter
             {
                 null => "null",
                 string text => text,
+                HttpBody body => body.ToString(),
                 IMessage proto => ToJson(proto)?.ToJsonString(Readable) ?? "null",
                 _ => JsonSerializer.Serialize(message, Readable),
             };

@@ -96,6 +96,9 @@ internal struct SecretSearch
                 VisitHeaders(response.Headers);
                 VisitBody(response.Content, isBuffered: true, depth);
                 break;
+            case HttpContent:
+                // It is searched with its request or response.
+                break;
             case Metadata.Entry entry:
                 Visit(entry.IsBinary ? entry.ValueBytes : entry.Value, PlaceOf(SecretNames.IsSecret(entry.Key), place), depth);
                 break;
@@ -199,11 +202,7 @@ internal struct SecretSearch
         }
         else if ((isBuffered || body is ByteArrayContent or ReadOnlyMemoryContent) && body?.Headers.ContentLength is > 0 and <= LongestText)
         {
-            var bytes = ArrayPool<byte>.Shared.Rent(LongestText);
-            using var copy = new MemoryStream(bytes);
-            body.CopyTo(copy, context: null, CancellationToken.None);
-            VisitBytes(bytes.AsSpan(0, (int)copy.Position), place);
-            ArrayPool<byte>.Shared.Return(bytes);
+            VisitBytes(HttpBody.Peek(body), place);
         }
     }
 }

@@ -171,6 +171,12 @@ internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, L
     // Returns with the gate held, so that the caller can fill in the rest of the step in place.
     private ref RecordedStep Add(BotContext? bot, StepKind kind, string name, long at, object? message, long bytes)
     {
+        if (message is HttpContent body)
+        {
+            bytes = body.Headers.ContentLength ?? 0;
+            message = bytes == 0 ? null : bytes > limits.MessageBytes ? body : new HttpBody(HttpBody.Peek(body).ToArray());
+        }
+
         Enter();
         if (_count == _ring.Length && _count < limits.Steps)
         {

@@ -129,6 +129,9 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     public override void OnSequence(Operation push, long timestamp, in SequenceCounts counts) =>
         _agent.Statistics.Update(scenario.Index, push, timestamp, counts, static (totals, added) => totals.Add(added));
 
+    public override void OnCounted(BotContext bot, Operation counter) =>
+        _agent.Statistics.Update(scenario.Index, counter, _agent.Clock.Now, 1, static (totals, added) => totals.Count += added);
+
     public override void OnConnected(BotContext bot, string connectionId)
     {
         _agent.ConnectedBots.Add(bot.CountConnections(1) == 1 ? 1 : 0);

@@ -33,6 +33,12 @@ internal sealed class Endpoint
 
     public Operation Connect { get; }
 
+    /// <summary>The name that TLS asks for and checks. Null leaves it to a configured <c>Host</c> header, or else the address.</summary>
+    public string? TlsName { get; init; }
+
+    /// <summary>Whether TLS lets a REST server choose HTTP/2.</summary>
+    public bool OffersHttp2 { get; init; }
+
     public bool IsRest => Address.Scheme is "http" or "https";
 
     public bool IsWebSocket => Address.Scheme is "ws" or "wss";
@@ -45,6 +51,10 @@ internal sealed class Endpoint
     /// <summary>Where a native gRPC call goes. It is parsed once.</summary>
     public Uri AddressOf(IMethod method) => LazyInitializer.EnsureInitialized(ref _methodAddresses)
         .GetOrAdd(method, static (method, root) => new Uri(root, method.FullName), HttpRoot);
+
+    /// <summary>The name in a <c>Host</c> header, in lower case and without its port. Null if there is none.</summary>
+    public static string? NameIn(string? hostHeader) =>
+        hostHeader is not null && Uri.TryCreate($"http://{hostHeader.Trim()}", UriKind.Absolute, out var url) ? url.IdnHost : null;
 
     public static bool IsSameServer(Uri address, Uri? server) =>
         address.Port == server?.Port && address.Host == server.Host && address.Scheme == server.Scheme;

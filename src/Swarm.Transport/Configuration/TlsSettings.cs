@@ -18,14 +18,14 @@ internal sealed class TlsSettings(TlsOptions options)
         options is { ClientKeyFile: { } key, ClientCertificateFile: null } ? $"The client key \"{key}\" needs its certificate too." : null,
     ];
 
-    public SslClientAuthenticationOptions For(string host, bool http2)
+    public SslClientAuthenticationOptions For(string host, List<SslApplicationProtocol>? protocols, bool isProxy = false)
     {
         var settings = new SslClientAuthenticationOptions
         {
             TargetHost = host,
-            ClientCertificateContext = _client,
-            ApplicationProtocols = http2 ? [SslApplicationProtocol.Http2] : null,
-            RemoteCertificateValidationCallback = (_, _, chain, errors) => options.Insecure || Check(chain, errors),
+            ClientCertificateContext = isProxy ? null : _client,
+            ApplicationProtocols = protocols,
+            RemoteCertificateValidationCallback = (_, _, chain, errors) => options.Insecure || Check(host, chain, errors),
 
             // Each bot is a device of its own. Resuming another bot's session would spare the server its costliest work.
             AllowTlsResume = false,
@@ -44,7 +44,7 @@ internal sealed class TlsSettings(TlsOptions options)
     }
 
     // It throws rather than return false, since the runtime would then keep the reason to itself.
-    private static bool Check(X509Chain? chain, SslPolicyErrors errors)
+    private static bool Check(string host, X509Chain? chain, SslPolicyErrors errors)
     {
         if (errors == SslPolicyErrors.None)
         {
@@ -54,7 +54,10 @@ internal sealed class TlsSettings(TlsOptions options)
         var why = errors == SslPolicyErrors.RemoteCertificateChainErrors && chain is not null
             ? string.Join(", ", chain.ChainStatus.Select(link => link.Status).Distinct())
             : errors.ToString();
-        throw new ConnectionException($"bad certificate ({why}). Name the authority that signed it, or turn on Insecure");
+        var cure = errors.HasFlag(SslPolicyErrors.RemoteCertificateNameMismatch)
+            ? $"It is not for {host}: give its name in the target or in a Host header"
+            : "Name the authority that signed it";
+        throw new ConnectionException($"bad certificate ({why}). {cure}, or turn on Insecure");
     }
 
     private static string? Problem(Func<object?> load, string subject)

@@ -3,6 +3,7 @@ using Grpc.Core.Interceptors;
 using Swarm.Abstractions;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Connections;
+using Swarm.Transport.Cookies;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Frames;
 using Swarm.Transport.Hosting;
@@ -32,6 +33,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     private volatile Session? _session;
     private BotHttpHandler? _httpHandler;
     private HttpClient? _http;
+    private CookieJar? _cookies;
     private bool _hasOpenedBefore;
     private bool _hasLeft;
     private bool _disposed;
@@ -87,6 +89,9 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
 
     /// <summary>Whether it has dropped or been disconnected, and is not in use again.</summary>
     internal bool IsSpent => (_session?.HasEnded ?? _hasLeft) && _httpHandler is not { IsInUse: true };
+
+    /// <summary>The bot's one jar, which all its endpoints share.</summary>
+    internal CookieJar Cookies => _main?.Cookies ?? _cookies ?? Interlocked.CompareExchange(ref _cookies, new(_bot), null) ?? _cookies;
 
     /// <summary>Connects, or connects again after a drop or a disconnect. It does nothing while connected.</summary>
     /// <exception cref="RpcException">With <see cref="StatusCode.Unavailable"/>, and a message that names the cause.</exception>
@@ -185,7 +190,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
                 { IsRest: true } => throw new InvalidOperationException(
                     $"The target {Target} is REST, which carries no gRPC calls. Use ws:// for a WebSocket, or grpc:// for native gRPC."),
                 { IsNativeGrpc: true } => new NativeSession(_bot, _runtime, _endpoint, _shared),
-                _ => new FrameSession(_bot, _runtime, _endpoint, Handshake(_endpoint)),
+                _ => new FrameSession(_bot, _runtime, _endpoint, Handshake(_endpoint), Cookies),
             };
             session.Begin();
             return _session = session;
@@ -223,8 +228,8 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
             if (_http is null)
             {
                 // The handler keeps the timeouts, with one timer for all calls.
-                _httpHandler = new BotHttpHandler(_bot, _runtime, home, () => Token);
-                _http = new HttpClient(_httpHandler) { BaseAddress = home, Timeout = Timeout.InfiniteTimeSpan };
+                _httpHandler = new BotHttpHandler(_bot, _runtime, home, () => Token, Cookies);
+                _http = new HttpClient(_httpHandler) { BaseAddress = _httpHandler.BaseAddress, Timeout = Timeout.InfiniteTimeSpan };
             }
 
             return _http;

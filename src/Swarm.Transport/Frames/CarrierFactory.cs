@@ -2,6 +2,7 @@ using System.Net.Sockets;
 using Swarm.Abstractions;
 using Swarm.Transport.Carriers;
 using Swarm.Transport.Configuration;
+using Swarm.Transport.Cookies;
 using Swarm.Transport.Hosting;
 using Swarm.Transport.WebSockets;
 
@@ -13,7 +14,12 @@ internal static class CarrierFactory
     private const int KeepAliveProbes = 3;
 
     public static async Task<IFrameCarrier> Open(
-        Endpoint endpoint, BotWire bot, TransportRuntime runtime, Dictionary<string, string> headers, CancellationToken cancellation)
+        Endpoint endpoint,
+        BotWire bot,
+        TransportRuntime runtime,
+        Dictionary<string, string> headers,
+        CookieJar cookies,
+        CancellationToken cancellation)
     {
         var (options, address) = (runtime.Options, endpoint.Address);
         if (options.Carriers.TryGetValue(address.Scheme, out var custom))
@@ -26,12 +32,15 @@ internal static class CarrierFactory
             return MemoryCarrier.Connect(address.Host, options.MaxFrameBytes);
         }
 
-        var (socket, stream) = await runtime.Dialer.Dial(endpoint, bot, cancellation).ConfigureAwait(false);
+        var server = endpoint is { IsWebSocket: true, UsesTls: true } && headers.TryGetValue("Host", out var host)
+            ? new Endpoint(address, null) { TlsName = Endpoint.NameIn(host) }
+            : endpoint;
+        var (socket, stream) = await runtime.Dialer.Dial(server, bot, cancellation).ConfigureAwait(false);
         socket.PacesReads = false;
         try
         {
             return endpoint.IsWebSocket
-                ? await WebSocketUpgrade.Run(stream, address, headers, options, cancellation).ConfigureAwait(false)
+                ? await WebSocketUpgrade.Run(stream, address, headers, cookies, options, cancellation).ConfigureAwait(false)
                 : OverTcp(socket.Socket, stream, options);
         }
         catch

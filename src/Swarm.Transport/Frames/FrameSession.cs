@@ -4,6 +4,7 @@ using Swarm.Transport.Buffers;
 using Swarm.Transport.Carriers;
 using Swarm.Transport.Codecs;
 using Swarm.Transport.Configuration;
+using Swarm.Transport.Cookies;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;
 using Swarm.Transport.Sessions;
@@ -15,7 +16,9 @@ namespace Swarm.Transport.Frames;
 /// <param name="runtime">What bots share.</param>
 /// <param name="endpoint">Where to connect.</param>
 /// <param name="handshake">The headers of a WebSocket handshake.</param>
-internal sealed class FrameSession(BotWire bot, TransportRuntime runtime, Endpoint endpoint, Dictionary<string, string>? handshake)
+/// <param name="cookies">The bot's jar, for that handshake.</param>
+internal sealed class FrameSession(
+    BotWire bot, TransportRuntime runtime, Endpoint endpoint, Dictionary<string, string>? handshake, CookieJar cookies)
     : Session(bot, runtime, endpoint)
 {
     private const int MinUnsentBytes = 64 << 20;
@@ -38,7 +41,7 @@ internal sealed class FrameSession(BotWire bot, TransportRuntime runtime, Endpoi
     protected override async Task Open(CancellationToken cancellation)
     {
         _codec = Runtime.Options.Codec?.Invoke(Endpoint.Address) ?? _codec;
-        _carrier = await CarrierFactory.Open(Endpoint, Bot, Runtime, handshake!, cancellation).ConfigureAwait(false);
+        _carrier = await CarrierFactory.Open(Endpoint, Bot, Runtime, handshake!, cookies, cancellation).ConfigureAwait(false);
         _sender = new FrameSender(_carrier, _codec.SendsText, Math.Max(MinUnsentBytes, Runtime.Options.MaxFrameBytes), OnSendFailed);
         handshake = null;
     }

@@ -39,7 +39,7 @@ internal sealed class TransportRuntime
                 .Where(one => one.IsRest || one.IsWebSocket || one.IsNativeGrpc).Select(one => one.HttpRoot),
         ];
         UserAgent = Options.Headers.TryGetValue("User-Agent", out var given) ? given : OwnUserAgent;
-        Dialer = new Dialer(Options);
+        Dialer = new Dialer(Options, UserAgent, HostHeaderOf);
         Classifier = new ReplyClassifier(Options);
         Routes = new RouteNames(Options.Routes);
     }
@@ -77,4 +77,7 @@ internal sealed class TransportRuntime
 
         return [];
     }
+
+    private string? HostHeaderOf(Endpoint endpoint) =>
+        Options.Headers.TryGetValue("Host", out var host) && HeadersFor(endpoint.HttpRoot).Length > 0 ? host : null;
 }

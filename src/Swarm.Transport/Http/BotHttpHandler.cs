@@ -1,42 +1,37 @@
-using System.Net;
+using System.Net.Http.Json;
 using Swarm.Abstractions;
 using Swarm.Transport.Calls;
-using Swarm.Transport.Codecs;
 using Swarm.Transport.Configuration;
+using Swarm.Transport.Cookies;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;
-using Swarm.Transport.Sockets;
-using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.Http;
 
 /// <summary>
-/// One bot's REST calls, with its own cookies and connections. Replies skip the inbox: they keep no order with anything, and
+/// One bot's REST calls, on its own connections. Replies skip the inbox: they keep no order with anything, and
 /// <see cref="HttpClient"/> would leave the scheduler again before it resumed the caller, which costs two thread hops.
 /// </summary>
 internal sealed class BotHttpHandler : DelegatingHandler
 {
     private readonly Uri? _home;
     private readonly Func<string?> _token;
-    private readonly OpenSockets _sockets = new();
+    private readonly CookieJar _cookies;
+    private readonly HttpSockets _sockets;
     private CancellationTokenSource? _spareCancellation;
 
     /// <param name="bot">Whose calls they are.</param>
     /// <param name="runtime">What bots share.</param>
     /// <param name="home">The only server that is sent the token.</param>
     /// <param name="token">Gives the bot's present token.</param>
-    public BotHttpHandler(BotWire bot, TransportRuntime runtime, Uri? home, Func<string?> token)
+    /// <param name="cookies">The bot's jar.</param>
+    public BotHttpHandler(BotWire bot, TransportRuntime runtime, Uri? home, Func<string?> token, CookieJar cookies)
     {
-        (Bot, Runtime, _home, _token) = (bot, runtime, home, token);
+        (Bot, Runtime, _home, _token, _cookies) = (bot, runtime, home, token, cookies);
+        BaseAddress = home is null || home.AbsolutePath.EndsWith('/') ? home : new Uri($"{home.GetLeftPart(UriPartial.Path)}/{home.Query}");
         Calls = new PendingCalls(Bot.Time);
-        InnerHandler = new SocketsHttpHandler
-        {
-            ConnectCallback = Connect,
-            PlaintextStreamFilter = static (context, _) => new(new NoRetryStream(context.PlaintextStream)),
-            UseProxy = false,
-            AllowAutoRedirect = false,
-            ActivityHeadersPropagator = null,
-        };
+        _sockets = new HttpSockets(bot, runtime, Calls);
+        InnerHandler = _sockets.CreateHandler();
     }
 
     public BotWire Bot { get; }
@@ -45,7 +40,13 @@ internal sealed class BotHttpHandler : DelegatingHandler
 
     public PendingCalls Calls { get; }
 
-    public bool HasSocket => !_sockets.IsEmpty;
+    /// <summary>
+    /// The home with a slash behind it, without which a relative path would replace its last segment. A request for this very object
+    /// goes to the home as it was given.
+    /// </summary>
+    public Uri? BaseAddress { get; }
+
+    public bool HasSocket => !_sockets.Open.IsEmpty;
 
     public bool IsInUse => HasSocket || Calls.Snapshot().Length > 0;
 
@@ -53,7 +54,7 @@ internal sealed class BotHttpHandler : DelegatingHandler
     public void Cut(Ending ending)
     {
         Calls.AbandonAll(ending);
-        _sockets.CutAll();
+        _sockets.Open.CloseAll(resets: ending.Kind == EndingKind.Dropped);
     }
 
     protected override HttpResponseMessage Send(HttpRequestMessage request, CancellationToken cancellationToken) =>
@@ -61,44 +62,66 @@ internal sealed class BotHttpHandler : DelegatingHandler
 
     protected override async Task<HttpResponseMessage> SendAsync(HttpRequestMessage request, CancellationToken cancellationToken)
     {
+        request.RequestUri = ReferenceEquals(request.RequestUri, BaseAddress) ? _home : request.RequestUri;
+        if (request.Content is JsonContent json)
+        {
+            // Before the clock starts, since this is the bot's own work, and so that the story gets the text that is sent.
+            await json.LoadIntoBufferAsync(CancellationToken.None).ConfigureAwait(false);
+        }
+
         var cancellation = Interlocked.Exchange(ref _spareCancellation, null) ?? new CancellationTokenSource();
         var call = new HttpCall(this, request, cancellation);
         Calls.Add(call);
         using var link = call.AbandonOn(cancellationToken);
+        var subscription = SubscriptionRequest.Of(request);
+        subscription?.Call = call;
         HttpResponseMessage? response = null;
         try
         {
-            cancellation.Token.ThrowIfCancellationRequested();
+            call.Cancellation.ThrowIfCancellationRequested();
             Bot.RememberSecretsIn(request);
             AddHeaders(call);
             call.BytesSent = request.Content is { } body ? body.Headers.ContentLength ?? await Measure(body).ConfigureAwait(false) : 0;
-            await Travel(call, MessageKind.Request, call.BytesSent, cancellation.Token).ConfigureAwait(false);
-            var redirects = 0;
-            do
+            await call.Travel(MessageKind.Request, call.BytesSent).ConfigureAwait(false);
+            for (var redirects = 0; response is null || TryRedirect(call, response, redirects++);)
             {
-                response = await base.SendAsync(request, cancellation.Token).ConfigureAwait(false);
+                var (hasCookies, hadSocket) = (!_cookies.IsEmpty, HasSocket);
+                var ownCookies = hasCookies ? RequestHeaders.AddCookies(request, _cookies) : null;
+                try
+                {
+                    response = null;
+                    response = await base.SendAsync(request, call.Cancellation).ConfigureAwait(false);
+                    KeepCookies(request, response);
+                }
+                catch (HttpRequestException error) when (hadSocket && call.MayRetryAfter(error))
+                {
+                    call.CountRetry();
+                }
+                finally
+                {
+                    if (hasCookies)
+                    {
+                        RequestHeaders.SetCookies(request, ownCookies);
+                    }
+                }
             }
-            while (TryRedirect(call, response, redirects++));
 
-            // These may state the length of a body that they do not carry.
-            var hasNoBody = request.Method == HttpMethod.Head || response.StatusCode == HttpStatusCode.NotModified;
-            var limit = hasNoBody ? int.MaxValue : Runtime.Options.MaxFrameBytes;
-            await response.Content.LoadIntoBufferAsync(limit, cancellation.Token).ConfigureAwait(false);
-            Bot.RememberSecretsIn(response);
-            var bytes = hasNoBody ? 0 : response.Content.Headers.ContentLength ?? 0;
-            await Travel(call, MessageKind.Reply, bytes, cancellation.Token).ConfigureAwait(false);
-            var reply = Runtime.Classifier.ReadsHttp
-                ? new HttpReply(response, await response.Content.ReadAsByteArrayAsync(cancellation.Token).ConfigureAwait(false))
-                : null;
-            if (call.TryComplete(response, bytes, reply))
+            if (EndlessContent.Suits(response, subscription))
             {
-                _spareCancellation = cancellation.TryReset() ? cancellation : null;
+                await call.Travel(MessageKind.Reply, 0).ConfigureAwait(false);
+                response.Content = new EndlessContent(call, response);
+                return response;
+            }
+
+            if (await WholeBody.Read(call, response).ConfigureAwait(false))
+            {
+                _spareCancellation = subscription is null && cancellation.TryReset() ? cancellation : null;
                 return response;
             }
         }
         catch (Exception error)
         {
-            call.Abandon(new Ending(EndingKind.Unreachable, Describe(error), error));
+            call.Fail(error);
         }
 
         response?.Dispose();
@@ -118,21 +141,16 @@ internal sealed class BotHttpHandler : DelegatingHandler
         return content.Headers.ContentLength ?? 0;
     }
 
-    private static async Task TravelThrough(WireFaults faults, HttpCall call, MessageKind kind, long bytes, CancellationToken cancellation)
+    private void KeepCookies(HttpRequestMessage request, HttpResponseMessage response)
     {
-        // A lane of its own, since one request never waits behind another.
-        var arrived = new TaskCompletionSource<long>();
-        faults.OpenLane().Pass(kind, call.Operation.Name, bytes, arrived.SetResult);
-        call.InjectedDelay += await arrived.Task.WaitAsync(cancellation).ConfigureAwait(false);
+        if (response.Headers.NonValidated.TryGetValues("Set-Cookie", out var headers))
+        {
+            foreach (var header in headers)
+            {
+                _cookies.Store(RequestHeaders.SiteOf(request), header);
+            }
+        }
     }
-
-    private Task Travel(HttpCall call, MessageKind kind, long bytes, CancellationToken cancellation) =>
-        Bot.Faults is { } faults ? TravelThrough(faults, call, kind, bytes, cancellation) : Task.CompletedTask;
-
-    private string Describe(Exception error) =>
-        error is HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded }
-            ? $"the response has too many headers, or a body over the limit of {Runtime.Options.MaxFrameBytes} bytes (MaxFrameBytes)"
-            : Causes.Of(error);
 
     private bool TryRedirect(HttpCall call, HttpResponseMessage response, int redirectsSoFar)
     {
@@ -147,56 +165,17 @@ internal sealed class BotHttpHandler : DelegatingHandler
             throw new ConnectionException($"it was redirected more than {Redirects.Most} times");
         }
 
-        foreach (var (name, value) in Runtime.HeadersFor(request.RequestUri!))
-        {
-            if (request.Headers.NonValidated.TryGetValues(name, out var sent) && sent.ToString() == value)
-            {
-                request.Headers.Remove(name);
-            }
-        }
-
+        RequestHeaders.RemoveConfigured(request, Runtime);
         Redirects.Turn(request, response.StatusCode, target);
         AddHeaders(call);
+        call.Redirected();
         response.Dispose();
         return true;
     }
 
     private void AddHeaders(HttpCall call)
     {
-        var (address, headers) = (call.Request.RequestUri!, call.Request.Headers);
-        if (_token() is { } token && !headers.Contains("Authorization") && Endpoint.IsSameServer(address, _home))
-        {
-            headers.TryAddWithoutValidation("Authorization", $"Bearer {token}");
-        }
-
-        if (call.TraceParent is { } traceParent && !headers.Contains(TraceHeaders.Parent))
-        {
-            headers.TryAddWithoutValidation(TraceHeaders.Parent, traceParent);
-        }
-
-        foreach (var (name, value) in Runtime.HeadersFor(address))
-        {
-            // A request refuses the headers that belong to its body, such as Content-Type.
-            if (!headers.NonValidated.Contains(name) && !headers.TryAddWithoutValidation(name, value)
-                && call.Request.Content is { } body && !body.Headers.NonValidated.Contains(name))
-            {
-                body.Headers.TryAddWithoutValidation(name, value);
-            }
-        }
-    }
-
-    private async ValueTask<Stream> Connect(SocketsHttpConnectionContext context, CancellationToken cancellation)
-    {
-        var request = context.InitialRequestMessage;
-        var endpoint = new Endpoint(new UriBuilder(request.RequestUri!.Scheme, request.RequestUri.Host, request.RequestUri.Port).Uri, null);
-        var id = TransportRuntime.NextConnectionId();
-        var attempt = new ConnectAttempt(endpoint, Bot, id);
-        var waiting = Calls.Snapshot().Cast<HttpCall>().FirstOrDefault(call => call.Request == request);
-        waiting?.WaitFor(attempt);
-        var (socket, stream) = await Runtime.Dialer.DialAndReport(attempt, cancellation).ConfigureAwait(false);
-        waiting?.Connected();
-        Bot.ReportConnected(id);
-        _sockets.Add(socket, () => Bot.ReportDisconnected(id, null));
-        return stream;
+        var token = _token() is { } own && Endpoint.IsSameServer(call.Request.RequestUri!, _home) ? own : null;
+        RequestHeaders.Add(call.Request, Runtime, token, call.TraceParent);
     }
 }

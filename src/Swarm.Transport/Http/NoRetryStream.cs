@@ -12,15 +12,36 @@ internal sealed class NoRetryStream(Stream inner) : ForwardingStream(inner)
 {
     private volatile bool _awaitsResponse;
     private volatile bool _hasAnswered;
+    private volatile bool _hasEnded;
+
+    /// <summary>Whether the server hung up, with no byte of an answer, on a connection on which it had answered before.</summary>
+    public static bool WasKeptAlive(Exception? error) =>
+        error is KeptAliveException || (error is not null && WasKeptAlive(error.InnerException));
 
     public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default)
     {
-        _awaitsResponse = true;
-        return base.WriteAsync(buffer, cancellationToken);
+        // The handler reads ahead, so the end may have come just before the request. With the fence, one of the two sides sees the other.
+        Interlocked.Exchange(ref _awaitsResponse, true);
+        var writing = _hasEnded
+            ? ValueTask.FromException(new ConnectionException(Causes.PeerClosed))
+            : base.WriteAsync(buffer, cancellationToken);
+        return writing.IsCompletedSuccessfully ? writing : Check(writing);
     }
 
     public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
         buffer.IsEmpty ? base.ReadAsync(buffer, cancellationToken) : Check(base.ReadAsync(buffer, cancellationToken));
+
+    private async ValueTask Check(ValueTask writing)
+    {
+        try
+        {
+            await writing.ConfigureAwait(false);
+        }
+        catch (IOException error)
+        {
+            throw HungUp(Causes.Of(error), error);
+        }
+    }
 
     [AsyncMethodBuilder(typeof(PoolingAsyncValueTaskMethodBuilder<>))]
     private async ValueTask<int> Check(ValueTask<int> reading)
@@ -30,21 +51,30 @@ internal sealed class NoRetryStream(Stream inner) : ForwardingStream(inner)
         {
             read = await reading.ConfigureAwait(false);
         }
-        catch (IOException error) when (_awaitsResponse)
+        catch (IOException error) when (EndsUnanswered())
         {
             throw HungUp(Causes.Of(error), error);
         }
 
-        if (read == 0 && _awaitsResponse)
+        if (read == 0)
         {
-            throw HungUp(Causes.PeerClosed, null);
+            return EndsUnanswered() ? throw HungUp(Causes.PeerClosed, null) : 0;
         }
 
         (_awaitsResponse, _hasAnswered) = (false, true);
         return read;
     }
 
+    private bool EndsUnanswered()
+    {
+        Interlocked.Exchange(ref _hasEnded, true);
+        return _awaitsResponse;
+    }
+
     // A server that ends idle connections now and then meets a request on its way. That needs another cure than one that sheds load.
-    private ConnectionException HungUp(string cause, Exception? inner) =>
-        new(_hasAnswered ? $"{cause} (kept alive from an earlier request)" : cause, inner);
+    private IOException HungUp(string cause, Exception? inner) => _hasAnswered
+        ? new KeptAliveException(new ConnectionException($"{cause} (kept alive from an earlier request)", inner))
+        : new ConnectionException(cause, inner);
+
+    private sealed class KeptAliveException(ConnectionException cause) : IOException(cause.Message, cause);
 }

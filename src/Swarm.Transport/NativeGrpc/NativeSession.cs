@@ -100,7 +100,7 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
     protected override void Abort()
     {
         _ownChannel?.Dispose();
-        _sockets.CutAll();
+        _sockets.CloseAll(resets: false);
         Interlocked.Exchange(ref _firstStream, null)?.Dispose();
     }
 

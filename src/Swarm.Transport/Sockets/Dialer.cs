@@ -1,23 +1,26 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Net;
 using System.Net.Security;
-using System.Net.Sockets;
 using Swarm.Abstractions;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
+using Swarm.Transport.Proxies;
 using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.Sockets;
 
-/// <summary>Opens the sockets of every transport: a bounded number at a time, from the source addresses, with TLS.</summary>
+/// <summary>Opens the sockets of every transport: a bounded number at a time, through the proxy if there is one, with TLS.</summary>
+/// <param name="options">Checked options.</param>
+/// <param name="userAgent">What an HTTP proxy is told.</param>
+/// <param name="hostHeaderOf">Gives the <c>Host</c> header that is configured for an endpoint, or null.</param>
 [SuppressMessage("Design", "CA1001", Justification = "The semaphore holds no handle, and late connects still release it.")]
-internal sealed class Dialer(TransportOptions options)
+internal sealed class Dialer(TransportOptions options, string userAgent, Func<Endpoint, string?> hostHeaderOf)
 {
-    private const int LinuxBindAddressNoPort = 24;
-
     private readonly SemaphoreSlim _turns = new(options.MaxConcurrentConnects);
     private readonly TlsSettings _tls = new(options.Tls);
-    private int _lastSource;
+    private readonly HostAddresses _addresses = new(options, Dns.GetHostAddressesAsync, TimeProvider.System);
+    private readonly SocketOpener _sockets = new(options);
+    private readonly ProxyAddress? _proxy = options.Proxy is { } proxy ? new(proxy) : null;
 
     /// <summary>Runs <paramref name="open"/> in its turn and within the connect timeout. Every failure is described.</summary>
     public async Task InTurn(ConnectAttempt attempt, Func<CancellationToken, Task> open, CancellationToken cancellation)
@@ -74,18 +77,32 @@ internal sealed class Dialer(TransportOptions options)
     /// <summary>Connects, and returns the socket and the stream to speak on, which differ under TLS.</summary>
     public async Task<(BotStream Socket, Stream Stream)> Dial(Endpoint endpoint, BotWire? bot, CancellationToken cancellation)
     {
-        var host = endpoint.Address.IdnHost;
-        var socket = new BotStream(await Connect(host, endpoint.Port, cancellation).ConfigureAwait(false), bot);
+        var (host, port) = (endpoint.Address.IdnHost, endpoint.Port);
+        var (socket, stream) = await (_proxy switch
+        {
+            null => Connect(host, port, bot, cancellation),
+            { LooksUpNames: true } => Tunnel(_proxy, host, port, bot, cancellation),
+            _ => Race(host, port, bot, (address, race) => Tunnel(_proxy, address.ToString(), port, bot, race), cancellation),
+        }).ConfigureAwait(false);
         if (!endpoint.UsesTls)
         {
-            return (socket, socket);
+            return (socket, stream);
         }
 
-        var tls = new SslStream(socket);
+        List<SslApplicationProtocol>? protocols = endpoint.IsNativeGrpc ? [SslApplicationProtocol.Http2]
+            : endpoint.OffersHttp2 ? [SslApplicationProtocol.Http2, SslApplicationProtocol.Http11]
+            : null;
+        var name = endpoint.TlsName ?? Endpoint.NameIn(hostHeaderOf(endpoint)) ?? host;
+        return (socket, await Secure(stream, _tls.For(name, protocols), cancellation).ConfigureAwait(false));
+    }
+
+    private static async Task<Stream> Secure(Stream stream, SslClientAuthenticationOptions settings, CancellationToken cancellation)
+    {
+        var tls = new SslStream(stream);
         try
         {
-            await tls.AuthenticateAsClientAsync(_tls.For(host, endpoint.IsNativeGrpc), cancellation).ConfigureAwait(false);
-            return (socket, tls);
+            await tls.AuthenticateAsClientAsync(settings, cancellation).ConfigureAwait(false);
+            return tls;
         }
         catch
         {
@@ -94,63 +111,45 @@ internal sealed class Dialer(TransportOptions options)
         }
     }
 
-    private async Task<Socket> Connect(string host, int port, CancellationToken cancellation)
+    private Task<(BotStream Socket, Stream Stream)> Connect(string host, int port, BotWire? bot, CancellationToken cancellation) =>
+        Race(host, port, bot, (address, race) => _sockets.Open(new IPEndPoint(address, port), bot, race), cancellation);
+
+    private async Task<(BotStream Socket, Stream Stream)> Race(
+        string host,
+        int port,
+        BotWire? bot,
+        Func<IPAddress, CancellationToken, Task<(BotStream Socket, Stream Stream)>> connect,
+        CancellationToken cancellation)
     {
-        var addresses = IPAddress.TryParse(host, out var literal)
-            ? [literal]
-            : await Dns.GetHostAddressesAsync(host, cancellation).ConfigureAwait(false);
-        Exception? failure = null;
-        foreach (var address in addresses)
-        {
-            var sources = options.SourceAddresses.Where(source => source.AddressFamily == address.AddressFamily).ToArray();
-            if (sources.Length == 0 && options.SourceAddresses.Count > 0)
-            {
-                continue;
-            }
-
-            try
-            {
-                return await Connect(new IPEndPoint(address, port), sources, cancellation).ConfigureAwait(false);
-            }
-            catch (SocketException error)
-            {
-                // Where IPv6 is switched off, ::1 fails as if no port were left, which must not hide the IPv4 address's answer.
-                failure = failure is null || address.AddressFamily == AddressFamily.InterNetwork ? error : failure;
-            }
-        }
-
-        throw failure ?? new ConnectionException("no source address has the IP version of the host");
+        var addresses = await _addresses.Of(host, port, bot, cancellation).ConfigureAwait(false);
+        return await ConnectRace.Run(addresses, connect, bot?.Time ?? TimeProvider.System, cancellation).ConfigureAwait(false);
     }
 
-    private async Task<Socket> Connect(IPEndPoint remote, IPAddress[] sources, CancellationToken cancellation)
+    private async Task<(BotStream Socket, Stream Stream)> Tunnel(
+        ProxyAddress proxy, string host, int port, BotWire? bot, CancellationToken cancellation)
     {
-        var socket = new Socket(remote.AddressFamily, SocketType.Stream, ProtocolType.Tcp);
+        (BotStream Socket, Stream Stream)? opened = null;
         try
         {
-            socket.NoDelay = true;
-            if (sources.Length > 0)
+            opened = await Connect(proxy.Host, proxy.Port, bot, cancellation).ConfigureAwait(false);
+            var (socket, stream) = opened.Value;
+            if (proxy.UsesTls)
             {
-                Bind(socket, sources[(uint)Interlocked.Increment(ref _lastSource) % sources.Length]);
+                stream = await Secure(stream, _tls.For(proxy.Host, null, isProxy: true), cancellation).ConfigureAwait(false);
+                opened = (socket, stream);
             }
 
-            await socket.ConnectAsync(remote, cancellation).ConfigureAwait(false);
-            return socket;
+            await (proxy.IsSocks
+                ? SocksTunnel.Open(stream, proxy, host, port, cancellation)
+                : HttpTunnel.Open(stream, proxy, host, port, userAgent, cancellation)).ConfigureAwait(false);
+            return (socket, stream);
         }
-        catch
+        catch (Exception error)
         {
-            socket.Dispose();
-            throw;
+            opened?.Stream.Dispose();
+            cancellation.ThrowIfCancellationRequested();
+            var cause = error is EndOfStreamException ? Causes.PeerClosed : Causes.Of(error);
+            throw new ConnectionException($"the proxy {proxy.Text}: {cause}", error);
         }
-    }
-
-    private static void Bind(Socket socket, IPAddress source)
-    {
-        if (OperatingSystem.IsLinux())
-        {
-            // Leaves the choice of port to connect, which can use one port again for each remote address.
-            socket.SetRawSocketOption((int)SocketOptionLevel.IP, LinuxBindAddressNoPort, BitConverter.GetBytes(1));
-        }
-
-        socket.Bind(new IPEndPoint(source, 0));
     }
 }

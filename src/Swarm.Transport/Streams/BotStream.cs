@@ -12,6 +12,7 @@ internal sealed class BotStream(Socket socket, BotWire? bot) : NetworkStream(soc
 
     private TaskCompletionSource? _closing;
     private int _closed;
+    private bool _resets;
 
     /// <summary>False where a reader of whole frames slows itself down.</summary>
     public bool PacesReads { get; set; } = true;
@@ -27,17 +28,45 @@ internal sealed class BotStream(Socket socket, BotWire? bot) : NetworkStream(soc
             ? WriteLater(faults, buffer, cancellationToken)
             : base.WriteAsync(buffer, cancellationToken);
 
+    /// <summary>Cuts the connection with no goodbye, where disposing closes it in order.</summary>
+    public void Reset()
+    {
+        _resets = true;
+        Dispose();
+    }
+
     protected override void Dispose(bool disposing)
     {
         if (disposing && Interlocked.Exchange(ref _closed, 1) == 0)
         {
-            // A reset leaves no socket in TIME_WAIT, which would cap a generator at about 470 new connections a second.
-            Socket.Close(timeout: 0);
+            if (!_resets && PortBudget.OfMachine.TryCloseInOrder() && TrySendEnd())
+            {
+                Socket.Close();
+            }
+            else
+            {
+                Socket.Close(timeout: 0);
+            }
+
             _closing?.TrySetResult();
             Closed?.Invoke();
         }
 
         base.Dispose(disposing);
+    }
+
+    // Without this, the runtime resets a socket that is closed while a read is pending.
+    private bool TrySendEnd()
+    {
+        try
+        {
+            Socket.Shutdown(SocketShutdown.Send);
+            return true;
+        }
+        catch (SocketException)
+        {
+            return false;
+        }
     }
 
     private async ValueTask<int> ReadThrough(WireFaults faults, Memory<byte> buffer, CancellationToken cancellation)

@@ -27,7 +27,8 @@ internal sealed class OpenSockets
         };
     }
 
-    public void CutAll()
+    /// <param name="resets">True to cut them with no goodbye.</param>
+    public void CloseAll(bool resets)
     {
         BotStream[] sockets;
         lock (_sockets)
@@ -35,6 +36,6 @@ internal sealed class OpenSockets
             sockets = [.. _sockets];
         }
 
-        Array.ForEach(sockets, socket => socket.Dispose());
+        Array.ForEach(sockets, resets ? socket => socket.Reset() : socket => socket.Dispose());
     }
 }

@@ -4,6 +4,7 @@ using System.Security.Cryptography;
 using System.Text;
 using Swarm.Abstractions;
 using Swarm.Transport.Buffers;
+using Swarm.Transport.Cookies;
 using Swarm.Transport.Errors;
 
 namespace Swarm.Transport.WebSockets;
@@ -12,13 +13,30 @@ namespace Swarm.Transport.WebSockets;
 internal static class WebSocketUpgrade
 {
     private const int MaxResponseBytes = 64 << 10;
+    private const string SetCookiePrefix = "Set-Cookie:";
 
     public static async Task<IFrameCarrier> Run(
-        Stream stream, Uri address, Dictionary<string, string> headers, TransportOptions options, CancellationToken cancellation)
+        Stream stream,
+        Uri address,
+        Dictionary<string, string> headers,
+        CookieJar cookies,
+        TransportOptions options,
+        CancellationToken cancellation)
     {
+        var site = CookieSite.Of(address, headers.GetValueOrDefault("Host"));
+        if (cookies.HeaderFor(site, headers.GetValueOrDefault("Cookie")) is { } cookie)
+        {
+            headers["Cookie"] = cookie;
+        }
+
         var key = Convert.ToBase64String(RandomNumberGenerator.GetBytes(16));
         await stream.WriteAsync(Request(address, headers, key, options.SubProtocol), cancellation).ConfigureAwait(false);
         var (lines, surplus) = await ReadResponse(stream, cancellation).ConfigureAwait(false);
+        foreach (var line in lines.Where(line => line.StartsWith(SetCookiePrefix, StringComparison.OrdinalIgnoreCase)))
+        {
+            cookies.Store(site, line[SetCookiePrefix.Length..].Trim(' ', '\t'));
+        }
+
         Check(lines, key, options.SubProtocol);
         return new ClientWebSocketCarrier(stream, surplus, options);
     }
@@ -42,7 +60,7 @@ internal static class WebSocketUpgrade
         }
 
         var lines = string.Concat(headers.Select(header => $"{header.Key}: {header.Value}\r\n"));
-        return Encoding.ASCII.GetBytes($"GET {address.PathAndQuery} HTTP/1.1\r\n{lines}\r\n");
+        return Encoding.Latin1.GetBytes($"GET {address.PathAndQuery} HTTP/1.1\r\n{lines}\r\n");
     }
 
     private static async Task<(string[] Lines, byte[] Surplus)> ReadResponse(Stream stream, CancellationToken cancellation)

@@ -154,7 +154,7 @@ public sealed class RestTests
 
     [TestCase(false, "the peer closed the connection")]
     [TestCase(true, "connection reset by the peer")]
-    public async Task A_hang_up_on_a_reused_connection_says_that_it_was_reused(bool resets, string cause)
+    public async Task A_POST_that_meets_a_closing_connection_is_not_sent_again_and_says_so(bool resets, string cause)
     {
         using var peer = new ScriptedPeer();
         await using var bot = new TestBot(peer.Address("http", "/"));
@@ -163,13 +163,13 @@ public sealed class RestTests
         await peer.ReadRequest();
         await peer.Write("HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n");
         await first.Soon();
-        var second = bot.Http.GetAsync("/");
+        var second = bot.Http.PostAsync("/", null);
         await peer.ReadRequest();
 
         stream.Socket.Close(timeout: resets ? 0 : 1);
 
         var error = await Assert.ThrowsAsync<HttpRequestException>(second.Soon);
-        Assert.That(error.Message, Is.EqualTo($"GET / failed: {cause} (kept alive from an earlier request)"));
+        Assert.That(error.Message, Is.EqualTo($"POST / failed: {cause} (kept alive from an earlier request)"));
         Assert.That(bot.Of(OperationKind.Connect), Has.Length.EqualTo(1));
     }
 

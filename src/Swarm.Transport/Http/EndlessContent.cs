@@ -1,0 +1,121 @@
+using System.Net;
+using Swarm.Abstractions;
+using Swarm.Transport.Errors;
+
+namespace Swarm.Transport.Http;
+
+/// <summary>
+/// A body that may never end, handed out with its call still open. Whoever reads it as a stream makes the call a subscription, timed to
+/// its headers. Whoever buffers it, as a plain <c>GetAsync</c> does, gets an ordinary call, timed to the last byte and under its timeout.
+/// </summary>
+internal sealed class EndlessContent : HttpContent
+{
+    public const string EventStream = "text/event-stream";
+
+    private static readonly string[] StreamedTypes =
+    [
+        EventStream, "application/x-ndjson", "application/jsonl", "application/json-seq", "application/stream+json",
+        "multipart/x-mixed-replace",
+    ];
+
+    private readonly HttpCall _call;
+    private readonly HttpResponseMessage _response;
+    private readonly HttpContent _wire;
+    private readonly string[] _codings;
+
+    public EndlessContent(HttpCall call, HttpResponseMessage response)
+    {
+        (_call, _response, _wire, _codings) = (call, response, response.Content, ContentCoding.Of(response));
+        ContentCoding.CopyHeaders(_wire, this, _codings);
+        call.AwaitReader(response);
+    }
+
+    public static bool Suits(HttpResponseMessage response, SubscriptionRequest? subscription)
+    {
+        var headers = response.Content.Headers;
+        if ((subscription is null && headers.NonValidated.Contains("Content-Length"))
+            || !response.IsSuccessStatusCode || WholeBody.IsAbsent(response))
+        {
+            return false;
+        }
+
+        // Read by hand, since parsing the header would cost every chunked response an object.
+        var header = RequestHeaders.ValueOf(headers, "Content-Type").AsSpan();
+        var type = header[..(header.IndexOf(';') is >= 0 and var end ? end : header.Length)].Trim();
+        if (subscription is not null)
+        {
+            return subscription.MediaType is not { } wanted || type.Equals(wanted, StringComparison.OrdinalIgnoreCase)
+                ? true
+                : throw new ConnectionException($"the answer has the type \"{BoundedText.Cut(type.ToString(), 100)}\", and not {wanted}");
+        }
+
+        foreach (var streamed in StreamedTypes)
+        {
+            if (type.Equals(streamed, StringComparison.OrdinalIgnoreCase))
+            {
+                return true;
+            }
+        }
+
+        return false;
+    }
+
+    /// <summary>Makes the call a subscription, and starts reading.</summary>
+    /// <param name="split">Cuts the plain body into messages.</param>
+    /// <param name="nameOf">Gives a message's name as a push, or null if only its bytes are counted.</param>
+    public BodyMessages<T> Subscribe<T>(Func<Stream, CancellationToken, IAsyncEnumerable<T>> split, Func<T, string?> nameOf)
+    {
+        _call.Accept();
+        var messages = new BodyMessages<T>(_call, nameOf);
+
+        // On the thread pool, where the loop inherits neither the caller's span nor its scheduler.
+        ThreadPool.UnsafeQueueUserWorkItem(reader => _ = reader.Pump(_wire, _codings, split), messages, preferLocal: false);
+        return messages;
+    }
+
+    protected override Task<Stream> CreateContentReadStreamAsync() => Task.FromResult(CreateContentReadStream(CancellationToken.None));
+
+    protected override Task<Stream> CreateContentReadStreamAsync(CancellationToken cancellationToken) => CreateContentReadStreamAsync();
+
+    protected override Stream CreateContentReadStream(CancellationToken cancellationToken) =>
+        new ChunkStream(Subscribe(ChunkStream.Split, static _ => null), _call);
+
+    protected override Task SerializeToStreamAsync(Stream stream, TransportContext? context) =>
+        SerializeToStreamAsync(stream, context, CancellationToken.None);
+
+    protected override async Task SerializeToStreamAsync(Stream stream, TransportContext? context, CancellationToken cancellationToken)
+    {
+        if (!_call.TryBuffer())
+        {
+            // The call counts as a subscription already, since nobody came for its body in time.
+            await CreateContentReadStream(cancellationToken).CopyToAsync(stream, cancellationToken).ConfigureAwait(false);
+            return;
+        }
+
+        using var link = _call.AbandonOn(cancellationToken);
+        try
+        {
+            _response.Content = _wire;
+            await WholeBody.Read(_call, _response).ConfigureAwait(false);
+        }
+        catch (Exception error)
+        {
+            _call.Fail(error);
+        }
+
+        await (_call.Error is { } failure ? throw failure : _response.Content).CopyToAsync(stream, cancellationToken).ConfigureAwait(false);
+    }
+
+    protected override bool TryComputeLength(out long length)
+    {
+        length = 0;
+        return false;
+    }
+
+    protected override void Dispose(bool disposing)
+    {
+        _call.Abandon(Endings.CancelledByCaller);
+        _wire.Dispose();
+        base.Dispose(disposing);
+    }
+}

@@ -21,6 +21,9 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
 
     public TimeProvider Time { get; } = time;
 
+    /// <summary>The runtime that the layer above has built on it, for code there that is handed only a bot's wire.</summary>
+    public object? Runtime { get; set; }
+
     public Inbox Inbox { get; } = inbox;
 
     public BotObserver Observer { get; } = observer;

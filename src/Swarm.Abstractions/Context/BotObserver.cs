@@ -71,6 +71,11 @@ internal abstract class BotObserver
     {
     }
 
+    /// <summary>A bot's own socket was full, and dropped datagrams that had reached it.</summary>
+    public virtual void OnDatagramsDropped(long count)
+    {
+    }
+
     /// <summary>A connection opened. Exactly one <see cref="OnDisconnected"/> follows.</summary>
     public virtual void OnConnected(BotContext bot, string connectionId)
     {

@@ -4,13 +4,17 @@ using Swarm.Abstractions;
 namespace Swarm;
 
 /// <summary>
-/// The network between one bot and the backend, on all of the bot's connections. Faults follow from the bot's seed and never
-/// change the order of a connection's messages. The time that they add is reported apart from the backend's.
+/// The network between one bot and the backend, on all of the bot's connections. Faults follow from the bot's seed and keep
+/// the order of a connection's messages, but for <see cref="Reordering"/>. The time that they add is reported apart from the backend's.
 /// </summary>
 public sealed class BotNetwork : IInterruptible
 {
+    internal const double MaxLossBurst = 1000;
+    internal const double MaxReordering = 0.5;
+
     private const int MaxCountedNames = 1000;
     private static readonly TimeSpan MaxDelay = TimeSpan.FromHours(1);
+    private static readonly TimeSpan LongestDatagramQueue = TimeSpan.FromSeconds(1);
 
     private readonly Lock _gate = new();
     private readonly List<NetworkHold> _holds = [];
@@ -20,6 +24,8 @@ public sealed class BotNetwork : IInterruptible
     private long _uplinkFreeAt;
     private long _downlinkFreeAt;
     private long _readerFreeAt;
+    private int _datagramUplinks;
+    private int _datagramDownlinks;
 
     internal BotNetwork(INetworkOwner bot) => (Bot, Faults) = (bot, new WireFaults(this));
 
@@ -51,6 +57,42 @@ public sealed class BotNetwork : IInterruptible
         set => field = Noted(value, nameof(ReadBytesPerSecond));
     }
 
+    /// <summary>The share of datagrams that is lost in each direction, from 0, the default, to 1. Streams lose nothing.</summary>
+    public double Loss
+    {
+        get;
+        set => field = NotedShare(value, nameof(Loss));
+    }
+
+    /// <summary>How many datagrams in a row are lost on average, from 1 to 1,000. At 1, the default, each is lost on its own.</summary>
+    public double LossBurst
+    {
+        get;
+        set
+        {
+            field = value is >= 1 and <= MaxLossBurst
+                ? value
+                : throw new ArgumentOutOfRangeException(nameof(LossBurst), value, "A burst is from 1 to 1,000 datagrams long.");
+            Note(string.Create(CultureInfo.InvariantCulture, $"{nameof(LossBurst)} = {value:0.###}"));
+        }
+    } = 1;
+
+    /// <summary>The share of datagrams that arrives twice, in each direction, from 0, the default, to 1.</summary>
+    public double Duplicates
+    {
+        get;
+        set => field = NotedShare(value, nameof(Duplicates));
+    }
+
+    /// <summary>
+    /// The share of datagrams that the next one overtakes, in each direction, from 0, the default, to 0.5. Each waits up to 100 ms for it.
+    /// </summary>
+    public double Reordering
+    {
+        get;
+        set => field = NotedShare(value, nameof(Reordering), MaxReordering);
+    }
+
     internal INetworkOwner Bot { get; }
 
     internal WireFaults Faults { get; }
@@ -75,7 +117,7 @@ public sealed class BotNetwork : IInterruptible
         Note("black hole");
     }
 
-    /// <summary>Ends a <see cref="BlackHole"/>. What was sent meanwhile arrives, in order, on connections that survived.</summary>
+    /// <summary>Ends a <see cref="BlackHole"/>. What was sent meanwhile arrives on the streams that survived; datagrams are lost.</summary>
     public void Restore()
     {
         Note("network restored");
@@ -127,7 +169,9 @@ public sealed class BotNetwork : IInterruptible
     /// <param name="bytes">Its size.</param>
     /// <param name="exposure">Which faults it meets.</param>
     /// <param name="now">The current timestamp.</param>
-    internal (long Due, NetworkHold? Hold) Plan(MessageKind kind, string? name, long bytes, Exposure exposure, long now)
+    /// <param name="alias">A second name that holds may know it by.</param>
+    internal (long Due, NetworkHold? Hold) Plan(
+        MessageKind kind, string? name, long bytes, Exposure exposure, long now, string? alias = null)
     {
         lock (_gate)
         {
@@ -151,9 +195,18 @@ public sealed class BotNetwork : IInterruptible
                 Note(string.Create(CultureInfo.InvariantCulture, $"{message} delayed by {extra.TotalMilliseconds:0.###} ms"));
             }
 
-            return (sent + ToTimestamp(onLine + extra), _holds.Find(hold => hold.TryCatch(message)));
+            return (sent + ToTimestamp(onLine + extra), _holds.Find(hold => hold.TryCatch(message, alias)));
         }
     }
+
+    /// <summary>Whether the bandwidth is taken for so long that a datagram is discarded rather than queued.</summary>
+    internal bool IsCongested(MessageKind kind, long now) =>
+        (kind == MessageKind.Request ? _uplinkFreeAt : _downlinkFreeAt) - now > ToTimestamp(LongestDatagramQueue);
+
+    /// <summary>Each direction is counted apart, since a socket may first send or first receive.</summary>
+    internal ulong NextDatagramSeed(MessageKind direction) => direction == MessageKind.Request
+        ? SeededRandom.Derive(SeededRandom.Derive(Bot.Seed, "datagrams up"), Interlocked.Increment(ref _datagramUplinks))
+        : SeededRandom.Derive(SeededRandom.Derive(Bot.Seed, "datagrams down"), Interlocked.Increment(ref _datagramDownlinks));
 
     /// <summary>Waits for as long as a slow reader needs to read <paramref name="bytes"/>.</summary>
     internal Task PaceRead(int bytes)
@@ -241,6 +294,19 @@ public sealed class BotNetwork : IInterruptible
         ArgumentOutOfRangeException.ThrowIfGreaterThan(value, MaxDelay, name);
         Ask(value > TimeSpan.Zero ? FaultNeed.Messages : FaultNeed.None);
         Note(string.Create(CultureInfo.InvariantCulture, $"{name} = {value.TotalMilliseconds:0.###} ms"));
+        return value;
+    }
+
+    private double NotedShare(double value, string name, double most = 1)
+    {
+        if (!(value >= 0 && value <= most))
+        {
+            throw new ArgumentOutOfRangeException(
+                name, value, string.Create(CultureInfo.InvariantCulture, $"{name} is a share from 0 to {most}. Write 0.05 for 5%."));
+        }
+
+        Ask(value > 0 ? FaultNeed.Sockets : FaultNeed.None);
+        Note(string.Create(CultureInfo.InvariantCulture, $"{name} = {value * 100:0.###}%"));
         return value;
     }
 

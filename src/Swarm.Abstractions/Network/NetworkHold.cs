@@ -35,9 +35,9 @@ public sealed class NetworkHold : IDisposable
     public void Dispose() => Release();
 
     /// <summary>Called under the network's lock.</summary>
-    internal bool TryCatch(NetworkMessage message)
+    internal bool TryCatch(NetworkMessage message, string? alias)
     {
-        if (_caught is not null || message.Kind != _kind || !message.Name.Contains(_name ?? "", StringComparison.OrdinalIgnoreCase))
+        if (_caught is not null || message.Kind != _kind || !(Fits(message.Name) || Fits(alias)))
         {
             return false;
         }
@@ -59,6 +59,8 @@ public sealed class NetworkHold : IDisposable
         Release();
         _network.Bot.Post(() => _reached.TrySetCanceled());
     }
+
+    private bool Fits(string? name) => name?.Contains(_name ?? "", StringComparison.OrdinalIgnoreCase) == true;
 
     private async Task WaitUntilReached()
     {

@@ -16,6 +16,10 @@ public sealed class WireFaults
     /// <summary>Makes one direction of one connection, which adds latency, jitter, bandwidth and holds, and keeps the order.</summary>
     public FaultLane OpenLane() => new(_network);
 
+    /// <summary>Makes one direction of one datagram socket, which also loses, duplicates and reorders.</summary>
+    /// <param name="direction"><see cref="MessageKind.Request"/> for what the bot sends; any other for what it receives.</param>
+    public DatagramLane OpenDatagramLane(MessageKind direction) => new(_network, _network.NextDatagramSeed(direction));
+
     /// <summary>Waits for the round trip that opening a connection takes.</summary>
     public Task Handshake(CancellationToken cancellation) => _network.Handshake(cancellation);
 

@@ -53,6 +53,42 @@ public sealed class BotWire
     /// <summary>Queues an action in the same order, for paths that are not hot.</summary>
     public void Post(Action action) => Context.Inbox.Post(action);
 
+    /// <summary>
+    /// Puts a one-way message in the bot's story. With <see cref="ReportSend"/>, which must follow once, it does the work of a
+    /// <see cref="TimedOperation"/> for a send that nobody waits for, with no span and no allocation.
+    /// </summary>
+    /// <param name="send">Its name, of the kind <see cref="OperationKind.Send"/>.</param>
+    /// <param name="message">It is formatted only if a story is written.</param>
+    /// <param name="bytes">Its size, for the story.</param>
+    /// <returns>The timestamp that it is timed from.</returns>
+    public long BeginSend(Operation send, object? message, long bytes)
+    {
+        var now = Time.GetTimestamp();
+        Context.Observer.OnStarted(Context, send, now, message, bytes);
+        return now;
+    }
+
+    /// <summary>Counts a one-way message that has left the bot, or now never will.</summary>
+    /// <param name="send">As it was given to <see cref="BeginSend"/>.</param>
+    /// <param name="start">What that returned.</param>
+    /// <param name="bytes">Its size on the wire.</param>
+    /// <param name="ending"><see cref="Ending.Ok"/> if it has left.</param>
+    /// <param name="injectedDelay">What a <see cref="FaultLane"/> added, in timestamp units.</param>
+    public void ReportSend(Operation send, long start, long bytes, Ending ending, long injectedDelay = 0)
+    {
+        var hasLeft = ending.Kind == EndingKind.Ok;
+        Context.Observer.OnFinished(Context, new Sample(send, start, Time.GetTimestamp(), ending.OutcomeFor(Context))
+        {
+            BytesSent = hasLeft ? bytes : 0,
+            InjectedDelay = injectedDelay,
+            Error = hasLeft ? null : new IOException($"{send.Name} failed: {Redact(ending.Detail)}", Redact(ending.Cause)),
+            ErrorCode = ending.Code,
+        });
+    }
+
+    /// <summary>Counts datagrams that the bot's own socket dropped because it was full. They make the run invalid.</summary>
+    public void ReportOwnDrops(long datagrams) => Context.Observer.OnDatagramsDropped(datagrams);
+
     /// <summary>Counts a push, and puts it in the bot's story. Call it where the push is delivered, before its handlers run.</summary>
     /// <param name="push">Its name, of the kind <see cref="OperationKind.Push"/>.</param>
     /// <param name="message">It is formatted only if a story is written.</param>

@@ -15,6 +15,19 @@ internal static class FaultSettings
 
     public static readonly Setting<long?> SlowReader = Speed("slow-reader", "Fault: read no faster than this, so that pushes pile up.");
 
+    public static readonly Setting<double?> Loss = OfDatagrams("loss", "Fault: lose this share of datagrams in each direction, such as 5%.");
+
+    public static readonly Setting<double?> LossBurst =
+        new("loss-burst", "N", "Fault: lose datagrams in runs of this mean length, and the same share in all.", text => ParseBurst(text));
+
+    public static readonly Setting<double?> Duplicates = OfDatagrams("duplicate", "Fault: deliver this share of datagrams twice.");
+
+    public static readonly Setting<double?> Reordering =
+        OfDatagrams("reorder", "Fault: let the next datagram overtake this share of them; at most 50%.", BotNetwork.MaxReordering);
+
+    public static readonly Setting<NetworkProfile> Profile = new(
+        "network", "NAME", $"Fault: the latency, jitter and loss of a kind of network: {NetworkProfile.Names}.", NetworkProfile.Parse);
+
     public static readonly Setting<TimeSpan?> BlackHoleAfter =
         Setting.Duration("black-hole-after", "Fault: this long after a bot is spawned, its network goes silent for good.");
 
@@ -33,7 +46,8 @@ internal static class FaultSettings
     };
 
     /// <summary>The faults that <see cref="Share"/> applies to.</summary>
-    public static readonly IReadOnlyList<Setting> Shared = [Latency, Jitter, Bandwidth, SlowReader, BlackHoleAfter, DropAfter];
+    public static readonly IReadOnlyList<Setting> Shared =
+        [Profile, Latency, Jitter, Bandwidth, SlowReader, Loss, LossBurst, Duplicates, Reordering, BlackHoleAfter, DropAfter];
 
     /// <exception cref="FormatException">The text is no duration, or is longer than a network takes.</exception>
     public static TimeSpan ParseDelay(string text) => Quantities.ParseDuration(text) is var delay && delay <= TimeSpan.FromHours(1)
@@ -48,10 +62,19 @@ internal static class FaultSettings
             : Quantities.ParseBytes(text.TrimEnd()[..^2]) is >= 1 and <= 1e15 and var bytes ? (long)bytes
             : throw new FormatException($"\"{text}\" is out of range. Write from 1B/s to 1000000GB/s."));
 
-    private static double ParseShare(string text) =>
+    private static Setting<double?> OfDatagrams(string name, string description, double most = 1) =>
+        new(name, "PERCENT", description, text => ParseShare(text, most));
+
+    private static double ParseBurst(string text) =>
+        double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out var length)
+        && length is >= 1 and <= BotNetwork.MaxLossBurst
+            ? length
+            : throw new FormatException($"\"{text}\" is not the length of a burst. Write from 1 to 1000 datagrams, like 5.");
+
+    private static double ParseShare(string text, double most = 1) =>
         text.TrimEnd() is [.. var number, '%']
         && double.TryParse(number, NumberStyles.Float, CultureInfo.InvariantCulture, out var percent)
-        && percent is >= 0 and <= 100
+        && percent >= 0 && percent <= most * 100
             ? percent / 100
-            : throw new FormatException($"\"{text}\" is not a share. Write from 0% to 100%, like 10% or 0.5%.");
+            : throw new FormatException($"\"{text}\" is not a share. Write from 0% to {(int)(most * 100)}%, like 10% or 0.5%.");
 }

@@ -18,6 +18,12 @@ internal sealed class FaultsFeature : ISettingsFeature, IServicesFeature, ISumma
             var flags = string.Join(", ", FaultSettings.Shared.Select(fault => fault.Flag));
             problems.Add($"{FaultSettings.Share.Flag} has no fault to give. Add one of {flags}.");
         }
+
+        if (request.Settings.Has(FaultSettings.LossBurst) && !request.Settings.Has(FaultSettings.Loss)
+            && request.Settings.Get(FaultSettings.Profile)?.Loss is null)
+        {
+            problems.Add($"{FaultSettings.LossBurst.Flag} only says how losses come together. Add their share, as in --loss 5%.");
+        }
     }
 
     public void AddServices(IServiceCollection services, RunRequest request)

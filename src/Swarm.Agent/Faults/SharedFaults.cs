@@ -8,10 +8,14 @@ namespace Swarm.Agent.Faults;
 internal sealed class SharedFaults(SettingValues settings) : ISpawnHook
 {
     private readonly double _share = settings.Get(FaultSettings.Share) ?? 1;
-    private readonly TimeSpan? _latency = settings.Get(FaultSettings.Latency);
-    private readonly TimeSpan? _jitter = settings.Get(FaultSettings.Jitter);
+    private readonly TimeSpan? _latency = settings.Get(FaultSettings.Latency) ?? settings.Get(FaultSettings.Profile)?.Latency;
+    private readonly TimeSpan? _jitter = settings.Get(FaultSettings.Jitter) ?? settings.Get(FaultSettings.Profile)?.Jitter;
     private readonly long? _bandwidth = settings.Get(FaultSettings.Bandwidth);
     private readonly long? _readSpeed = settings.Get(FaultSettings.SlowReader);
+    private readonly double? _loss = settings.Get(FaultSettings.Loss) ?? settings.Get(FaultSettings.Profile)?.Loss;
+    private readonly double? _lossBurst = settings.Get(FaultSettings.LossBurst);
+    private readonly double? _duplicates = settings.Get(FaultSettings.Duplicates);
+    private readonly double? _reordering = settings.Get(FaultSettings.Reordering);
     private readonly TimeSpan? _blackHoleAfter = settings.Get(FaultSettings.BlackHoleAfter);
     private readonly TimeSpan? _dropAfter = settings.Get(FaultSettings.DropAfter);
 
@@ -28,6 +32,10 @@ internal sealed class SharedFaults(SettingValues settings) : ISpawnHook
         IfSet(_jitter, jitter => network.Jitter = jitter);
         IfSet(_bandwidth, speed => network.BytesPerSecond = speed);
         IfSet(_readSpeed, speed => network.ReadBytesPerSecond = speed);
+        IfSet(_loss, share => network.Loss = share);
+        IfSet(_lossBurst, length => network.LossBurst = length);
+        IfSet(_duplicates, share => network.Duplicates = share);
+        IfSet(_reordering, share => network.Reordering = share);
         IfSet(_blackHoleAfter, delay => bot.Register(new TimedFault(bot, delay, network.BlackHole)));
         IfSet(_dropAfter, delay => bot.Register(new TimedFault(bot, delay, Drop)));
 

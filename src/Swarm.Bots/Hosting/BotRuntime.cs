@@ -25,6 +25,7 @@ public sealed class BotRuntime : IWaitOwner
     {
         Host = host;
         Context = context;
+        context.Runtime = this;
         EndsWithIteration = endsWithIteration;
         Services = new BotServices(this, scope);
     }

@@ -40,6 +40,9 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
 
     internal BotRuntime Runtime { get; }
 
+    /// <summary>Whether it was made for one connection. A bot that opens one for every match must not keep them all.</summary>
+    internal bool EndsWithSource { get; init; }
+
     internal WaitList<PushWait<T>> Waits { get; } = new();
 
     internal RecentPushes<T>? Recent { get; private set; }
@@ -63,6 +66,14 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     /// <inheritdoc cref="Start(AsyncServerStreamingCall{T})" path="/returns"/>
     public Task Start<TRequest>(Func<TRequest, CallOptions, AsyncServerStreamingCall<T>> method, TRequest request) =>
         Runtime.Do(() => Start(method(request, default)));
+
+    /// <summary>Takes the messages of a message protocol's connection, in place of any earlier stream, beginning with its greeting.</summary>
+    public void Start(IPushSource<T> connection)
+    {
+        var link = new PushLink<T>(this);
+        Interlocked.Exchange(ref _call, link)?.Dispose();
+        connection.Receiver = link;
+    }
 
     /// <summary>
     /// Hands over a push that a client library has received. Any thread may call it, and it never waits: the push passes through the bot's
@@ -107,6 +118,16 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         {
             Stop();
             Notify(Interlocked.Exchange(ref _observers, []), 0, static (observer, _) => observer.OnCompleted());
+        }
+    }
+
+    /// <summary>The connection behind <paramref name="link"/> has ended.</summary>
+    internal void Release(IDisposable link)
+    {
+        if ((Interlocked.CompareExchange(ref _call, null, link) ?? link) == link && EndsWithSource)
+        {
+            Runtime.Context.Unregister(this);
+            ((IInterruptible)this).Interrupt(Interruption.BotEnded);
         }
     }
 
@@ -171,7 +192,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         }
     }
 
-    private void Deliver(T message, int bytes, long arrivedAt)
+    internal void Deliver(T message, int bytes, long arrivedAt)
     {
         var push = new ObservedEvent<T>(message, ++MessageCount, bytes, arrivedAt);
         ByteCount += bytes;

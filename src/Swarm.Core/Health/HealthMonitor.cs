@@ -19,6 +19,7 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
     private (long At, long? Count) _descriptors;
     private long _outOfPorts;
     private long _outOfDescriptors;
+    private long _droppedDatagrams;
 
     /// <summary>Begins to watch for the process being suspended, until it is disposed.</summary>
     public void Start() => _suspensions = new SuspensionWatch();
@@ -68,6 +69,8 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
         }
     }
 
+    public void CountDroppedDatagrams(long count) => Interlocked.Add(ref _droppedDatagrams, count);
+
     /// <summary>The figures since the last call.</summary>
     public HealthSample Take()
     {
@@ -96,6 +99,7 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
             DescriptorLimit = _descriptorLimit,
             OutOfPorts = Interlocked.Exchange(ref _outOfPorts, 0),
             OutOfDescriptors = Interlocked.Exchange(ref _outOfDescriptors, 0),
+            DroppedDatagrams = Interlocked.Exchange(ref _droppedDatagrams, 0),
             ThreadDelay = threadDelay,
         };
     }

@@ -132,6 +132,8 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     public override void OnCounted(BotContext bot, Operation counter) =>
         _agent.Statistics.Update(scenario.Index, counter, _agent.Clock.Now, 1, static (totals, added) => totals.Count += added);
 
+    public override void OnDatagramsDropped(long count) => _agent.Health.CountDroppedDatagrams(count);
+
     public override void OnConnected(BotContext bot, string connectionId)
     {
         _agent.ConnectedBots.Add(bot.CountConnections(1) == 1 ? 1 : 0);

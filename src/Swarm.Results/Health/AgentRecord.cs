@@ -39,6 +39,8 @@ internal sealed class AgentRecord(string name)
 
     public long OutOfDescriptors { get; private set; }
 
+    public long DroppedDatagrams { get; private set; }
+
     public AgentHealth Health => _health with
     {
         Lost = IsLost,
@@ -66,6 +68,7 @@ internal sealed class AgentRecord(string name)
 
         OutOfPorts += sample.OutOfPorts;
         OutOfDescriptors += sample.OutOfDescriptors;
+        DroppedDatagrams += sample.DroppedDatagrams;
         _health = _health with
         {
             Cores = sample.Cores,

@@ -28,6 +28,9 @@ internal sealed record HealthSample
 
     public long OutOfDescriptors { get; init; }
 
+    /// <summary>Datagrams that reached a bot's socket and found it full.</summary>
+    public long DroppedDatagrams { get; init; }
+
     /// <summary>From a reply's or push's arrival until its instance's scheduler got to it.</summary>
     public Histogram SchedulerDelay { get; init; } = new();
 

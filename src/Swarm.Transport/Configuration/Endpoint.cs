@@ -7,7 +7,7 @@ namespace Swarm.Transport.Configuration;
 /// <summary>A target, with all that follows from its address worked out once.</summary>
 internal sealed class Endpoint
 {
-    private static readonly string[] Schemes = ["ws", "wss", "grpc", "grpcs", "http", "https", "tcp", "tcps", "memory"];
+    private static readonly string[] Schemes = ["ws", "wss", "grpc", "grpcs", "http", "https", "tcp", "tcps", "udp", "memory"];
 
     private ConditionalWeakTable<IMethod, Uri>? _methodAddresses;
 
@@ -43,6 +43,8 @@ internal sealed class Endpoint
 
     public bool IsWebSocket => Address.Scheme is "ws" or "wss";
 
+    public bool IsDatagram => Address.Scheme == "udp";
+
     public bool IsNativeGrpc => Address.Scheme is "grpc" or "grpcs";
 
     /// <summary>The root of the HTTP server at the same host and port.</summary>
@@ -74,7 +76,8 @@ internal sealed class Endpoint
             _ when !Schemes.Contains(address.Scheme) =>
                 $"No target has the scheme \"{address.Scheme}\". Use one of {string.Join(", ", Schemes.Concat(options.Carriers.Keys))}.",
             { UserInfo.Length: > 0 } => $"{target} has a user name or password in it. Send them in an Authorization header.",
-            { Port: 0 } or { Scheme: "tcp" or "tcps", Port: < 0 } => $"{target} needs a port from 1 to 65535.",
+            { Port: 0 } or { Scheme: "tcp" or "tcps" or "udp", Port: < 0 } => $"{target} needs a port from 1 to 65535.",
+            { Scheme: "udp" } when options.Proxy is not null => $"{target} is UDP, which cannot go through a proxy. Leave the proxy out.",
             { Scheme: "grpc" or "grpcs", AbsolutePath.Length: > 1 } => $"{target} has a path, which native gRPC cannot use. Remove it.",
             _ => null,
         };

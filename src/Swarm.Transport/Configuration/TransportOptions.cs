@@ -13,7 +13,8 @@ public sealed class TransportOptions
 
     /// <summary>
     /// The default endpoint. Its scheme picks the transport: <c>ws</c>, <c>wss</c>, <c>tcp</c>, <c>tcps</c> and <c>memory</c> carry
-    /// frames, <c>grpc</c> and <c>grpcs</c> are native gRPC, and <c>http</c> and <c>https</c> are REST.
+    /// frames, <c>grpc</c> and <c>grpcs</c> are native gRPC, and <c>http</c> and <c>https</c> are REST. <c>udp</c> carries only the
+    /// messages of a codec that is given to <c>BotConnection.Open</c>.
     /// </summary>
     public Uri? Target { get; set; }
 

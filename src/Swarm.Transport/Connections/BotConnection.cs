@@ -8,6 +8,7 @@ using Swarm.Transport.Errors;
 using Swarm.Transport.Frames;
 using Swarm.Transport.Hosting;
 using Swarm.Transport.Http;
+using Swarm.Transport.Messages;
 using Swarm.Transport.NativeGrpc;
 using Swarm.Transport.Sessions;
 
@@ -84,7 +85,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     /// </summary>
     public HttpClient Http => _http ?? CreateHttp();
 
-    /// <summary>Whether the gRPC or frame connection is open now.</summary>
+    /// <summary>Whether the gRPC, frame or message connection is open now.</summary>
     public bool IsConnected => _session is { HasOpened: true, HasEnded: false };
 
     /// <summary>Whether it has dropped or been disconnected, and is not in use again.</summary>
@@ -96,6 +97,36 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     /// <summary>Connects, or connects again after a drop or a disconnect. It does nothing while connected.</summary>
     /// <exception cref="RpcException">With <see cref="StatusCode.Unavailable"/>, and a message that names the cause.</exception>
     public Task Connect() => OpenSession(reconnect: true).Opened;
+
+    /// <summary>Connects for a protocol that is messages rather than calls, on a WebSocket, TCP or UDP.</summary>
+    /// <param name="codec">The protocol. Give each connection a codec of its own.</param>
+    /// <exception cref="IOException">It cannot connect. The message names the cause.</exception>
+    /// <exception cref="TimeoutException">It did not connect within <see cref="TransportOptions.ConnectTimeout"/>.</exception>
+    public async Task<MessageConnection<TSend, TReceive>> Open<TSend, TReceive>(MessageCodec<TSend, TReceive> codec)
+        where TSend : class
+        where TReceive : class
+    {
+        ArgumentNullException.ThrowIfNull(codec);
+        MessageSession<TSend, TReceive> session;
+        lock (_gate)
+        {
+            ObjectDisposedException.ThrowIf(_disposed || _bot.HasEnded, this);
+            session = _endpoint switch
+            {
+                null => throw NoTarget(),
+                { IsRest: true } or { IsNativeGrpc: true } => throw new InvalidOperationException(
+                    $"The target {Target} carries no messages of a codec. Use ws://, wss://, tcp://, tcps:// or udp://."),
+                _ when _session is { HasEnded: false } => throw new InvalidOperationException(
+                    $"{_bot.Name} is connected to {Target} already. Close that connection before opening another."),
+                _ => new(_bot, _runtime, _endpoint, Handshake(_endpoint), Cookies, codec),
+            };
+            session.Begin();
+            _session = session;
+        }
+
+        await session.Opened;
+        return new(session);
+    }
 
     /// <summary>Closes the connection and the REST sockets. Pending calls are cut off, and streams end with no error.</summary>
     public Task Disconnect() => Leave(Endings.Disconnected);
@@ -143,10 +174,13 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
         Array.ForEach(Others(), other => ((IInterruptible)other).Interrupt(reason));
     }
 
-    internal Session SessionForCall() => _session is { HasEnded: false } session ? session : OpenSession(reconnect: false);
+    internal Session SessionForCall() =>
+        _session is { HasEnded: false, CarriesCalls: true } session ? session : OpenSession(reconnect: false);
 
     /// <inheritdoc/>
     protected override Task ShutdownAsyncCore() => Disconnect();
+
+    private static InvalidOperationException NoTarget() => new("No target is set. Give --target, or set TransportOptions.Target.");
 
     private BotConnection[] Others() => _others?.All() ?? [];
 
@@ -172,6 +206,12 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     {
         lock (_gate)
         {
+            if (_session is { CarriesCalls: false } || _endpoint is { IsDatagram: true })
+            {
+                throw new InvalidOperationException(
+                    $"{Target} carries the messages of a codec, and no gRPC calls. Connect to it with Open(codec).");
+            }
+
             var isOver = _disposed || _bot.HasEnded;
             _hasOpenedBefore |= _session is { HasOpened: true };
             if (_session is { } last && (!last.HasEnded || (!reconnect && (_hasOpenedBefore || isOver))))
@@ -186,7 +226,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
 
             Session session = _endpoint switch
             {
-                null => throw new InvalidOperationException("No target is set. Give --target, or set TransportOptions.Target."),
+                null => throw NoTarget(),
                 { IsRest: true } => throw new InvalidOperationException(
                     $"The target {Target} is REST, which carries no gRPC calls. Use ws:// for a WebSocket, or grpc:// for native gRPC."),
                 { IsNativeGrpc: true } => new NativeSession(_bot, _runtime, _endpoint, _shared),

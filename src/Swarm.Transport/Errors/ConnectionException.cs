@@ -1,3 +1,5 @@
+using Swarm.Abstractions;
+
 namespace Swarm.Transport.Errors;
 
 /// <summary>A failure of a connection, whose message is its cause as users should read it.</summary>
@@ -8,6 +10,9 @@ internal sealed class ConnectionException(string cause, Exception? inner = null)
 
     public static ConnectionException Closed(int? code, string? reason) =>
         new($"{Causes.PeerClosed} with code {code}{(string.IsNullOrEmpty(reason) ? "" : $", \"{reason}\"")}") { WasOrderly = true };
+
+    public static ConnectionException Malformed(Exception error) =>
+        new($"the server sent a malformed frame: {BoundedText.Cut(error.Message.TrimEnd('.'), 300)}", error);
 
     public static ConnectionException FrameTooLarge(int limit, bool wasOrderly = false) =>
         new($"a frame is larger than the limit of {limit} bytes (MaxFrameBytes)") { WasOrderly = wasOrderly };

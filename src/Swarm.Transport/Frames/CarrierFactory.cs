@@ -19,6 +19,7 @@ internal static class CarrierFactory
         TransportRuntime runtime,
         Dictionary<string, string> headers,
         CookieJar cookies,
+        IStreamFraming? framing,
         CancellationToken cancellation)
     {
         var (options, address) = (runtime.Options, endpoint.Address);
@@ -41,7 +42,7 @@ internal static class CarrierFactory
         {
             return endpoint.IsWebSocket
                 ? await WebSocketUpgrade.Run(stream, address, headers, cookies, options, cancellation).ConfigureAwait(false)
-                : OverTcp(socket.Socket, stream, options);
+                : OverTcp(socket.Socket, stream, options, framing);
         }
         catch
         {
@@ -50,7 +51,7 @@ internal static class CarrierFactory
         }
     }
 
-    private static LengthPrefixedCarrier OverTcp(Socket socket, Stream stream, TransportOptions options)
+    private static StreamCarrier OverTcp(Socket socket, Stream stream, TransportOptions options, IStreamFraming? framing)
     {
         if (options.KeepAliveInterval > TimeSpan.Zero)
         {
@@ -61,7 +62,11 @@ internal static class CarrierFactory
             socket.SetSocketOption(SocketOptionLevel.Tcp, SocketOptionName.TcpKeepAliveRetryCount, KeepAliveProbes);
         }
 
-        return new LengthPrefixedCarrier(stream, stream, options.MaxFrameBytes, () => socket.Shutdown(SocketShutdown.Send), stream.Dispose);
+        return framing is null
+            ? new LengthPrefixedCarrier(stream, stream, options.MaxFrameBytes, EndOutput, stream.Dispose)
+            : new CodecFramedCarrier(stream, framing, options.MaxFrameBytes, EndOutput);
+
+        void EndOutput() => socket.Shutdown(SocketShutdown.Send);
     }
 
     private static int Seconds(TimeSpan time) => (int)Math.Clamp(Math.Ceiling(time.TotalSeconds), 1, short.MaxValue);

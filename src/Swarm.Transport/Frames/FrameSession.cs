@@ -41,7 +41,7 @@ internal sealed class FrameSession(
     protected override async Task Open(CancellationToken cancellation)
     {
         _codec = Runtime.Options.Codec?.Invoke(Endpoint.Address) ?? _codec;
-        _carrier = await CarrierFactory.Open(Endpoint, Bot, Runtime, handshake!, cookies, cancellation).ConfigureAwait(false);
+        _carrier = await CarrierFactory.Open(Endpoint, Bot, Runtime, handshake!, cookies, null, cancellation).ConfigureAwait(false);
         _sender = new FrameSender(_carrier, _codec.SendsText, Math.Max(MinUnsentBytes, Runtime.Options.MaxFrameBytes), OnSendFailed);
         handshake = null;
     }
@@ -93,7 +93,7 @@ internal sealed class FrameSession(
         {
             _codec.Encode(frame, output);
             var bytes = output.Length;
-            call.CountSent(frame.Step, bytes);
+            call.CountSent(frame, bytes);
             if (frame.Step == CallStep.Start && isStream && !HasFlowControl)
             {
                 _pushStreams = [.. _pushStreams.Where(stream => !stream.HasEnded), call];
@@ -190,7 +190,7 @@ internal sealed class FrameSession(
         }
         catch (Exception error)
         {
-            throw new ConnectionException($"the server sent a malformed frame: {BoundedText.Cut(error.Message.TrimEnd('.'), 300)}", error);
+            throw ConnectionException.Malformed(error);
         }
     }
 

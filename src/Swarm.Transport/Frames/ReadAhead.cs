@@ -32,7 +32,9 @@ internal struct ReadAhead
     private static Task PostMarker(Session session)
     {
         var marker = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
-        if (session.Bot.Faults is { } faults)
+
+        // Datagrams never wait for a black hole to end, and their lane has a bound of its own.
+        if (session.Bot.Faults is { } faults && !session.Endpoint.IsDatagram)
         {
             session.Downlink(faults).Pass(MessageKind.Reply, null, 0, _ => session.Bot.Post(marker.SetResult));
         }

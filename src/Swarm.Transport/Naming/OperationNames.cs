@@ -1,34 +1,50 @@
 using System.Collections.Concurrent;
 using System.Runtime.CompilerServices;
 using Google.Protobuf;
-using Google.Protobuf.Reflection;
 using Grpc.Core;
 using Swarm.Abstractions;
 
 namespace Swarm.Transport.Naming;
 
-/// <summary>Keeps one <see cref="Operation"/> for each gRPC method and each kind of push.</summary>
+/// <summary>Keeps one <see cref="Operation"/> for each gRPC method and each kind of message.</summary>
 internal sealed class OperationNames
 {
+    // A codec may name messages after what a server sends.
+    private const int MaxCached = 4096;
+
     // Weak, since code may make a new method object for every call.
     private readonly ConditionalWeakTable<IMethod, Operation> _calls = [];
-    private readonly ConcurrentDictionary<object, Operation> _pushes = new(ReferenceEqualityComparer.Instance);
+    private readonly ConcurrentDictionary<(OperationKind Kind, string Name), Operation> _messages = new();
+    private int _cached;
 
     /// <summary>Such as <c>game.GroupService/Leave</c>.</summary>
     public Operation OfCall(IMethod method) =>
         _calls.GetValue(method, static method => new Operation(OperationKind.Call, method.FullName.TrimStart('/')));
 
     /// <summary>Such as <c>game.GroupUpdate.invite</c>: the message's type, and the case of its first <c>oneof</c> if one is set.</summary>
-    public Operation OfPush(object message)
+    public static string NameOf(object message) => message switch
     {
-        object kind = message switch
+        IMessage { Descriptor.RealOneofCount: > 0 } proto
+            when proto.Descriptor.Oneofs[0].Accessor.GetCaseFieldDescriptor(proto) is { } set => set.FullName,
+        IMessage proto => proto.Descriptor.FullName,
+        _ => message.GetType().Name,
+    };
+
+    public Operation OfPush(object message) => Of(OperationKind.Push, NameOf(message));
+
+    public Operation Of(OperationKind kind, string name)
+    {
+        if (_messages.TryGetValue((kind, name), out var known))
         {
-            IMessage { Descriptor.RealOneofCount: > 0 } proto
-                when proto.Descriptor.Oneofs[0].Accessor.GetCaseFieldDescriptor(proto) is { } set => set,
-            IMessage proto => proto.Descriptor,
-            _ => message.GetType(),
-        };
-        return _pushes.GetOrAdd(kind, static kind => new Operation(
-            OperationKind.Push, (kind as IDescriptor)?.FullName ?? ((Type)kind).Name));
+            return known;
+        }
+
+        var operation = new Operation(kind, name);
+        if (_cached < MaxCached && name.Length <= Operation.MaxNameLength && _messages.TryAdd((kind, name), operation))
+        {
+            Interlocked.Increment(ref _cached);
+        }
+
+        return operation;
     }
 }

@@ -73,7 +73,7 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
 
     protected override void Transmit(ClientCall call, in OutgoingFrame frame)
     {
-        call.CountSent(frame.Step, frame.Message is null ? 0 : StreamingExchange.PrefixBytes + frame.Payload.Length);
+        call.CountSent(frame, frame.Message is null ? 0 : StreamingExchange.PrefixBytes + frame.Payload.Length);
         try
         {
             if (frame is { Step: CallStep.Start, Method.Type: MethodType.Unary })

@@ -4,6 +4,7 @@ using Swarm.Transport.Buffers;
 using Swarm.Transport.Calls;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
+using Swarm.Transport.Naming;
 
 namespace Swarm.Transport.Sessions;
 
@@ -95,15 +96,17 @@ internal abstract class ClientCall(Session session, IMethod method)
     public void Send(CallStep step, object? message = null, ReadOnlyMemory<byte> payload = default, int credit = 0) => session.Send(
         this, new OutgoingFrame { Step = step, CallId = Id, Method = method, Message = message, Payload = payload, Credit = credit });
 
-    public void CountSent(CallStep step, int bytes)
+    public Operation RowOfWrite(object message) => session.Runtime.Names.Of(OperationKind.Send, OperationNames.NameOf(message));
+
+    public void CountSent(in OutgoingFrame frame, int bytes)
     {
-        if (step == CallStep.Start)
+        if (frame.Step == CallStep.Start)
         {
             BytesSent = bytes;
         }
         else if (bytes > 0)
         {
-            Bot.CountBytes(Operation, bytes, 0);
+            Bot.CountBytes(frame.Step == CallStep.Message ? RowOfWrite(frame.Message!) : Operation, bytes, 0);
         }
     }
 

@@ -1,9 +1,10 @@
 using Grpc.Core;
+using Swarm.Abstractions;
 using Swarm.Transport.Buffers;
 
 namespace Swarm.Transport.Sessions;
 
-/// <summary>Streams a call's requests. A write completes when the server has room for the next.</summary>
+/// <summary>Streams a call's requests, each a send. A write completes when the server has room for the next.</summary>
 internal sealed class RequestWriter<TRequest>(ClientCall call, Marshaller<TRequest> marshaller) : IClientStreamWriter<TRequest>
 {
     private Task _lastWrite = Task.CompletedTask;
@@ -26,12 +27,19 @@ internal sealed class RequestWriter<TRequest>(ClientCall call, Marshaller<TReque
             return Task.FromException(obstacle);
         }
 
-        call.Bot.RememberSecretsIn(message);
         var payload = Payloads.Serialize(marshaller, message);
+        var row = call.RowOfWrite(message);
+        var start = call.Bot.BeginSend(row, message, payload.Length);
         var room = call.Window!.Spend(payload.Length);
         call.Send(CallStep.Message, message, payload.Written);
         payload.Return();
-        return _lastWrite = room.IsCompleted ? room : WaitFor(room, cancellationToken);
+        if (!room.IsCompleted)
+        {
+            return _lastWrite = WaitFor(room, row, start, cancellationToken);
+        }
+
+        Report(row, start);
+        return _lastWrite = room;
     }
 
     public Task CompleteAsync()
@@ -51,10 +59,15 @@ internal sealed class RequestWriter<TRequest>(ClientCall call, Marshaller<TReque
         : !_lastWrite.IsCompleted ? new InvalidOperationException("The last write is still pending. Await each write before the next.")
         : null;
 
-    private async Task WaitFor(Task room, CancellationToken cancellation)
+    // The call counts the bytes once they are framed, and its own error is not counted again for a write that it cuts off.
+    private void Report(Operation row, long start) =>
+        call.Bot.ReportSend(row, start, 0, call.Error is null ? Ending.Ok : new Ending(EndingKind.CutOff, "Its call has ended"));
+
+    private async Task WaitFor(Task room, Operation row, long start, CancellationToken cancellation)
     {
         using var link = call.AbandonOn(cancellation);
         await room.ConfigureAwait(false);
+        Report(row, start);
         if (call.Error is { } error)
         {
             throw error;

@@ -5,6 +5,7 @@ using Swarm.Transport.Calls;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;
+using Swarm.Transport.Naming;
 using Swarm.Transport.Sockets;
 
 namespace Swarm.Transport.Sessions;
@@ -44,13 +45,22 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     /// <summary>How much of one stream may wait for its reader.</summary>
     public virtual int MaxUnreadBytes => SendWindow.InitialBytes;
 
+    /// <summary>False for a message protocol, whose users get no gRPC exceptions either.</summary>
+    public virtual bool CarriesCalls => true;
+
+    /// <summary>Null until it has ended.</summary>
+    protected Ending? EndedBy => _ending;
+
     protected bool ExpectsDrop => Array.Exists(Calls.Snapshot(), call => call is DropWait);
 
     /// <summary>Connects on the thread pool, where the read loop inherits neither the caller's span nor its scheduler.</summary>
     public void Begin()
     {
         // With shared sockets nothing is opened here, and a connect of no time would flatter the figures.
-        Connecting = new ConnectAttempt(endpoint, endpoint.IsNativeGrpc && runtime.Options.ShareGrpcConnections ? null : bot, Id);
+        Connecting = new ConnectAttempt(endpoint, endpoint.IsNativeGrpc && runtime.Options.ShareGrpcConnections ? null : bot, Id)
+        {
+            IsForCalls = CarriesCalls,
+        };
         ThreadPool.UnsafeQueueUserWorkItem(start => _ = Connect(start), Connecting, preferLocal: false);
     }
 
@@ -151,6 +161,8 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     private static OutgoingFrame Detach(in OutgoingFrame frame) =>
         frame with { Payload = frame.Payload.ToArray(), Headers = frame.Headers is { } headers ? [.. headers] : null };
 
+    private Exception ErrorOf(Ending ending) => CarriesCalls ? ending.ToRpcException() : new IOException(ending.Detail, ending.Cause);
+
     private void EndAsDropped(Exception error) => End(bot.Redact(Endings.Lost(endpoint.Text, Causes.Of(error), ExpectsDrop, error)));
 
     private async Task Connect(ConnectAttempt attempt)
@@ -200,7 +212,7 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
         {
             // The inbox may get here first, and a caller who has heard of the failure must find the session ended.
             End(failure);
-            _opened.SetException(timing?.Error ?? failure.ToRpcException());
+            _opened.SetException(timing?.Error ?? ErrorOf(failure));
         }
     }
 
@@ -256,18 +268,19 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     }
 
     // However expected the drop was, a call after it is not.
-    private Ending TooLate(Ending ending)
+    protected Ending TooLate(Ending ending)
     {
         if (!HasOpened || bot.HasEnded)
         {
             return ending with { WasSent = false };
         }
 
-        var late = new Ending(EndingKind.Unreachable, $"{ending.Detail}. Call Connect() to connect again", ending.Cause);
+        var cure = CarriesCalls ? "Connect()" : "Open with a new codec";
+        var late = new Ending(EndingKind.Unreachable, $"{ending.Detail}. Call {cure} to connect again", ending.Cause);
         if (bot.WasDroppedUnasked && ending.Kind == EndingKind.Dropped && bot.CountsAsError(late))
         {
             // The scenario has not noticed, and would spin on a dead bot unless its instance were replaced.
-            bot.Post(() => bot.ReportFailure(late.ToRpcException()));
+            bot.Post(() => bot.ReportFailure(ErrorOf(late)));
         }
 
         return late;
@@ -276,7 +289,10 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     private void DispatchThrough(WireFaults faults, ClientCall call, OutgoingFrame frame)
     {
         var name = frame.Step is CallStep.Start or CallStep.Message ? call.Operation.Name : null;
-        Lane(ref _uplink, faults).Pass(MessageKind.Request, name, frame.Payload.Length, injected =>
+        var alias = frame.Step == CallStep.Message ? OperationNames.NameOf(frame.Message!) : null;
+        Lane(ref _uplink, faults).Pass(MessageKind.Request, name, frame.Payload.Length, Arrive, alias);
+
+        void Arrive(long injected)
         {
             if (frame.Step == CallStep.Start)
             {
@@ -287,7 +303,7 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
             {
                 Transmit(call, frame);
             }
-        });
+        }
     }
 
     private void End(Ending ending)
@@ -312,7 +328,7 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
             if (HasOpened)
             {
                 // Before the calls fail, so that the engine knows of the drop by the time an iteration ends on it.
-                bot.Post(() => bot.ReportDisconnected(Id, ending.Kind == EndingKind.Unreachable ? ending.ToRpcException() : null));
+                bot.Post(() => bot.ReportDisconnected(Id, ending.Kind == EndingKind.Unreachable ? ErrorOf(ending) : null));
             }
         }
 

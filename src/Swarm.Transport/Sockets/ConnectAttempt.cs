@@ -20,6 +20,9 @@ internal sealed class ConnectAttempt(Endpoint endpoint, BotWire? bot, string con
 
     public TimeProvider Time => bot?.Time ?? TimeProvider.System;
 
+    /// <summary>Whether its failure is thrown as gRPC callers expect it.</summary>
+    public bool IsForCalls { get; init; } = true;
+
     public bool TimedOut { get; set; }
 
     /// <summary>Null until its turn has come, so a connect that is given up before that is not reported.</summary>
@@ -37,7 +40,7 @@ internal sealed class ConnectAttempt(Endpoint endpoint, BotWire? bot, string con
             return;
         }
 
-        Timing = new TimedConnect(bot, endpoint.Connect);
+        Timing = IsForCalls ? new TimedConnect(bot, endpoint.Connect) : new TimedOperation(bot, endpoint.Connect);
         Timing.Begin(connectionId: connectionId, parent: _parent);
         if (bot.Faults is { } faults)
         {

@@ -1,6 +1,7 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Net;
 using System.Net.Security;
+using System.Net.Sockets;
 using Swarm.Abstractions;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
@@ -94,6 +95,15 @@ internal sealed class Dialer(TransportOptions options, string userAgent, Func<En
             : null;
         var name = endpoint.TlsName ?? Endpoint.NameIn(hostHeaderOf(endpoint)) ?? host;
         return (socket, await Secure(stream, _tls.For(name, protocols), cancellation).ConfigureAwait(false));
+    }
+
+    /// <summary>Opens a UDP socket with a port of its own, which hears only the endpoint.</summary>
+    public async Task<Socket> DialDatagrams(Endpoint endpoint, BotWire bot, CancellationToken cancellation)
+    {
+        // UDP has no handshake to tell which address has a server behind it. One that has both kinds is likeliest to listen on IPv4.
+        var addresses = await _addresses.Of(endpoint.Address.IdnHost, endpoint.Port, bot, cancellation).ConfigureAwait(false);
+        var address = Array.Find(addresses, address => address.AddressFamily == AddressFamily.InterNetwork) ?? addresses[0];
+        return _sockets.OpenForDatagrams(new IPEndPoint(address, endpoint.Port));
     }
 
     private static async Task<Stream> Secure(Stream stream, SslClientAuthenticationOptions settings, CancellationToken cancellation)

@@ -5,10 +5,13 @@ using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.Sockets;
 
-/// <summary>Opens a TCP socket to one address, from the source addresses in turn.</summary>
+/// <summary>Opens a socket to one address, from the source addresses in turn.</summary>
 internal sealed class SocketOpener(TransportOptions options)
 {
     private const int LinuxBindAddressNoPort = 24;
+
+    // Room for a burst, or for a pause of the process. It takes memory only while datagrams wait in it.
+    private const int DatagramBufferBytes = 1 << 20;
 
     private int _lastSource;
 
@@ -26,6 +29,27 @@ internal sealed class SocketOpener(TransportOptions options)
             await socket.ConnectAsync(remote, cancellation).ConfigureAwait(false);
             var stream = new BotStream(socket, bot);
             return (stream, stream);
+        }
+        catch
+        {
+            socket.Dispose();
+            throw;
+        }
+    }
+
+    public Socket OpenForDatagrams(IPEndPoint remote)
+    {
+        var socket = new Socket(remote.AddressFamily, SocketType.Dgram, ProtocolType.Udp);
+        try
+        {
+            socket.ReceiveBufferSize = DatagramBufferBytes;
+            if (options.SourceAddresses.Count > 0)
+            {
+                Bind(socket);
+            }
+
+            socket.Connect(remote);
+            return socket;
         }
         catch
         {

@@ -31,6 +31,14 @@ internal sealed class FaultFlagTests : ReproFixture
     }
 
     [Test]
+    public void A_named_network_gives_its_faults_and_a_flag_beats_it()
+    {
+        var run = Command("run Delayed --network wifi --latency 2ms");
+
+        Assert.That(run.Output, Does.Contain("Latency = 2 ms").And.Contain("Jitter = 48 ms").And.Contain("Loss = 2%"));
+    }
+
+    [Test]
     public void A_timed_fault_strikes_a_bot_that_lives_long_enough()
     {
         Assert.That(Command("run UntilDropped --drop-after 1ms").Exit, Is.Zero);
@@ -60,6 +68,11 @@ internal sealed class FaultFlagTests : ReproFixture
     [TestCase("--bandwidth 0B/s", "out of range")]
     [TestCase("--latency 1ms --faulty-bots 0.1", "is not a share")]
     [TestCase("--latency 1ms --faulty-bots 101%", "is not a share")]
+    [TestCase("--loss 0.05", "is not a share")]
+    [TestCase("--reorder 60%", "from 0% to 50%")]
+    [TestCase("--loss 5% --loss-burst 0.5", "is not the length of a burst")]
+    [TestCase("--loss-burst 5", "Add their share")]
+    [TestCase("--network 6g", "Write one of fiber, cable")]
     [TestCase("--faulty-bots 10%", "has no fault to give")]
     [TestCase("--delay sender:Hello=1ms", "is not a delay")]
     public void A_bad_fault_is_refused_before_any_load(string flags, string problem)

@@ -1,0 +1,127 @@
+using System.Buffers;
+using System.Net.Sockets;
+using Swarm.Abstractions;
+using Swarm.Transport.Configuration;
+using Swarm.Transport.Errors;
+
+namespace Swarm.Transport.Datagrams;
+
+/// <summary>
+/// One bot's UDP socket, a datagram to a frame. Opening one proves nothing, so it watches for a server that is not there: one whose host
+/// refuses a datagram, or from which nothing ever comes.
+/// </summary>
+/// <param name="socket">A connected socket, which this carrier closes.</param>
+/// <param name="bot">Whose it is.</param>
+/// <param name="patience">How long after the first send the server must have sent something, or null if it need not.</param>
+internal sealed class DatagramCarrier(Socket socket, BotWire bot, TimeSpan? patience) : IFrameCarrier
+{
+    /// <summary>The most that fits a datagram on both IPv4 and IPv6.</summary>
+    public const int MaxBytes = 65_507;
+
+    // Less would cut a long datagram short. Only the pages that datagrams reach take memory.
+    private const int BufferBytes = 1 << 16;
+    private static readonly TimeSpan PatienceWhenClosing = TimeSpan.FromSeconds(2);
+
+    private readonly OverflowWatch _overflows = new(socket, bot);
+    private readonly TaskCompletionSource _heard = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private volatile ConnectionException? _absence;
+    private Task _reading = Task.CompletedTask;
+    private long? _firstSentAt;
+
+    /// <summary>Why the server counts as not there. Null while that is not known, and for good once it has sent anything.</summary>
+    public ConnectionException? Absence => _heard.Task.IsCompletedSuccessfully ? null : _absence;
+
+    public async ValueTask Send(ReadOnlyMemory<byte> frame, bool asText)
+    {
+        if (_firstSentAt is null)
+        {
+            _firstSentAt = bot.Time.GetTimestamp();
+            _ = patience is { } limit ? GiveUpIfSilent(limit) : null;
+        }
+
+        try
+        {
+            await socket.SendAsync(frame).ConfigureAwait(false);
+        }
+        catch (SocketException error) when (IsRefusal(error.SocketErrorCode))
+        {
+            throw Refused();
+        }
+    }
+
+    public Task Receive(Func<ReadOnlyMemory<byte>, ValueTask> onFrame) => _reading = Read(onFrame);
+
+    /// <summary>Closes the socket, once <see cref="Absence"/> is settled.</summary>
+    public async Task Close()
+    {
+        if (_firstSentAt is not null && patience is { } limit)
+        {
+            await GiveUpIfSilent(limit < PatienceWhenClosing ? limit : PatienceWhenClosing).ConfigureAwait(false);
+        }
+
+        // The system hands a refusal to whoever asks first, and the reader may not have asked yet.
+        if (!_heard.Task.IsCompleted && socket.GetSocketOption(SocketOptionLevel.Socket, SocketOptionName.Error) is int error
+            && IsRefusal((SocketError)error))
+        {
+            Refused();
+        }
+
+        Dispose();
+        await _reading.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+    }
+
+    public void Dispose()
+    {
+        _overflows.CheckLastTime();
+        socket.Dispose();
+        _heard.TrySetCanceled();
+    }
+
+    // Windows reports the same ICMP message as a reset.
+    private static bool IsRefusal(SocketError error) => error is SocketError.ConnectionRefused or SocketError.ConnectionReset;
+
+    private ConnectionException Refused() =>
+        _absence = new ConnectionException("nothing listens on that UDP port: its host refused a datagram");
+
+    private async Task Read(Func<ReadOnlyMemory<byte>, ValueTask> onFrame)
+    {
+        var buffer = ArrayPool<byte>.Shared.Rent(BufferBytes);
+        try
+        {
+            while (true)
+            {
+                var length = await socket.ReceiveAsync(buffer.AsMemory()).ConfigureAwait(false);
+                if (!_heard.Task.IsCompleted)
+                {
+                    _heard.TrySetResult();
+                }
+
+                _overflows.CheckNowAndThen();
+                await onFrame(buffer.AsMemory(0, length)).ConfigureAwait(false);
+            }
+        }
+        catch (Exception error) when (_absence is not null || (error is SocketException failed && IsRefusal(failed.SocketErrorCode)))
+        {
+            throw _absence ?? Refused();
+        }
+        finally
+        {
+            _heard.TrySetCanceled();
+            ArrayPool<byte>.Shared.Return(buffer);
+        }
+    }
+
+    private async Task GiveUpIfSilent(TimeSpan limit)
+    {
+        var left = limit - bot.Time.GetElapsedTime(_firstSentAt!.Value);
+        await _heard.Task.WaitAsync(left > TimeSpan.Zero ? left : TimeSpan.Zero, bot.Time)
+            .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        if (!_heard.Task.IsCompleted)
+        {
+            _absence ??= new ConnectionException(
+                $"no datagram came back within {Durations.Text(limit)}. Check the address and any firewall. "
+                + "If this server never sends, override ExpectsMessages in the codec");
+            Dispose();
+        }
+    }
+}

@@ -14,4 +14,8 @@ public interface IObservedReader
 
     /// <summary>Whether the stream ended because the bot disconnected, or by a drop or an error that the scenario expected.</summary>
     bool EndWasExpected { get; }
+
+    /// <summary>Takes the stream as accepted once its request has been sent, so its call is not timed to the server's answer.</summary>
+    /// <returns>Completes at that moment, or fails with the call if that ends first.</returns>
+    Task AcceptOnceSent() => Task.CompletedTask;
 }

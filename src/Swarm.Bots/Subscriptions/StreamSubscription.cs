@@ -67,6 +67,26 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     public Task Start<TRequest>(Func<TRequest, CallOptions, AsyncServerStreamingCall<T>> method, TRequest request) =>
         Runtime.Do(() => Start(method(request, default)));
 
+    /// <summary>Starts reading <paramref name="call"/>, and lets you choose whether to wait for the server to accept it.</summary>
+    /// <param name="call">The stream.</param>
+    /// <param name="waitForHeaders">
+    /// False for a server that holds its headers until the first push. The task then completes once the request is sent, the call is
+    /// timed to that moment, and a later refusal fails the iteration as a stream that breaks does.
+    /// </param>
+    public Task Start(AsyncServerStreamingCall<T> call, bool waitForHeaders) =>
+        waitForHeaders ? Start(call) : Runtime.Do(() => BeginOnceSent(call, call.ResponseStream));
+
+    /// <inheritdoc cref="Start(AsyncServerStreamingCall{T}, bool)"/>
+    public Task Start<TRequest>(AsyncDuplexStreamingCall<TRequest, T> call, bool waitForHeaders) =>
+        waitForHeaders ? Start(call) : Runtime.Do(() => BeginOnceSent(call, call.ResponseStream));
+
+    /// <summary>Calls a server-streaming method, and lets you choose whether to wait for the server to accept it.</summary>
+    /// <param name="method">A method of a Grpc.Tools client, such as <c>Client.Subscribe</c>.</param>
+    /// <param name="request">What to call it with.</param>
+    /// <param name="waitForHeaders">False completes the task once the request is sent, for a server that holds its headers.</param>
+    public Task Start<TRequest>(Func<TRequest, CallOptions, AsyncServerStreamingCall<T>> method, TRequest request, bool waitForHeaders) =>
+        Runtime.Do(() => Start(method(request, default), waitForHeaders));
+
     /// <summary>Takes the messages of a message protocol's connection, in place of any earlier stream, beginning with its greeting.</summary>
     public void Start(IPushSource<T> connection)
     {
@@ -137,6 +157,9 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     // A timeout is handed on in the task without being thrown, so that its first throw shows that somebody awaited it.
     private Task Begin(IDisposable call, IAsyncStreamReader<T> stream, Task accepted) => Accept(call, stream, accepted).Unwrap();
 
+    private Task BeginOnceSent(IDisposable call, IAsyncStreamReader<T> stream) =>
+        Begin(call, stream, (stream as IObservedReader)?.AcceptOnceSent() ?? Task.CompletedTask);
+
     private async Task<Task> Accept(IDisposable call, IAsyncStreamReader<T> stream, Task accepted)
     {
         Interlocked.Exchange(ref _call, call)?.Dispose();
@@ -157,7 +180,8 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         {
             var timeout = new WaitTimeoutException(
                 $"The server did not accept {Runtime.Name}'s stream {NameOf(stream)} in time",
-                "It sent neither headers nor a message. If it never sends headers before its first push, do not await Start.");
+                "It sent neither headers nor a message. "
+                + "If it holds its headers until the first push, use Start(call, waitForHeaders: false).");
             ThrowWatch.Listen();
             var bot = Runtime.Context;
             stakes.Judge(timeout, bot.Observer, bot, new Operation(OperationKind.Call, NameOf(stream)), bot.Time);

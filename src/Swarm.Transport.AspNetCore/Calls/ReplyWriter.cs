@@ -16,7 +16,7 @@ internal sealed class ReplyWriter<TResponse>(ServerCall call, Marshaller<TRespon
     {
         ArgumentNullException.ThrowIfNull(message);
         cancellationToken.ThrowIfCancellationRequested();
-        if (call.Responses.HasEnded)
+        if (call.Responses.HasEnded && !call.IsReadingTheRest)
         {
             throw new OperationCanceledException($"The call of {call.Method} has ended.", call.CancellationToken);
         }

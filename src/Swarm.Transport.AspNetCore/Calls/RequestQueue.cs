@@ -9,6 +9,9 @@ internal sealed class RequestQueue(ResponseFrames responses)
     private readonly Channel<byte[]> _payloads = Channel.CreateUnbounded<byte[]>();
     private ReceiveWindow _window;
 
+    /// <summary>Ends, with or without an error, when no more can come and the handler has read the last.</summary>
+    public Task AllRead => _payloads.Reader.Completion;
+
     /// <summary>False if the client has sent beyond its window.</summary>
     public bool TryAdd(ReadOnlyMemory<byte> payload)
     {

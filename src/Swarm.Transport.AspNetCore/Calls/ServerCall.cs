@@ -7,6 +7,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
 using Swarm.Transport.Buffers;
 using Swarm.Transport.Codecs;
+using Swarm.Transport.Errors;
 
 namespace Swarm.Transport.AspNetCore.Calls;
 
@@ -17,6 +18,7 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
     private const string HttpContextKey = "__HttpContext";
     private static readonly ActivitySource Source = new("Swarm.Server");
     private static readonly TimeSpan LongestDeadline = TimeSpan.FromDays(30);
+    private static readonly TimeSpan ReadPatience = TimeSpan.FromSeconds(5);
 
     private readonly ICallConnection _connection;
     private readonly ServerMethod _method;
@@ -48,6 +50,9 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
     public RequestQueue? Requests { get; }
 
     public SendWindow? ReplyWindow { get; }
+
+    /// <summary>Whether the client has left, and its last requests are still unread. Replies are then dropped with no error.</summary>
+    public bool IsReadingTheRest { get; private set; }
 
     public IServiceProvider Services => _scope.ServiceProvider;
 
@@ -116,6 +121,22 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
         _ = _cancellation.CancelAsync();
         Requests?.Cancel();
         ReplyWindow?.Open();
+    }
+
+    /// <summary>Cancels the call of a connection that has ended, once its handler has read what the client wrote before that.</summary>
+    public async Task CancelOnceRead()
+    {
+        if (Requests is not null)
+        {
+            IsReadingTheRest = true;
+            Responses.Mute();
+            Requests.Cancel();
+            ReplyWindow?.Open();
+            await BoundedWait.IgnoringErrors(ReadPatience, Requests.AllRead);
+            IsReadingTheRest = false;
+        }
+
+        Cancel();
     }
 
     public TRequest OnlyRequest<TRequest>(Marshaller<TRequest> marshaller) => Payloads.Deserialize(

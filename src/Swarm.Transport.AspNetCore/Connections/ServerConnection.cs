@@ -60,7 +60,7 @@ internal sealed class ServerConnection : ICallConnection
             open = [.. _calls.Values];
         }
 
-        Array.ForEach(open, call => call.Cancel());
+        Array.ForEach(open, call => _ = call.CancelOnceRead());
     }
 
     public void Abort() => _carrier.Dispose();

@@ -20,13 +20,16 @@ internal sealed class PooledBuffer : IBufferWriter<byte>
 
     public int Length { get; private set; }
 
+    /// <summary>Whether it holds a frame that has been compressed for its carrier.</summary>
+    public bool IsPacked { get; set; }
+
     public ReadOnlyMemory<byte> Written => _array.AsMemory(0, Length);
 
     public static PooledBuffer Rent() => _spares is { } spares && spares.TryPop(out var spare) ? spare : new PooledBuffer();
 
     public void Return()
     {
-        Length = 0;
+        (Length, IsPacked) = (0, false);
         var spares = _spares ??= new();
         if (_array.Length > SmallBytes || spares.Count == MaxSpares)
         {

@@ -14,10 +14,10 @@ internal sealed class CodecFramedCarrier(Stream stream, IStreamFraming framing, 
 
     public override ValueTask Send(ReadOnlyMemory<byte> frame, bool asText) => _stream.WriteAsync(frame);
 
-    public override Task Close()
+    public override async Task Close()
     {
+        await EndTls(_stream).ConfigureAwait(false);
         endOutput();
-        return Task.CompletedTask;
     }
 
     public override void Dispose() => _stream.Dispose();

@@ -11,6 +11,7 @@ namespace Swarm.Transport.Carriers;
 internal sealed class FrameSender(IFrameCarrier connection, bool asText, long maxUnsentBytes, Action<Exception> failed)
 {
     private readonly Queue<(PooledBuffer Frame, Action? Sent)> _queue = new(1);
+    private TaskCompletionSource? _emptied;
     private long _unsentBytes;
     private bool _sending;
     private bool _overflowed;
@@ -45,13 +46,24 @@ internal sealed class FrameSender(IFrameCarrier connection, bool asText, long ma
         }
     }
 
+    /// <summary>Completes when all that was queued has been sent, or sending has failed.</summary>
+    public Task Drain()
+    {
+        lock (_queue)
+        {
+            return _broken || (!_sending && _queue.Count == 0)
+                ? Task.CompletedTask
+                : (_emptied ??= new(TaskCreationOptions.RunContinuationsAsynchronously)).Task;
+        }
+    }
+
     private async Task SendAll((PooledBuffer Frame, Action? Sent) next)
     {
         try
         {
             do
             {
-                await connection.Send(next.Frame.Written, asText).ConfigureAwait(false);
+                await Send(next.Frame).ConfigureAwait(false);
                 next.Frame.Return();
                 next.Sent?.Invoke();
             }
@@ -62,6 +74,9 @@ internal sealed class FrameSender(IFrameCarrier connection, bool asText, long ma
             Fail(error);
         }
     }
+
+    private ValueTask Send(PooledBuffer frame) =>
+        frame.IsPacked ? ((IPackingCarrier)connection).SendPacked(frame.Written, asText) : connection.Send(frame.Written, asText);
 
     private bool TryTake(bool isSender, out (PooledBuffer Frame, Action? Sent) next)
     {
@@ -75,6 +90,12 @@ internal sealed class FrameSender(IFrameCarrier connection, bool asText, long ma
 
             _sending = _queue.TryDequeue(out next);
             _unsentBytes -= _sending ? SendWindow.CostOf(next.Frame.Length) : 0;
+            if (!_sending)
+            {
+                _emptied?.SetResult();
+                _emptied = null;
+            }
+
             return _sending;
         }
     }
@@ -90,6 +111,8 @@ internal sealed class FrameSender(IFrameCarrier connection, bool asText, long ma
 
             _broken = true;
             _queue.Clear();
+            _emptied?.SetResult();
+            _emptied = null;
         }
 
         failed(error);

@@ -26,10 +26,10 @@ internal sealed class LengthPrefixedCarrier(Stream input, Stream output, int max
         packet.Return();
     }
 
-    public override Task Close()
+    public override async Task Close()
     {
+        await EndTls(output).ConfigureAwait(false);
         endOutput();
-        return Task.CompletedTask;
     }
 
     public override void Dispose() => abort();

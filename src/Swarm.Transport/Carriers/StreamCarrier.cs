@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Net.Security;
 using Swarm.Transport.Buffers;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Streams;
@@ -13,6 +14,9 @@ internal abstract class StreamCarrier(Stream input, ReadOnlyMemory<byte> surplus
     // An idle connection waits with this much. Waiting with nothing would cost a third system call for each small message.
     private const int IdleBytes = 384;
     private const int ReadBytes = 4096;
+
+    /// <summary>The bot's socket under the stream, for a drop to reset. Null at the server's end.</summary>
+    public BotStream? Socket { get; set; }
 
     public abstract ValueTask Send(ReadOnlyMemory<byte> frame, bool asText);
 
@@ -38,7 +42,9 @@ internal abstract class StreamCarrier(Stream input, ReadOnlyMemory<byte> surplus
             var read = await input.ReadAsync(partial?.GetMemory(ReadBytes) ?? idle).ConfigureAwait(false);
             if (read == 0)
             {
-                throw new ConnectionException(partial is null ? Causes.PeerClosed : $"{Causes.PeerClosed} in the middle of a frame");
+                throw partial is null
+                    ? new ConnectionException(Causes.PeerClosed) { WasOrderly = true }
+                    : new ConnectionException($"{Causes.PeerClosed} in the middle of a frame");
             }
 
             partial?.Advance(read);
@@ -49,6 +55,9 @@ internal abstract class StreamCarrier(Stream input, ReadOnlyMemory<byte> surplus
     public abstract Task Close();
 
     public abstract void Dispose();
+
+    /// <summary>Says TLS's own goodbye, without which the peer cannot tell the end from a stream that was cut short.</summary>
+    protected static Task EndTls(Stream output) => output is SslStream tls ? tls.ShutdownAsync() : Task.CompletedTask;
 
     /// <summary>Takes the next whole frame off the front. False when more must be read, which follows at once.</summary>
     protected abstract bool TryTake(ref ReadOnlyMemory<byte> unread, out ReadOnlyMemory<byte> frame);

@@ -128,7 +128,10 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
         return new(session);
     }
 
-    /// <summary>Closes the connection and the REST sockets. Pending calls are cut off, and streams end with no error.</summary>
+    /// <summary>
+    /// Closes the connection and the REST sockets, behind all messages that have been written. Pending calls are cut off, and streams
+    /// end with no error.
+    /// </summary>
     public Task Disconnect() => Leave(Endings.Disconnected);
 
     /// <summary>Declares that the connection will drop within 10 seconds. Call it before the cause, and await the result after.</summary>
@@ -214,7 +217,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
 
             var isOver = _disposed || _bot.HasEnded;
             _hasOpenedBefore |= _session is { HasOpened: true };
-            if (_session is { } last && (!last.HasEnded || (!reconnect && (_hasOpenedBefore || isOver))))
+            if (_session is { } last && (!last.IsOver || (!reconnect && (_hasOpenedBefore || isOver))))
             {
                 return last;
             }
@@ -241,6 +244,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     {
         var configured = endpoint.IsWebSocket ? _runtime.HeadersFor(endpoint.HttpRoot) : [];
         var headers = new Dictionary<string, string>(configured, StringComparer.OrdinalIgnoreCase);
+        headers.TryAdd("User-Agent", _runtime.UserAgent);
         if (Token is { } token)
         {
             headers["Authorization"] = $"Bearer {token}";

@@ -4,6 +4,7 @@ using Swarm.Transport.Carriers;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Cookies;
 using Swarm.Transport.Hosting;
+using Swarm.Transport.Sockets;
 using Swarm.Transport.WebSockets;
 
 namespace Swarm.Transport.Frames;
@@ -11,8 +12,6 @@ namespace Swarm.Transport.Frames;
 /// <summary>Opens the carrier that a target's scheme names.</summary>
 internal static class CarrierFactory
 {
-    private const int KeepAliveProbes = 3;
-
     public static async Task<IFrameCarrier> Open(
         Endpoint endpoint,
         BotWire bot,
@@ -40,9 +39,11 @@ internal static class CarrierFactory
         socket.PacesReads = false;
         try
         {
-            return endpoint.IsWebSocket
+            StreamCarrier carrier = endpoint.IsWebSocket
                 ? await WebSocketUpgrade.Run(stream, address, headers, cookies, options, cancellation).ConfigureAwait(false)
                 : OverTcp(socket.Socket, stream, options, framing);
+            carrier.Socket = socket;
+            return carrier;
         }
         catch
         {
@@ -53,21 +54,11 @@ internal static class CarrierFactory
 
     private static StreamCarrier OverTcp(Socket socket, Stream stream, TransportOptions options, IStreamFraming? framing)
     {
-        if (options.KeepAliveInterval > TimeSpan.Zero)
-        {
-            socket.SetSocketOption(SocketOptionLevel.Socket, SocketOptionName.KeepAlive, true);
-            socket.SetSocketOption(SocketOptionLevel.Tcp, SocketOptionName.TcpKeepAliveTime, Seconds(options.KeepAliveInterval));
-            socket.SetSocketOption(
-                SocketOptionLevel.Tcp, SocketOptionName.TcpKeepAliveInterval, Seconds(options.KeepAliveTimeout / KeepAliveProbes));
-            socket.SetSocketOption(SocketOptionLevel.Tcp, SocketOptionName.TcpKeepAliveRetryCount, KeepAliveProbes);
-        }
-
+        TcpKeepAlive.TurnOn(socket, options);
         return framing is null
             ? new LengthPrefixedCarrier(stream, stream, options.MaxFrameBytes, EndOutput, stream.Dispose)
             : new CodecFramedCarrier(stream, framing, options.MaxFrameBytes, EndOutput);
 
         void EndOutput() => socket.Shutdown(SocketShutdown.Send);
     }
-
-    private static int Seconds(TimeSpan time) => (int)Math.Clamp(Math.Ceiling(time.TotalSeconds), 1, short.MaxValue);
 }

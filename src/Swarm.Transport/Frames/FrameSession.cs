@@ -24,6 +24,7 @@ internal sealed class FrameSession(
     private const int MinUnsentBytes = 64 << 20;
     private const int MinUnreadBytes = 16 << 20;
     private static readonly TimeSpan Patience = TimeSpan.FromSeconds(1);
+    private static readonly TimeSpan PatienceAfterWrites = TimeSpan.FromSeconds(5);
 
     private readonly Lock _coding = new();
     private IFrameCodec _codec = EnvelopeCodec.Instance;
@@ -31,7 +32,7 @@ internal sealed class FrameSession(
     private FrameSender? _sender;
     private Task _reading = Task.CompletedTask;
     private ReadAhead _readAhead;
-    private ClientCall[] _pushStreams = [];
+    private PushRouter? _pushes;
 
     // Another protocol cannot be told to wait, so a stream that nobody reads fails at this bound.
     public override int MaxUnreadBytes => HasFlowControl ? base.MaxUnreadBytes : Math.Max(MinUnreadBytes, Runtime.Options.MaxFrameBytes);
@@ -41,12 +42,21 @@ internal sealed class FrameSession(
     protected override async Task Open(CancellationToken cancellation)
     {
         _codec = Runtime.Options.Codec?.Invoke(Endpoint.Address) ?? _codec;
+        _pushes = HasFlowControl ? null : new PushRouter(Bot);
         _carrier = await CarrierFactory.Open(Endpoint, Bot, Runtime, handshake!, cookies, null, cancellation).ConfigureAwait(false);
         _sender = new FrameSender(_carrier, _codec.SendsText, Math.Max(MinUnsentBytes, Runtime.Options.MaxFrameBytes), OnSendFailed);
         handshake = null;
     }
 
     protected override void StartReading() => _reading = Read();
+
+    protected override void OnStarting(ClientCall call)
+    {
+        if (_pushes is not null && IsStream(call))
+        {
+            _pushes.Add(call);
+        }
+    }
 
     protected override void Transmit(ClientCall call, in OutgoingFrame frame)
     {
@@ -70,16 +80,32 @@ internal sealed class FrameSession(
         {
             _sender!.Flush();
         }
+
+        if (frame.Step == CallStep.Start)
+        {
+            call.OnStartSent();
+        }
     }
 
-    protected override Task SayGoodbye() => BoundedWait.IgnoringErrors(Patience, CloseCarrier());
+    // A peer answers the goodbye only once it has read all that came before it.
+    protected override Task SayGoodbye(ClientCall[] open) =>
+        BoundedWait.IgnoringErrors(Array.Exists(open, call => call.Window is not null) ? PatienceAfterWrites : Patience, CloseCarrier());
 
-    protected override void Abort() => _carrier?.Dispose();
+    protected override void ResetSockets() => (_carrier as StreamCarrier)?.Socket?.Reset();
+
+    protected override void Abort()
+    {
+        _carrier?.Dispose();
+        _pushes?.Close();
+    }
+
+    private static bool IsStream(ClientCall call) => call.Method.Type is MethodType.ServerStreaming or MethodType.DuplexStreaming;
 
     private static Action GrantLater(ClientCall call, int payloadBytes) => () => call.Window!.Grant(SendWindow.CostOf(payloadBytes));
 
     private async Task CloseCarrier()
     {
+        await _sender!.Drain().ConfigureAwait(false);
         await _carrier!.Close().ConfigureAwait(false);
         await _reading.ConfigureAwait(false);
     }
@@ -87,18 +113,13 @@ internal sealed class FrameSession(
     private int Enqueue(ClientCall call, in OutgoingFrame frame)
     {
         var output = PooledBuffer.Rent();
-        var isStream = call.Method.Type is MethodType.ServerStreaming or MethodType.DuplexStreaming;
         var sent = frame.Step == CallStep.Message && !HasFlowControl ? GrantLater(call, frame.Payload.Length) : null;
         lock (_coding)
         {
             _codec.Encode(frame, output);
+            output = _carrier!.Prepare(output, _codec.SendsText);
             var bytes = output.Length;
             call.CountSent(frame, bytes);
-            if (frame.Step == CallStep.Start && isStream && !HasFlowControl)
-            {
-                _pushStreams = [.. _pushStreams.Where(stream => !stream.HasEnded), call];
-            }
-
             if (bytes > 0)
             {
                 _sender!.Enqueue(output, sent);
@@ -107,7 +128,7 @@ internal sealed class FrameSession(
 
             output.Return();
             sent?.Invoke();
-            if (frame.Step == CallStep.Start && isStream)
+            if (frame.Step == CallStep.Start && IsStream(call))
             {
                 call.Receive(IncomingFrame.Accepted(call.Id), 0);
             }
@@ -152,7 +173,7 @@ internal sealed class FrameSession(
 
     private async ValueTask ReadSlowly(WireFaults faults, ReadOnlyMemory<byte> bytes)
     {
-        await faults.PaceRead(bytes.Length).ConfigureAwait(false);
+        await faults.PaceRead(_carrier!.WireBytesOf(bytes)).ConfigureAwait(false);
         Route(bytes);
         await _readAhead.Count(bytes.Length, this).ConfigureAwait(false);
     }
@@ -160,9 +181,9 @@ internal sealed class FrameSession(
     private void Route(ReadOnlyMemory<byte> bytes)
     {
         var frame = Decode(bytes);
-        if (frame.PushMethod is { } method)
+        if (frame.PushMethod is not null)
         {
-            RoutePush(method, frame, bytes.Length);
+            _pushes!.Route(frame, _carrier!.WireBytesOf(bytes), bytes.Length);
         }
         else if (frame.CallId is not { } id)
         {
@@ -170,7 +191,7 @@ internal sealed class FrameSession(
         }
         else if (Calls.Find(id) is ClientCall call)
         {
-            call.Receive(frame, bytes.Length);
+            call.Receive(frame, _carrier!.WireBytesOf(bytes), bytes.Length);
         }
         else if (id < 1 || id > Calls.LastId)
         {
@@ -191,25 +212,6 @@ internal sealed class FrameSession(
         catch (Exception error)
         {
             throw ConnectionException.Malformed(error);
-        }
-    }
-
-    private void RoutePush(string method, in IncomingFrame frame, int bytes)
-    {
-        var name = method.AsSpan().TrimStart('/');
-        var claimed = false;
-        foreach (var stream in _pushStreams)
-        {
-            if (!stream.HasEnded && name.SequenceEqual(stream.Method.FullName.AsSpan(1)))
-            {
-                stream.Receive(frame, bytes);
-                claimed = true;
-            }
-        }
-
-        if (!claimed)
-        {
-            Bot.ReportPush(new Operation(OperationKind.Push, $"{name} (no subscriber)"), frame.Message, bytes, Bot.Time.GetTimestamp());
         }
     }
 }

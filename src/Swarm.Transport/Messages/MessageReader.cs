@@ -1,4 +1,5 @@
 using Swarm.Abstractions;
+using Swarm.Transport.Carriers;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Frames;
 using Swarm.Transport.Sessions;
@@ -24,6 +25,9 @@ internal sealed class MessageReader<TSend, TReceive>(
     private readonly Queue<Arrival> _arrivals = new(1);
     private ReadAhead _readAhead;
     private DatagramLane? _datagramLane;
+
+    /// <summary>Where its frames come from, once the connection is open.</summary>
+    public IFrameCarrier Carrier { get; set; } = null!;
 
     public MessageSubscriber<TReceive> Subscriber { get; } = new(session.Bot);
 
@@ -81,7 +85,7 @@ internal sealed class MessageReader<TSend, TReceive>(
 
     private async ValueTask ReadSlowly(WireFaults faults, ReadOnlyMemory<byte> frame)
     {
-        await faults.PaceRead(frame.Length).ConfigureAwait(false);
+        await faults.PaceRead(Carrier.WireBytesOf(frame)).ConfigureAwait(false);
         Route(frame, session.Downlink(faults));
         await _readAhead.Count(frame.Length, session).ConfigureAwait(false);
     }
@@ -97,7 +101,7 @@ internal sealed class MessageReader<TSend, TReceive>(
     {
         if (Decode(frame) is not { } arrival)
         {
-            _bot.CountBytes(session.Endpoint.Connect, 0, frame.Length);
+            _bot.CountBytes(session.Endpoint.Connect, 0, Carrier.WireBytesOf(frame));
         }
         else if (lane is null)
         {
@@ -117,12 +121,13 @@ internal sealed class MessageReader<TSend, TReceive>(
 
     private Arrival? Decode(ReadOnlyMemory<byte> frame)
     {
+        var bytes = Carrier.WireBytesOf(frame);
         try
         {
             lock (coding)
             {
                 return codec.Decode(frame) is { } message
-                    ? new(session.Runtime.Names.Of(OperationKind.Push, codec.NameOfPush(message)), message, frame.Length, Claim(message))
+                    ? new(session.Runtime.Names.Of(OperationKind.Push, codec.NameOfPush(message)), message, bytes, Claim(message))
                     : null;
             }
         }

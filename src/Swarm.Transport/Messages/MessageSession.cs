@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using Swarm.Abstractions;
 using Swarm.Transport.Buffers;
+using Swarm.Transport.Carriers;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Cookies;
 using Swarm.Transport.Datagrams;
@@ -94,6 +95,7 @@ internal sealed class MessageSession<TSend, TReceive> : Session
                 _codec.ExpectsMessages ? Runtime.Options.ConnectTimeout : null)
             : await CarrierFactory.Open(Endpoint, Bot, Runtime, _handshake!, _cookies, _codec as IStreamFraming, cancellation)
                 .ConfigureAwait(false);
+        _reader.Carrier = _carrier;
         _sender = new MessageSender(Bot, _carrier, Endpoint.IsDatagram, _codec.SendsText, OnSendFailed);
         _handshake = null;
     }
@@ -102,12 +104,14 @@ internal sealed class MessageSession<TSend, TReceive> : Session
 
     protected override void Transmit(ClientCall call, in OutgoingFrame frame) => throw new UnreachableException("Its connection refuses calls.");
 
-    protected override async Task SayGoodbye()
+    protected override async Task SayGoodbye(ClientCall[] open)
     {
         await BoundedWait.IgnoringErrors(_patience, _sender!.Drain()).ConfigureAwait(false);
         await BoundedWait.IgnoringErrors(Endpoint.IsDatagram ? Timeout.InfiniteTimeSpan : _patience, CloseCarrier()).ConfigureAwait(false);
         ReportAbsence();
     }
+
+    protected override void ResetSockets() => (_carrier as StreamCarrier)?.Socket?.Reset();
 
     protected override void Abort()
     {
@@ -149,6 +153,7 @@ internal sealed class MessageSession<TSend, TReceive> : Session
         try
         {
             _codec.Encode(message, frame);
+            frame = _carrier!.Prepare(frame, _codec.SendsText);
         }
         catch (Exception error)
         {

@@ -97,6 +97,8 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
         }
     }
 
+    protected override Task SayGoodbye(ClientCall[] open) => Task.CompletedTask;
+
     protected override void Abort()
     {
         _ownChannel?.Dispose();

@@ -100,7 +100,7 @@ internal abstract class ClientCall(Session session, IMethod method)
 
     public void CountSent(in OutgoingFrame frame, int bytes)
     {
-        if (frame.Step == CallStep.Start)
+        if (frame.Step == CallStep.Start && ArrivedHeaders is null)
         {
             BytesSent = bytes;
         }
@@ -110,10 +110,18 @@ internal abstract class ClientCall(Session session, IMethod method)
         }
     }
 
+    /// <summary>The transport has sent the frame that starts a stream.</summary>
+    public virtual void OnStartSent()
+    {
+    }
+
     public void CountDelayOfStart(long injected) => InjectedDelay = _injectedOut = injected;
 
     /// <summary>Takes a frame of this call, on a transport thread.</summary>
-    public void Receive(in IncomingFrame frame, int wireBytes)
+    /// <param name="frame">What it means.</param>
+    /// <param name="wireBytes">Its size on the wire.</param>
+    /// <param name="unpackedBytes">Its size after decompression, if it was compressed.</param>
+    public void Receive(in IncomingFrame frame, int wireBytes, int unpackedBytes = 0)
     {
         object? message;
         try
@@ -126,7 +134,8 @@ internal abstract class ClientCall(Session session, IMethod method)
             return;
         }
 
-        var arrival = new Arrival(frame with { Payload = null, Message = message }, frame.Payload?.Length ?? wireBytes, wireBytes);
+        var payloadBytes = frame.Payload?.Length ?? Math.Max(wireBytes, unpackedBytes);
+        var arrival = new Arrival(frame with { Payload = null, Message = message }, payloadBytes, wireBytes);
         if (Bot.Faults is { } faults)
         {
             ReceiveThrough(faults, arrival);

@@ -14,11 +14,16 @@ namespace Swarm.Transport.Sessions;
 [SuppressMessage("Design", "CA1001", Justification = "End releases all, and is reached in more ways than by disposing.")]
 internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint endpoint)
 {
+    private static readonly TimeSpan FlushPatience = TimeSpan.FromSeconds(1);
+
     private readonly Lock _gate = new();
     private readonly TaskCompletionSource _opened = new();
     private CancellationTokenSource? _connecting = new();
     private List<(ClientCall Call, OutgoingFrame Frame)>? _waiting = [];
+    private TaskCompletionSource? _awaitedConnect;
     private volatile Ending? _ending;
+    private volatile bool _saysGoodbye;
+    private bool _hasMetBlackHole;
     private long _connectEnd;
     private FaultLane? _uplink;
     private FaultLane? _downlink;
@@ -42,6 +47,9 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
 
     public bool HasEnded => _ending is not null;
 
+    /// <summary>Whether it has ended, or has been told to and waits only for its connect.</summary>
+    public bool IsOver => HasEnded || _awaitedConnect is not null;
+
     /// <summary>How much of one stream may wait for its reader.</summary>
     public virtual int MaxUnreadBytes => SendWindow.InitialBytes;
 
@@ -50,6 +58,9 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
 
     /// <summary>Null until it has ended.</summary>
     protected Ending? EndedBy => _ending;
+
+    /// <summary>Whether frames may still leave, as they do during the goodbye.</summary>
+    protected bool CanTransmit => !HasEnded || _saysGoodbye;
 
     protected bool ExpectsDrop => Array.Exists(Calls.Snapshot(), call => call is DropWait);
 
@@ -99,17 +110,23 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
         Calls.Interrupt(reason);
     }
 
-    /// <summary>Ends the session with a goodbye. When this completes, the observer has heard all that there was to hear of it.</summary>
+    /// <summary>
+    /// Ends the session with a goodbye, behind all that the bot has written. When this completes, the observer has heard all that there
+    /// was to hear of it.
+    /// </summary>
     public async Task Leave(Ending ending)
     {
-        if (TryEnd(ending))
+        await ConnectWithWrites().ConfigureAwait(false);
+        ClientCall[] open = [.. Calls.Snapshot().OfType<ClientCall>()];
+        if (TryEnd(ending, saysGoodbye: HasOpened && bot.Faults is not { Reachable.IsCompleted: false }))
         {
-            if (HasOpened && bot.Faults is not { Reachable.IsCompleted: false })
+            if (_saysGoodbye)
             {
-                await SayGoodbye().ConfigureAwait(false);
+                await FlushUplink().ConfigureAwait(false);
+                await SayGoodbye(open).ConfigureAwait(false);
             }
 
-            Abort();
+            Release();
         }
 
         await Opened.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
@@ -119,7 +136,14 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     }
 
     /// <summary>Cuts the connection, as a fault of the bot's own network.</summary>
-    public void Cut() => End(Endings.Cut(endpoint.Text));
+    public void Cut()
+    {
+        if (TryEnd(Endings.Cut(endpoint.Text)) || _saysGoodbye)
+        {
+            ResetSockets();
+            Release();
+        }
+    }
 
     /// <summary>Opens the transport. If it throws, it has left nothing open.</summary>
     protected abstract Task Open(CancellationToken cancellation);
@@ -129,9 +153,21 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     {
     }
 
+    /// <summary>Hears of a call as the bot starts it, which may be long before a slow network lets its first frame through.</summary>
+    protected virtual void OnStarting(ClientCall call)
+    {
+    }
+
     protected abstract void Transmit(ClientCall call, in OutgoingFrame frame);
 
-    protected virtual Task SayGoodbye() => Task.CompletedTask;
+    /// <summary>Sends what is still queued, and takes leave of the peer. It ends in a bounded time, and never throws.</summary>
+    /// <param name="open">The calls that the end has cut off.</param>
+    protected abstract Task SayGoodbye(ClientCall[] open);
+
+    /// <summary>Ends the sockets so that the peer sees a cut, and no orderly close. <see cref="Abort"/> follows.</summary>
+    protected virtual void ResetSockets()
+    {
+    }
 
     /// <summary>Releases the transport at once. It may be called more than once, and before <see cref="Open"/> has finished.</summary>
     protected abstract void Abort();
@@ -197,7 +233,28 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
             Abort();
         }
 
-        Connecting = null;
+        lock (_gate)
+        {
+            Connecting = null;
+            _awaitedConnect?.SetResult();
+        }
+    }
+
+    // The end of a bot lifts its black hole, which must not let out what that has swallowed.
+    private Task FlushUplink() => _uplink is null || (bot.HasEnded && _hasMetBlackHole)
+        ? Task.CompletedTask
+        : BoundedWait.IgnoringErrors(FlushPatience, _uplink.Flush());
+
+    // A write completes before the connection is open, so the bot has been told that its message is on the way.
+    private Task ConnectWithWrites()
+    {
+        lock (_gate)
+        {
+            var hasWritten = HasOpened || _waiting?.Exists(waiting => waiting.Frame.Step == CallStep.Message) == true;
+            return Connecting is not null && hasWritten && !bot.HasEnded && bot.Faults is not { Reachable.IsCompleted: false }
+                ? (_awaitedConnect ??= new(TaskCreationOptions.RunContinuationsAsynchronously)).Task
+                : Task.CompletedTask;
+        }
     }
 
     private void DeliverConnect(TimedOperation? timing, Ending? failure)
@@ -256,8 +313,15 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
         if (_ending is { } ending)
         {
             call.Abandon(frame.Step == CallStep.Start ? TooLate(ending) : ending);
+            return;
         }
-        else if (bot.Faults is { } faults)
+
+        if (frame.Step == CallStep.Start)
+        {
+            OnStarting(call);
+        }
+
+        if (bot.Faults is { } faults)
         {
             DispatchThrough(faults, call, Detach(frame));
         }
@@ -290,6 +354,7 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     {
         var name = frame.Step is CallStep.Start or CallStep.Message ? call.Operation.Name : null;
         var alias = frame.Step == CallStep.Message ? OperationNames.NameOf(frame.Message!) : null;
+        _hasMetBlackHole |= !faults.Reachable.IsCompleted;
         Lane(ref _uplink, faults).Pass(MessageKind.Request, name, frame.Payload.Length, Arrive, alias);
 
         void Arrive(long injected)
@@ -299,7 +364,7 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
                 call.CountDelayOfStart(injected);
             }
 
-            if (!HasEnded)
+            if (CanTransmit)
             {
                 Transmit(call, frame);
             }
@@ -310,11 +375,17 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     {
         if (TryEnd(ending))
         {
-            Abort();
+            Release();
         }
     }
 
-    private bool TryEnd(Ending ending)
+    private void Release()
+    {
+        _saysGoodbye = false;
+        Abort();
+    }
+
+    private bool TryEnd(Ending ending, bool saysGoodbye = false)
     {
         lock (_gate)
         {
@@ -323,7 +394,7 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
                 return false;
             }
 
-            (_ending, _waiting) = (ending, null);
+            (_saysGoodbye, _ending, _waiting) = (saysGoodbye, ending, null);
             _ = _connecting?.CancelAsync();
             if (HasOpened)
             {

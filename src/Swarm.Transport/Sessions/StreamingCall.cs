@@ -19,7 +19,10 @@ internal sealed class StreamingCall<TResponse>(Session session, IMethod method, 
     private TaskCompletionSource<bool>? _reader;
     private CancellationTokenRegistration _readCancellation;
     private Task<bool>? _end;
+    private TaskCompletionSource? _acceptance;
     private long _lastHeardAt;
+    private bool _isSent;
+    private volatile bool _isAccepted;
 
     public TResponse Current => _current?.Message ?? throw new InvalidOperationException("Call MoveNext before reading Current.");
 
@@ -29,7 +32,7 @@ internal sealed class StreamingCall<TResponse>(Session session, IMethod method, 
 
     public bool EndWasExpected { get; private set; }
 
-    public override bool OutlastsIteration => ArrivedHeaders is not null;
+    public override bool OutlastsIteration => _isAccepted;
 
     string IObservedReader.Method => Operation.Name;
 
@@ -60,9 +63,33 @@ internal sealed class StreamingCall<TResponse>(Session session, IMethod method, 
         return More;
     }
 
+    public Task AcceptOnceSent()
+    {
+        lock (_unread)
+        {
+            if (WasAccepted || _end is not null)
+            {
+                return WasAccepted ? Task.CompletedTask : _end!;
+            }
+
+            _acceptance ??= new();
+            AcceptIfAskedAndSent();
+            return _acceptance.Task;
+        }
+    }
+
+    public override void OnStartSent()
+    {
+        lock (_unread)
+        {
+            _isSent = true;
+            AcceptIfAskedAndSent();
+        }
+    }
+
     public override void Abandon(Ending ending)
     {
-        if (ArrivedHeaders is null)
+        if (!_isAccepted)
         {
             base.Abandon(ending);
             return;
@@ -85,7 +112,7 @@ internal sealed class StreamingCall<TResponse>(Session session, IMethod method, 
         var now = Bot.Time.GetTimestamp();
         _lastHeardAt = now;
         var ownBytes = frame.Message is null ? arrival.WireBytes : 0;
-        if (ArrivedHeaders is not null)
+        if (_isAccepted)
         {
             CountLate(ownBytes);
         }
@@ -93,10 +120,12 @@ internal sealed class StreamingCall<TResponse>(Session session, IMethod method, 
         {
             BytesReceived = ownBytes;
             CountDelayOfReply(injected);
-            if (frame is not { Status.StatusCode: not StatusCode.OK, Headers: null, Message: null })
-            {
-                Accept(frame.Headers, now);
-            }
+        }
+
+        if (ArrivedHeaders is null && frame is not { Status.StatusCode: not StatusCode.OK, Headers: null, Message: null })
+        {
+            ArrivedHeaders = frame.Headers ?? Metadata.Empty;
+            Accept(now);
         }
 
         if (frame.Message is TResponse message)
@@ -141,6 +170,11 @@ internal sealed class StreamingCall<TResponse>(Session session, IMethod method, 
         }
 
         DeliverHeaders();
+        if (!WasAccepted)
+        {
+            _acceptance?.SetFromTask(_end);
+        }
+
         reader?.SetFromTask(_end);
     }
 
@@ -152,18 +186,46 @@ internal sealed class StreamingCall<TResponse>(Session session, IMethod method, 
         }
     }
 
-    private void Accept(Metadata? headers, long now)
+    private void AcceptIfAskedAndSent()
     {
-        ArrivedHeaders = headers ?? Metadata.Empty;
-        Bot.Post(() =>
+        if (_isSent && _acceptance is not null && !_isAccepted)
         {
-            if (_end is null)
-            {
-                TagStatus(Ending.Ok);
-                ReportAccepted(now);
-                DeliverHeaders();
-            }
-        });
+            Accept(_lastHeardAt = Bot.Time.GetTimestamp());
+        }
+    }
+
+    private void Accept(long now)
+    {
+        _isAccepted = true;
+        Bot.Post(() => DeliverAcceptance(now));
+    }
+
+    // It runs twice if the server's headers come after the stream was taken as accepted.
+    private void DeliverAcceptance(long acceptedAt)
+    {
+        if (_end is not null)
+        {
+            return;
+        }
+
+        if (!WasAccepted)
+        {
+            TagStatus(Ending.Ok);
+            ReportAccepted(acceptedAt);
+        }
+
+        TaskCompletionSource? acceptance;
+        lock (_unread)
+        {
+            acceptance = _acceptance;
+        }
+
+        if (ArrivedHeaders is not null)
+        {
+            DeliverHeaders();
+        }
+
+        acceptance?.TrySetResult();
     }
 
     private void DeliverPush(Push push)

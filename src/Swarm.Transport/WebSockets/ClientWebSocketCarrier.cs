@@ -1,7 +1,6 @@
 using System.Buffers;
-using System.Buffers.Binary;
 using System.Net.WebSockets;
-using System.Text;
+using System.Text.Unicode;
 using Swarm.Transport.Buffers;
 using Swarm.Transport.Carriers;
 using Swarm.Transport.Errors;
@@ -12,26 +11,36 @@ namespace Swarm.Transport.WebSockets;
 /// The client's side of RFC 6455, one frame to a message: a message is one send, and is parsed where it was received. With the runtime's
 /// <see cref="WebSocket"/> in its place, on a stream that reads ahead, a 64-byte call took 1.28 times the CPU (100 bots, loopback).
 /// </summary>
-internal sealed class ClientWebSocketCarrier : StreamCarrier
+internal sealed class ClientWebSocketCarrier : StreamCarrier, IPackingCarrier
 {
     private readonly Stream _stream;
     private readonly int _maxFrameBytes;
     private readonly KeepAlive? _keepAlive;
+    private readonly PerMessageDeflate? _deflate;
     private readonly SemaphoreSlim _writing = new(1);
     private PooledBuffer? _fragments;
     private bool _fragmentsAreWhole;
+    private bool _messageIsText;
+    private bool _messageIsPacked;
     private byte[]? _unansweredPing;
     private bool _closeWasSent;
     private volatile bool _gaveUp;
 
-    public ClientWebSocketCarrier(Stream stream, ReadOnlyMemory<byte> surplus, TransportOptions options)
+    public ClientWebSocketCarrier(Stream stream, ReadOnlyMemory<byte> surplus, TransportOptions options, PerMessageDeflate? deflate)
         : base(stream, surplus)
     {
-        (_stream, _maxFrameBytes) = (stream, options.MaxFrameBytes);
+        (_stream, _maxFrameBytes, _deflate) = (stream, options.MaxFrameBytes, deflate);
         _keepAlive = options.KeepAliveInterval > TimeSpan.Zero ? new KeepAlive(options, this) : null;
     }
 
+    public int? PackedBytes => _messageIsPacked ? _deflate!.PackedBytes : null;
+
     public override ValueTask Send(ReadOnlyMemory<byte> frame, bool asText) => Write(asText ? Opcode.Text : Opcode.Binary, frame);
+
+    public PooledBuffer Pack(PooledBuffer frame) => _deflate?.Pack(frame) ?? frame;
+
+    public ValueTask SendPacked(ReadOnlyMemory<byte> frame, bool asText) =>
+        Write(asText ? Opcode.Text : Opcode.Binary, frame, isPacked: true);
 
     public override async Task Receive(Func<ReadOnlyMemory<byte>, ValueTask> onFrame)
     {
@@ -42,6 +51,11 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier
         catch (Exception) when (_gaveUp)
         {
             throw new ConnectionException(Causes.NoPong);
+        }
+        catch (ConnectionException error) when (error.Answer is { } status)
+        {
+            _ = SendClose(status);
+            throw;
         }
     }
 
@@ -63,13 +77,14 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier
 
     protected override bool TryTake(ref ReadOnlyMemory<byte> unread, out ReadOnlyMemory<byte> frame)
     {
+        _deflate?.ReleaseMessage();
         if (_fragmentsAreWhole)
         {
             _fragments!.Return();
             (_fragments, _fragmentsAreWhole) = (null, false);
         }
 
-        while (WebSocketFrame.TryParse(unread.Span, out var header) && HasArrived(header, unread.Length))
+        while (WebSocketFrame.TryParse(unread.Span, _deflate is not null, out var header) && HasArrived(header, unread.Length))
         {
             frame = unread.Slice(header.HeaderBytes, (int)header.PayloadBytes);
             unread = unread[(header.HeaderBytes + frame.Length)..];
@@ -80,7 +95,10 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier
             else if (TryComplete(header, ref frame))
             {
                 _keepAlive?.Busy();
-                return true;
+                frame = _messageIsPacked ? _deflate!.Unpack(frame, _maxFrameBytes) : frame;
+                return !_messageIsText || Utf8.IsValid(frame.Span)
+                    ? true
+                    : throw WebSocketFrame.Malformed("its text is not UTF-8", WebSocketCloseStatus.InvalidPayloadData);
             }
         }
 
@@ -93,7 +111,6 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier
     {
         if (!header.IsControl && header.PayloadBytes > (ulong)(_maxFrameBytes - (_fragments?.Length ?? 0)))
         {
-            _ = SendClose(WebSocketCloseStatus.MessageTooBig);
             throw ConnectionException.FrameTooLarge(_maxFrameBytes);
         }
 
@@ -105,6 +122,11 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier
         if ((header.Opcode == Opcode.Continuation) == (_fragments is null))
         {
             throw WebSocketFrame.Malformed(_fragments is null ? "it continues no message" : "it interrupts a fragmented message");
+        }
+
+        if (header.Opcode != Opcode.Continuation)
+        {
+            (_messageIsText, _messageIsPacked) = (header.Opcode == Opcode.Text, header.IsPacked);
         }
 
         if (_fragments is not null || !header.IsFinal)
@@ -126,9 +148,7 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier
         }
         else if (opcode == Opcode.Close)
         {
-            _ = Close();
-            var code = BinaryPrimitives.TryReadUInt16BigEndian(payload, out var sent) ? sent : (int)WebSocketCloseStatus.Empty;
-            throw ConnectionException.Closed(code, payload.Length > 2 ? Encoding.UTF8.GetString(payload[2..]) : null);
+            throw WebSocketFrame.ReadClose(payload);
         }
     }
 
@@ -149,7 +169,7 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier
     private async Task WriteControl(Opcode opcode, byte[] payload) =>
         await Write(opcode, payload).AsTask().ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
 
-    private async ValueTask Write(Opcode opcode, ReadOnlyMemory<byte> payload)
+    private async ValueTask Write(Opcode opcode, ReadOnlyMemory<byte> payload, bool isPacked = false)
     {
         await _writing.WaitAsync().ConfigureAwait(false);
         try
@@ -157,7 +177,7 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier
             if (!_closeWasSent)
             {
                 _closeWasSent = opcode == Opcode.Close;
-                var packet = WebSocketFrame.Write(opcode, payload.Span);
+                var packet = WebSocketFrame.Write(opcode, payload.Span, isPacked);
                 await _stream.WriteAsync(packet.Written).ConfigureAwait(false);
                 packet.Return();
             }

@@ -13,9 +13,10 @@ namespace Swarm.Transport.WebSockets;
 internal static class WebSocketUpgrade
 {
     private const int MaxResponseBytes = 64 << 10;
-    private const string SetCookiePrefix = "Set-Cookie:";
+    private const string Protocol = "Sec-WebSocket-Protocol";
+    private const string Extensions = "Sec-WebSocket-Extensions";
 
-    public static async Task<IFrameCarrier> Run(
+    public static async Task<ClientWebSocketCarrier> Run(
         Stream stream,
         Uri address,
         Dictionary<string, string> headers,
@@ -30,15 +31,17 @@ internal static class WebSocketUpgrade
         }
 
         var key = Convert.ToBase64String(RandomNumberGenerator.GetBytes(16));
-        await stream.WriteAsync(Request(address, headers, key, options.SubProtocol), cancellation).ConfigureAwait(false);
+        await stream.WriteAsync(Request(address, headers, key, options), cancellation).ConfigureAwait(false);
         var (lines, surplus) = await ReadResponse(stream, cancellation).ConfigureAwait(false);
-        foreach (var line in lines.Where(line => line.StartsWith(SetCookiePrefix, StringComparison.OrdinalIgnoreCase)))
+        foreach (var value in Values(lines, "Set-Cookie"))
         {
-            cookies.Store(site, line[SetCookiePrefix.Length..].Trim(' ', '\t'));
+            cookies.Store(site, value);
         }
 
-        Check(lines, key, options.SubProtocol);
-        return new ClientWebSocketCarrier(stream, surplus, options);
+        Check(lines, key);
+        CheckSubProtocol(Items(headers.GetValueOrDefault(Protocol)), Items(Header(lines, Protocol)), options.SubProtocol);
+        var deflate = PerMessageDeflate.Agree(Items(headers.GetValueOrDefault(Extensions)), Items(Header(lines, Extensions)));
+        return new ClientWebSocketCarrier(stream, surplus, options, deflate);
     }
 
     /// <summary>The <c>Sec-WebSocket-Accept</c> that answers a key.</summary>
@@ -46,7 +49,7 @@ internal static class WebSocketUpgrade
     public static string AcceptFor(string key) =>
         Convert.ToBase64String(SHA1.HashData(Encoding.ASCII.GetBytes(key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11")));
 
-    private static byte[] Request(Uri address, Dictionary<string, string> headers, string key, string? subProtocol)
+    private static byte[] Request(Uri address, Dictionary<string, string> headers, string key, TransportOptions options)
     {
         var host = address.HostNameType == UriHostNameType.Dns ? address.IdnHost : address.Host;
         headers.TryAdd("Host", address.IsDefaultPort ? host : $"{host}:{address.Port}");
@@ -54,9 +57,14 @@ internal static class WebSocketUpgrade
         headers["Upgrade"] = "websocket";
         headers["Sec-WebSocket-Version"] = "13";
         headers["Sec-WebSocket-Key"] = key;
-        if (subProtocol is not null)
+        if (options.SubProtocol is { } subProtocol)
         {
-            headers["Sec-WebSocket-Protocol"] = subProtocol;
+            headers[Protocol] = subProtocol;
+        }
+
+        if (options.Compress)
+        {
+            headers.TryAdd(Extensions, PerMessageDeflate.Offer);
         }
 
         var lines = string.Concat(headers.Select(header => $"{header.Key}: {header.Value}\r\n"));
@@ -87,7 +95,7 @@ internal static class WebSocketUpgrade
         return result;
     }
 
-    private static void Check(string[] lines, string key, string? subProtocol)
+    private static void Check(string[] lines, string key)
     {
         var status = lines[0].Split(' ', 2)[^1].Trim();
         if (status.Split(' ')[0] != "101")
@@ -95,17 +103,43 @@ internal static class WebSocketUpgrade
             throw new ConnectionException($"the server refused the upgrade with HTTP {BoundedText.Cut(status, 100)}");
         }
 
-        if (Header(lines, "Sec-WebSocket-Accept:") != AcceptFor(key))
+        if (!string.Equals(Header(lines, "Upgrade"), "websocket", StringComparison.OrdinalIgnoreCase))
+        {
+            throw new ConnectionException("the server's answer lacks the header \"Upgrade: websocket\"");
+        }
+
+        if (!Items(Header(lines, "Connection")).Contains("Upgrade", StringComparer.OrdinalIgnoreCase))
+        {
+            throw new ConnectionException("the server's answer lacks the header \"Connection: Upgrade\"");
+        }
+
+        if (Header(lines, "Sec-WebSocket-Accept") != AcceptFor(key))
         {
             throw new ConnectionException("the server's Sec-WebSocket-Accept header is missing or wrong");
         }
+    }
 
-        if (subProtocol is not null && Header(lines, "Sec-WebSocket-Protocol:") != subProtocol)
+    private static void CheckSubProtocol(string[] offered, string[] chosen, string? required)
+    {
+        if (required is not null && !chosen.Contains(required))
         {
-            throw new ConnectionException($"the server did not agree to the subprotocol \"{subProtocol}\"");
+            throw new ConnectionException($"the server did not agree to the subprotocol \"{required}\"");
+        }
+
+        if (chosen.Length > 1 || (chosen is [var one] && !offered.Contains(one)))
+        {
+            throw new ConnectionException(
+                $"the server chose the subprotocol \"{BoundedText.Cut(string.Join(", ", chosen), 100)}\", which was not offered");
         }
     }
 
-    private static string? Header(string[] lines, string prefix) =>
-        Array.Find(lines, line => line.StartsWith(prefix, StringComparison.OrdinalIgnoreCase))?[prefix.Length..].Trim();
+    /// <summary>The value of each line that has this name.</summary>
+    private static IEnumerable<string> Values(string[] lines, string name) => lines
+        .Where(line => line.Length > name.Length && line[name.Length] == ':' && line.StartsWith(name, StringComparison.OrdinalIgnoreCase))
+        .Select(line => line[(name.Length + 1)..].Trim(' ', '\t'));
+
+    private static string Header(string[] lines, string name) => string.Join(", ", Values(lines, name));
+
+    private static string[] Items(string? list) =>
+        list?.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries) ?? [];
 }

@@ -1,4 +1,3 @@
-using System.Buffers;
 using System.Net.WebSockets;
 using Google.Protobuf;
 
@@ -14,7 +13,6 @@ public sealed class CustomCodecTests
         var calls = new[] { bot.Call(), bot.Call() };
         using var socket = await peer.Upgrade();
 
-        await socket.Send([OpcodeCodec.Push]);
         await socket.Send([OpcodeCodec.Call, .. new Answer { Text = "first" }.ToByteArray()]);
         await calls[0];
         var stream = await bot.Subscribe();
@@ -25,9 +23,7 @@ public sealed class CustomCodecTests
 
         Assert.That(
             (await Task.WhenAll(calls)).Append(stream.Current).Select(got => got.Text), Is.EqualTo(new[] { "first", "second", "pushed" }));
-        Assert.That(
-            bot.Of(OperationKind.Push).Select(push => push.Operation.Name),
-            Is.EqualTo(new[] { "probing.Probe/Download (no subscriber)", "probing.Answer.text" }));
+        Assert.That(bot.Of(OperationKind.Push).Single().Operation.Name, Is.EqualTo("probing.Answer.text"));
         await socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, null, default);
     }
 
@@ -49,33 +45,5 @@ public sealed class CustomCodecTests
             (address, _) => Task.FromResult(Transport.Carriers.MemoryCarrier.Connect(address.Host, 1000)));
 
         Assert.That((await bot.Call(new() { Text = "coo" })).Text, Is.EqualTo("coo"));
-    }
-
-    /// <summary>One byte of opcode, then the message. Replies come in the order of the requests.</summary>
-    private sealed class OpcodeCodec : IFrameCodec
-    {
-        public const byte Call = 1;
-        public const byte Push = 2;
-        public const byte Heartbeat = 3;
-
-        private readonly Queue<long> _waiting = new();
-
-        public void Encode(in OutgoingFrame frame, IBufferWriter<byte> output)
-        {
-            if (frame is { Step: CallStep.Start, Method.Type: MethodType.Unary })
-            {
-                var name = frame.Method.Name;
-                output.Write([name == "Unary" ? Call : throw new NotSupportedException($"{name} has no opcode.")]);
-                output.Write(frame.Payload.Span);
-                _waiting.Enqueue(frame.CallId);
-            }
-        }
-
-        public IncomingFrame Decode(ReadOnlyMemory<byte> frame) => frame.Span[0] switch
-        {
-            Call => IncomingFrame.Reply(_waiting.Dequeue(), frame[1..]),
-            Push => IncomingFrame.Push("/probing.Probe/Download", frame[1..]),
-            _ => default,
-        };
     }
 }

@@ -11,4 +11,7 @@ public sealed class HandlerRecord
     public TaskCompletionSource Resume { get; } = new(TaskCreationOptions.RunContinuationsAsynchronously);
 
     public int Written { get; set; }
+
+    /// <summary>How many orders with this key a handler has read from a stream.</summary>
+    public int Read { get; set; }
 }

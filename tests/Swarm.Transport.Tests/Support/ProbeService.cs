@@ -66,8 +66,13 @@ public sealed class ProbeService : Probe.ProbeBase
         IAsyncStreamReader<Order> requestStream, IServerStreamWriter<Answer> responseStream, ServerCallContext context)
     {
         await EchoMetadata(context, always: false);
-        await foreach (var order in requestStream.ReadAllAsync())
+        await foreach (var order in requestStream.ReadAllAsync(context.CancellationToken))
         {
+            if (order.Key.Length > 0)
+            {
+                RecordOf(order).Read++;
+            }
+
             await Answer(order, responseStream, context);
         }
     }

@@ -43,15 +43,21 @@ internal sealed class ScriptedPeer : IDisposable
 
     /// <param name="headers">More response headers, each with its line end.</param>
     /// <param name="after">Bytes that go out in one packet with the response.</param>
+    /// <param name="deflate">What the server's end compresses with, if the headers agree to that.</param>
+    /// <param name="switching">The headers that every answer needs.</param>
     [SuppressMessage("Security", "CA5350", Justification = "RFC 6455 prescribes SHA-1.")]
-    public async Task<WebSocket> Upgrade(string headers = "", string after = "")
+    public async Task<WebSocket> Upgrade(
+        string headers = "",
+        string after = "",
+        WebSocketDeflateOptions deflate = null,
+        string switching = "Upgrade: WebSocket\r\nConnection: keep-alive, upgrade\r\n")
     {
         await Accept();
         await ReadRequest();
         var key = Request.Single(line => line.StartsWith("Sec-WebSocket-Key", StringComparison.Ordinal)).Split(' ')[1];
         var accept = Convert.ToBase64String(SHA1.HashData(Encoding.ASCII.GetBytes(key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11")));
-        await Write($"HTTP/1.1 101 Switching Protocols\r\nsec-websocket-accept: {accept}\r\n{headers}\r\n{after}");
-        return WebSocket.CreateFromStream(Stream, new WebSocketCreationOptions { IsServer = true });
+        await Write($"HTTP/1.1 101 Switching Protocols\r\n{switching}sec-websocket-accept: {accept}\r\n{headers}\r\n{after}");
+        return WebSocket.CreateFromStream(Stream, new WebSocketCreationOptions { IsServer = true, DangerousDeflateOptions = deflate });
     }
 
     public void Dispose()

@@ -1,0 +1,99 @@
+using System.Net.WebSockets;
+using Google.Protobuf;
+
+namespace Swarm.Transport.Tests.Connections;
+
+public sealed class DisconnectTests
+{
+    [Test]
+    public async Task Messages_written_before_Disconnect_reach_the_handler(
+        [Values("ws", "tcps", "memory")] string scheme, [Values(0, 80)] int latency, [Values] bool connectsFirst)
+    {
+        await using var bot = new TestBot(scheme);
+        bot.Network.Latency = TimeSpan.FromMilliseconds(latency);
+        await (connectsFirst ? bot.Connection.Connect().Soon() : Task.CompletedTask);
+        var order = new Order { Sizes = { 1 } };
+        var handler = ProbeService.RecordOf(order);
+        using var call = bot.Client.Converse();
+        for (var count = 0; count < 10; count++)
+        {
+            await call.RequestStream.WriteAsync(order);
+        }
+
+        await bot.Connection.Disconnect().Soon();
+
+        await Waiting.Until(() => handler.Read == 10);
+        Assert.That(bot.Disconnects.Single(), Is.Null);
+    }
+
+    [Test]
+    public async Task Messages_in_a_slow_network_are_delivered_when_the_bot_ends()
+    {
+        using var peer = new ScriptedPeer();
+        var bot = new TestBot(peer.Address());
+        var connected = bot.Connection.Connect();
+        using var socket = await peer.Upgrade();
+        await connected.Soon();
+        bot.Network.Latency = TimeSpan.FromHours(1);
+        await bot.Client.Converse().RequestStream.WriteAsync(new() { Text = "last words" });
+
+        var ending = bot.DisposeAsync();
+        await socket.Next();
+
+        Assert.That(Order.Parser.ParseFrom((await socket.Next()).Payload).Text, Is.EqualTo("last words"));
+        socket.Abort();
+        await ending;
+    }
+
+    [Test]
+    public async Task The_close_frame_follows_messages_that_still_wait_for_the_socket()
+    {
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(peer.Address());
+        var connected = bot.Connection.Connect();
+        using var socket = await peer.Upgrade();
+        await connected.Soon();
+        var order = new Order { Body = ByteString.CopyFrom(new byte[200_000]) };
+        for (var count = 0; count < 60; count++)
+        {
+            await bot.Client.Upload().RequestStream.WriteAsync(order);
+        }
+
+        var leaving = bot.Connection.Disconnect();
+        var messages = 0;
+        while (await socket.Next() is { } frame)
+        {
+            messages += frame.HasPayload ? 1 : 0;
+        }
+
+        Assert.That((messages, socket.CloseStatus), Is.EqualTo((60, (WebSocketCloseStatus?)WebSocketCloseStatus.NormalClosure)));
+        socket.Abort();
+        await leaving.Soon();
+    }
+
+    [Test]
+    public async Task Disconnect_ends_the_stream_and_a_drop_resets_it([Values] bool drops)
+    {
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(peer.Address("tcp", ""));
+        await bot.Connection.Connect().Soon();
+        var read = (await peer.Accept()).ReadAsync(new byte[1]).AsTask();
+
+        (drops ? bot.Network.Drop : (Action)(() => bot.Connection.Disconnect()))();
+
+        await Assert.ThatAsync(() => read.Soon(), drops ? Throws.InstanceOf<IOException>() : Is.Zero);
+    }
+
+    [Test]
+    public async Task A_request_that_is_held_does_not_hold_Disconnect_for_ever()
+    {
+        await using var bot = new TestBot("ws");
+        using var hold = bot.Network.HoldNextRequest();
+        var call = bot.Call();
+        await hold.Reached.Soon();
+
+        await bot.Connection.Disconnect().Soon();
+
+        Assert.That((await call.Failure()).StatusCode, Is.EqualTo(StatusCode.Cancelled));
+    }
+}

@@ -1,0 +1,25 @@
+using Swarm.Results;
+
+namespace Swarm.Core.Exploring;
+
+/// <summary>
+/// Registered as a service, takes the choice of one scenario's moves out of the hands of chance. Each iteration then gets an instance of
+/// its own, so that its moves are all that has happened to its bots.
+/// </summary>
+/// <param name="Scenario">The scenario's name.</param>
+internal sealed record Direction(string Scenario)
+{
+    /// <summary>The script of the instance with that number; null if it picks its own moves.</summary>
+    public Func<int, MoveScript?> ScriptOf { get; init; } = static _ => null;
+
+    /// <summary>How long a scripted move that is not possible yet is waited for, before it is left out.</summary>
+    public TimeSpan MoveWait { get; init; } = TimeSpan.FromMilliseconds(250);
+
+    /// <summary>Set for a search.</summary>
+    public SearchGuide? Guide { get; init; }
+
+    public Patience? Patience { get; init; }
+
+    /// <summary>Hears every failure, from any thread, with the moves that led to it.</summary>
+    public Action<FailureGroup, MoveScript>? Failed { get; init; }
+}

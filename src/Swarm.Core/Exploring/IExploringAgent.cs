@@ -1,0 +1,14 @@
+using Swarm.Bots.Hosting;
+using Swarm.Core.Scenarios;
+
+namespace Swarm.Core.Exploring;
+
+/// <summary>What moves and properties need of their instance.</summary>
+internal interface IExploringAgent : IInstanceContext
+{
+    BotHost Host { get; }
+
+    InstanceExplorer Explorer { get; }
+
+    Task Think(TimeSpan duration);
+}

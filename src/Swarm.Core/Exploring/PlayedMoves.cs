@@ -1,0 +1,55 @@
+using Swarm.Results;
+
+namespace Swarm.Core.Exploring;
+
+/// <summary>The moves of one iteration so far, and the states that they reached.</summary>
+internal sealed class PlayedMoves
+{
+    public const int MostSteps = 10_000;
+
+    private readonly List<MoveStep> _steps = [];
+
+    /// <summary>How many calls of <c>Explore</c> have begun.</summary>
+    public int Parts { get; set; }
+
+    public int Count { get; private set; }
+
+    public List<(string Name, int Moves)> Reached { get; } = [];
+
+    /// <summary>The first <see cref="MostSteps"/>, for any thread.</summary>
+    public MoveStep[] Steps
+    {
+        get
+        {
+            lock (_steps)
+            {
+                return [.. _steps];
+            }
+        }
+    }
+
+    /// <returns>The step's number.</returns>
+    public int Add(MoveStep step)
+    {
+        lock (_steps)
+        {
+            if (Count < MostSteps)
+            {
+                _steps.Add(step);
+            }
+
+            return Count++;
+        }
+    }
+
+    public void End(int number, string outcome)
+    {
+        lock (_steps)
+        {
+            if (number < MostSteps)
+            {
+                _steps[number] = _steps[number] with { Outcome = outcome };
+            }
+        }
+    }
+}

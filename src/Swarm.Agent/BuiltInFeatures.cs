@@ -7,6 +7,7 @@ using Swarm.Agent.Telemetry;
 using Swarm.Agent.Timeline;
 using Swarm.Agent.Verbs;
 using Swarm.Agent.Verbs.Capacity;
+using Swarm.Agent.Verbs.Explore;
 using Swarm.Agent.Verbs.Hunt;
 using Swarm.Agent.Verbs.Repro;
 
@@ -24,6 +25,7 @@ internal static class BuiltInFeatures
         new CompareVerb(),
         new ReproVerb(),
         new HuntVerb(),
+        new ExploreVerb(),
         new SchemaVerb(),
 
         // These two may refuse the run, so they come before those that put files into its folder.

@@ -1,5 +1,6 @@
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.DependencyInjection.Extensions;
+using Swarm.Agent.Planning;
 using Swarm.Core.Scenarios;
 using Swarm.Core.Timing;
 using Swarm.NUnit;
@@ -27,14 +28,26 @@ public static class NUnitExtensions
     /// <param name="app">Has the services and the local backend.</param>
     /// <param name="args">Flags of <c>run</c>, one word each, such as <c>"-u", "10", "-d", "5s"</c>.</param>
     public static Task Test<TScenario>(this SwarmApp app, params string[] args)
-        where TScenario : ScenarioBase
+        where TScenario : ScenarioBase => AsTest<TScenario>(app, args, ScenarioTest.Run);
+
+    /// <summary>
+    /// Explores a scenario as the current test, just as <c>explore</c> would: 200 sequences from the seed 1, unless flags say otherwise.
+    /// The test fails, with the shortest sequence, unless the verdict is <c>passed</c>.
+    /// </summary>
+    /// <typeparam name="TScenario">It calls <c>Explore</c>, and need not be one of the app's.</typeparam>
+    /// <param name="app">Has the services and the local backend.</param>
+    /// <param name="args">Flags of <c>explore</c>, one word each, such as <c>"--sequences", "1000"</c>.</param>
+    public static Task Explore<TScenario>(this SwarmApp app, params string[] args)
+        where TScenario : ScenarioBase => AsTest<TScenario>(app, args, ScenarioTest.Explore);
+
+    private static Task AsTest<TScenario>(SwarmApp app, string[] args, Action<AppDefinition, string, string[]> test)
     {
         ArgumentNullException.ThrowIfNull(app);
         ArgumentNullException.ThrowIfNull(args);
         var (shared, name) = (app.Definition, typeof(TScenario).Name);
         var others = shared.ScenarioTypes.Where(type => !type.Name.Equals(name, StringComparison.OrdinalIgnoreCase));
         var own = shared with { ScenarioTypes = [.. others, typeof(TScenario)], Registrations = shared.Registrations.Add(AddIsolation) };
-        return DedicatedThread.Run(() => ScenarioTest.Run(own, name, args));
+        return DedicatedThread.Run(() => test(own, name, args));
     }
 
     private static void AddIsolation(IServiceCollection services) => services.TryAddSingleton<IStepIsolation, NUnitIsolation>();

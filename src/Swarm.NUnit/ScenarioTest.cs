@@ -7,11 +7,12 @@ using Swarm.Agent.Running;
 using Swarm.Agent.Storage;
 using Swarm.Agent.Stories;
 using Swarm.Agent.Verbs;
+using Swarm.Agent.Verbs.Explore;
 using Swarm.Results;
 
 namespace Swarm.NUnit;
 
-/// <summary>One <c>run</c> as the body of the current test.</summary>
+/// <summary>One <c>run</c> or <c>explore</c> as the body of the current test.</summary>
 internal static class ScenarioTest
 {
     private const int MessageWidth = 120;
@@ -24,49 +25,81 @@ internal static class ScenarioTest
             .Read(new RunVerb(), [scenario, .. args], TestContext.CurrentContext.CancellationToken);
         try
         {
-            Judge(Execute(invocation, scenario), keepsFolder: invocation.Flags.Has(GeneralSettings.Out));
+            var outcome = Execute(InOwnFolder(invocation, scenario));
+            Judge(outcome.Result.Verdict, outcome.Folder!, keepsFolder: invocation.Flags.Has(GeneralSettings.Out), () => MessageOf(outcome));
         }
         catch (UsageException refused)
         {
-            Assert.Fail(string.Join('\n', refused.Problems.SelectMany(problem => PlainText.Wrap(problem, int.MaxValue))));
+            Fail(refused);
         }
     }
 
-    private static ExplainedResult Execute(Invocation invocation, string scenario)
+    public static void Explore(AppDefinition app, string scenario, string[] args)
     {
-        // A variable is the same for every test, so here it names the parent of their folders.
+        using var output = new StringWriter();
+        var invocation = new CommandRunner(app, new Terminal(output, output), VariableReader.OfProcess())
+            .Read(new ExploreVerb(), [scenario, .. args], TestContext.CurrentContext.CancellationToken);
+        var bounded = SettingValues.Empty.With(PlanSettings.Seed, "1").With(ExploreVerb.Sequences, "200").With(StoriesFeature.Strict, "true");
+        try
+        {
+            var (verdict, folder) =
+                ExploreVerb.Explore(InOwnFolder(invocation with { Variables = bounded.Under(invocation.Variables) }, scenario));
+            Judge(verdict, folder, keepsFolder: invocation.Flags.Has(GeneralSettings.Out), output.ToString);
+            TestContext.Out.Write(output.ToString());
+        }
+        catch (UsageException refused)
+        {
+            Fail(refused);
+        }
+    }
+
+    private static void Fail(UsageException refused) =>
+        Assert.Fail(string.Join('\n', refused.Problems.SelectMany(problem => PlainText.Wrap(problem, int.MaxValue))));
+
+    // A variable is the same for every test, so here it names the parent of their folders.
+    private static Invocation InOwnFolder(Invocation invocation, string scenario)
+    {
         var parent = invocation.Variables.Get(GeneralSettings.Out)
             ?? Path.Combine(TestContext.CurrentContext.WorkDirectory, ResultFolder.DefaultParent);
-        invocation = invocation with { Variables = invocation.Variables.With(GeneralSettings.Out, ResultFolder.NewPath(parent, scenario)) };
+        return invocation with { Variables = invocation.Variables.With(GeneralSettings.Out, ResultFolder.NewPath(parent, scenario)) };
+    }
+
+    private static ExplainedResult Execute(Invocation invocation)
+    {
         var strict = SettingValues.Empty.With(StoriesFeature.Strict, "true");
         var run = Planner.Plan(invocation).With(request => request with { Settings = strict.Under(request.Settings) });
         using var session = BackendSession.Open(invocation, run);
         return session.Execute(run, new ExecutionOptions());
     }
 
-    private static void Judge(ExplainedResult outcome, bool keepsFolder)
+    private static void Judge(Verdict verdict, string folder, bool keepsFolder, Func<string> message)
     {
-        if (outcome.Result.Verdict == Verdict.Passed)
+        if (verdict == Verdict.Passed)
         {
             if (!keepsFolder)
             {
-                Directory.Delete(outcome.Folder!, recursive: true);
+                Directory.Delete(folder, recursive: true);
             }
 
             return;
         }
 
-        foreach (var file in Directory.EnumerateFiles(outcome.Folder!))
+        foreach (var file in Directory.EnumerateFiles(folder))
         {
             TestContext.AddTestAttachment(file);
         }
 
+        Assert.Fail(message());
+    }
+
+    private static string MessageOf(ExplainedResult outcome)
+    {
         IEnumerable<Line> message =
         [
             .. ResultSummary.VerdictOf(outcome.Result, MessageWidth),
             .. FailureLines.Of(outcome, MessageWidth),
             .. outcome.Footnotes.Select(note => new Line(note)),
         ];
-        Assert.Fail(string.Join('\n', message.Select(line => SafeText.Escape(line.Text))));
+        return string.Join('\n', message.Select(line => SafeText.Escape(line.Text)));
     }
 }

@@ -25,6 +25,9 @@ public sealed class GroupBotState
 {
     public long? GroupId { get; internal set; }
 
+    /// <summary>0 without a group.</summary>
+    public int Seats { get; internal set; }
+
     /// <summary>In order of joining. The first one leads.</summary>
     public IReadOnlyList<PlayerId> Members { get; internal set; } = [];
 
@@ -78,5 +81,6 @@ internal sealed class GroupBotModule(BotRuntime runtime, IAccountBotModule accou
         }
     }
 
-    private void SetGroup(Group? group) => (State.GroupId, State.Members) = (group?.Id, group is null ? [] : [.. group.Members]);
+    private void SetGroup(Group? group) =>
+        (State.GroupId, State.Seats, State.Members) = (group?.Id, group?.Seats ?? 0, group is null ? [] : [.. group.Members]);
 }

@@ -106,6 +106,12 @@ public sealed class BotNetwork : IInterruptible
     /// <summary>Picks a further delay for each request, reply and push. Called from any thread, one message at a time.</summary>
     internal Func<NetworkMessage, TimeSpan>? ExtraDelay { get; set; }
 
+    /// <summary>Hears of each named message as it enters, under the network's lock. A hold that it sets catches that message.</summary>
+    internal Action<NetworkMessage>? Entering { get; set; }
+
+    /// <summary>Called just before <see cref="Drop"/> cuts the connections.</summary>
+    internal Action? Dropping { get; set; }
+
     /// <summary>Completes when the network is not, or no longer, a black hole.</summary>
     internal Task Reachable => _blackHole?.Task ?? Task.CompletedTask;
 
@@ -131,6 +137,7 @@ public sealed class BotNetwork : IInterruptible
     {
         Drops++;
         Ask(FaultNeed.Sockets);
+        Dropping?.Invoke();
         Note("connections dropped");
         Bot.DropConnections?.Invoke();
     }
@@ -189,6 +196,7 @@ public sealed class BotNetwork : IInterruptible
                 return (sent + ToTimestamp(onLine), null);
             }
 
+            Entering?.Invoke(message);
             var extra = ExtraDelay?.Invoke(message) ?? TimeSpan.Zero;
             if (extra > TimeSpan.Zero)
             {
@@ -250,6 +258,7 @@ public sealed class BotNetwork : IInterruptible
     private void Ask(FaultNeed need) => _needs |= need;
 
     private NetworkHold Hold(MessageKind kind, string? name)
+    internal NetworkHold Hold(MessageKind kind, string? name)
     {
         Ask(FaultNeed.Messages);
         var hold = new NetworkHold(this, kind, name);

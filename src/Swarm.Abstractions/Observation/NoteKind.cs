@@ -14,4 +14,7 @@ internal enum NoteKind : byte
 
     /// <summary>A network fault was set or struck, or a frame was held or released.</summary>
     Fault,
+
+    /// <summary>A move began, or was left out.</summary>
+    Move,
 }

@@ -55,4 +55,7 @@ public enum StepKind : byte
 
     /// <summary>What the story led to.</summary>
     Failure,
+
+    /// <summary>A move of <c>Explore</c> began.</summary>
+    Move,
 }

@@ -49,6 +49,7 @@ internal static class StoryText
         StepKind.WaitEnded => "waited",
         StepKind.Blackboard => "board",
         StepKind.Fault => "fault",
+        StepKind.Move => "MOVE",
         _ => "FAILED",
     };
 

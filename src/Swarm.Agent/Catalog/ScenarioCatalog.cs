@@ -1,4 +1,3 @@
-using System.Reflection;
 using Swarm.Agent.Configuration;
 
 namespace Swarm.Agent.Catalog;
@@ -11,7 +10,7 @@ internal sealed class ScenarioCatalog
         var types = added.Distinct().ToList();
         for (var i = 0; i < types.Count; i++)
         {
-            var supporters = types[i].GetCustomAttributes<SupportedByAttribute>().Select(support => support.Scenario);
+            var supporters = new ScenarioInfo(types[i]).Supporters.Select(support => support.Scenario);
             types.AddRange([.. supporters.Where(IsScenario).Except(types)]);
         }
 

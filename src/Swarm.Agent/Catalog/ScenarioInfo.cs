@@ -16,17 +16,23 @@ internal sealed class ScenarioInfo(Type type)
 
     public string Name => type.Name;
 
+    /// <summary>The class whose code runs and whose options apply: for a <see cref="Replay{TScenario}"/>, the one that it replays.</summary>
+    public Type Played { get; } = Replayed(type) ?? type;
+
+    /// <summary>Null unless it is a replay.</summary>
+    public ReplayScript? Script => Played == type ? null : field ??= ((IReplay)Activator.CreateInstance(type, nonPublic: true)!).Read();
+
     // By name, so that NUnit's [Description] serves as well as System.ComponentModel's: scenarios mostly have that one in scope.
     public string? Description => type.GetCustomAttributesData()
         .Where(attribute => attribute.AttributeType.Name == nameof(DescriptionAttribute))
         .SelectMany(attribute => attribute.ConstructorArguments.Select(argument => argument.Value).OfType<string>())
         .FirstOrDefault();
 
-    public IEnumerable<SupportedByAttribute> Supporters => type.GetCustomAttributes<SupportedByAttribute>();
+    public IEnumerable<SupportedByAttribute> Supporters => Played.GetCustomAttributes<SupportedByAttribute>();
 
     public IReadOnlyList<ScenarioOption> Options => field ??=
     [
-        .. from property in type.GetProperties(AnyProperty)
+        .. from property in Played.GetProperties(AnyProperty)
            let declared = property.GetCustomAttribute<ScenarioOptionAttribute>()
            where declared is not null
            select new ScenarioOption(property, declared),
@@ -38,8 +44,10 @@ internal sealed class ScenarioInfo(Type type)
     /// <summary>Makes objects with these options, which have been checked. Each parses its own, so that no two share a list.</summary>
     public Func<ScenarioBase> Factory(IServiceProvider services, IReadOnlyDictionary<string, string> values)
     {
-        var create = ActivatorUtilities.CreateFactory(type, []);
-        var options = values.Select(value => (Option: FindOption(value.Key)!, Text: value.Value)).ToArray();
+        var create = ActivatorUtilities.CreateFactory(Played, []);
+        var options = (Script?.Options ?? []).Concat(values)
+            .Select(value => (Option: FindOption(value.Key) ?? throw NoOption(value.Key), Text: value.Value))
+            .ToArray();
         return () =>
         {
             var scenario = (ScenarioBase)create(services, null);
@@ -101,6 +109,12 @@ internal sealed class ScenarioInfo(Type type)
 
         return new Layer(values.Values, NameOf) { Scenario = Name };
     }
+
+    private static Type? Replayed(Type? type) => type is null ? null
+        : type.IsGenericType && type.GetGenericTypeDefinition() == typeof(Replay<>) ? type.GenericTypeArguments[0]
+        : Replayed(type.BaseType);
+
+    private UsageException NoOption(string name) => new($"{Name} sets the option {name}, which {Played.Name} does not have. Remove that line.");
 
     private static string? IfSet(long number) => number == 0 ? null : number.ToString(CultureInfo.InvariantCulture);
 

@@ -9,6 +9,6 @@ internal sealed class ScenarioSource(ScenarioCatalog catalog, IServiceProvider s
     public ScenarioFactory Resolve(ScenarioPlan plan)
     {
         var scenario = catalog.Get(plan.Name);
-        return new ScenarioFactory(scenario.Type, scenario.Factory(services, plan.Options));
+        return new ScenarioFactory(scenario.Played, scenario.Factory(services, plan.Options)) { Script = scenario.Script?.Moves };
     }
 }

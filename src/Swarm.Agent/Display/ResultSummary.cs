@@ -17,6 +17,8 @@ internal static class ResultSummary
             OperationRows.Of(result.Operations, RowsPerKind, terminal.TableWidth),
             Scenarios(result, terminal.TableWidth),
             Gauges(result, terminal.TableWidth),
+            CoverageLines.Moves(result, terminal.TableWidth),
+            CoverageLines.Properties(result, terminal.TableWidth),
             Totals(result).SelectMany(total => Line.Wrap(total.Text, width, total.Label.PadRight(12))),
             Thresholds(result.Thresholds, width),
             FailureLines.Of(outcome, width),
@@ -24,8 +26,11 @@ internal static class ResultSummary
             outcome.Footnotes.Select(note => new Line(note)),
             VerdictOf(result, width),
         ];
-        terminal.Write(sections.SelectMany(section => section.ToList() is { Count: > 0 } lines ? lines.Prepend(Line.Blank) : []));
+        PrintSections(terminal, sections);
     }
+
+    public static void PrintSections(Terminal terminal, IEnumerable<IEnumerable<Line>> sections) =>
+        terminal.Write(sections.SelectMany(section => section.ToList() is { Count: > 0 } lines ? lines.Prepend(Line.Blank) : []));
 
     public static IEnumerable<Line> VerdictOf(RunResult result, int width) =>
     [

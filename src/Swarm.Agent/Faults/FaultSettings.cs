@@ -38,11 +38,18 @@ internal static class FaultSettings
         new("faulty-bots", "PERCENT", "The share of bots that get the faults, such as 10%. The default is all.", text => ParseShare(text));
 
     public static readonly Setting<MessageDelay> Delays = new(
-        "delay", "BOT:KIND:NAME=TIME", "Fault: delay one request, reply or push of every bot of that name, as hunt prints it.",
+        "delay", "BOT:KIND:NAME=TIME", "Fault: delay one request, reply or push of every bot of that name.",
         MessageDelay.Parse)
     {
         Shape = SettingShape.List,
         Key = "delays",
+    };
+
+    public static readonly Setting<MessageHold> Holds = new(
+        "hold", "\"MESSAGE until EVENT\"", "Fault: hold one message until another has entered the network, as hunt prints it.", MessageHold.Parse)
+    {
+        Shape = SettingShape.List,
+        Key = "holds",
     };
 
     /// <summary>The faults that <see cref="Share"/> applies to.</summary>

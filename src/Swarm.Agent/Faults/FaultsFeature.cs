@@ -9,7 +9,7 @@ namespace Swarm.Agent.Faults;
 /// <summary>Network faults from the command line. They are settings, so a stored run carries them to its rerun.</summary>
 internal sealed class FaultsFeature : ISettingsFeature, IServicesFeature, ISummaryFeature
 {
-    public IReadOnlyList<Setting> Settings { get; } = [.. FaultSettings.Shared, FaultSettings.Share, FaultSettings.Delays];
+    public IReadOnlyList<Setting> Settings { get; } = [.. FaultSettings.Shared, FaultSettings.Share, FaultSettings.Delays, FaultSettings.Holds];
 
     public void Check(RunRequest request, Problems problems)
     {
@@ -37,6 +37,11 @@ internal sealed class FaultsFeature : ISettingsFeature, IServicesFeature, ISumma
         {
             services.AddSingleton<ISpawnHook>(new FixedDelays(request.Settings.List(FaultSettings.Delays)));
         }
+
+        if (request.Settings.Has(FaultSettings.Holds))
+        {
+            services.AddSingleton<ISpawnHook>(new MessageOrder(request.Settings.List(FaultSettings.Holds), MessageOrder.DefaultPatience));
+        }
     }
 
     /// <summary>Says that the figures come from a faulty network, which a variable or a file may have asked for unnoticed.</summary>
@@ -49,7 +54,8 @@ internal sealed class FaultsFeature : ISettingsFeature, IServicesFeature, ISumma
         }
 
         var unused = run.Services?.GetServices<ISpawnHook>().OfType<FixedDelays>().SelectMany(delays => delays.Unused) ?? [];
-        return [$"Network faults: {string.Join(' ', given)}", .. unused.Select(delay => $"No message matched --delay {delay}.")];
+        var broken = run.Services?.GetServices<ISpawnHook>().OfType<MessageOrder>().SelectMany(order => order.Problems) ?? [];
+        return [$"Network faults: {string.Join(' ', given)}", .. unused.Select(delay => $"No message matched --delay {delay}."), .. broken];
     }
 
     private static bool HasSharedFaults(RunRequest request) => FaultSettings.Shared.Any(request.Settings.Has);

@@ -1,12 +1,11 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
 using Swarm.Agent.Planning;
-using Swarm.Agent.Storage;
 using Swarm.Results;
 
 namespace Swarm.Agent.Running;
 
-/// <summary>Writes commands of this agent that can be pasted into a shell in the working directory.</summary>
+/// <summary>Writes commands of this agent that can be pasted into a shell in any folder.</summary>
 internal static class AgentCommand
 {
     private const string PlainSigns = "-_.,/:=+%@";
@@ -18,13 +17,13 @@ internal static class AgentCommand
         var agent = app.ScenarioTypes.Select(type => type.Assembly).Prepend(Assembly.GetEntryAssembly()).FirstOrDefault(IsAgent);
         var program = agent is null ? "AGENT"
             : agent.Location.Length == 0 ? Quote(Environment.ProcessPath!)
-            : $"dotnet {Quote(ResultFolder.Show(agent.Location))}";
+            : $"dotnet {Quote(agent.Location)}";
         return string.Join(' ', arguments.Select(Quote).Prepend(program));
     }
 
     /// <summary>The command that runs one of a failure's cases again; null if it has no such case.</summary>
     public static string? Repro(AppDefinition app, string folder, FailureGroup failure, int index) =>
-        index < failure.Cases.Count ? Of(app, "repro", ResultFolder.Show(folder), CaseName(failure, index)) : null;
+        index < failure.Cases.Count ? Of(app, "repro", Path.GetFullPath(folder), CaseName(failure, index)) : null;
 
     /// <summary>A case's name in files and after <c>repro DIR</c>: its failure's id, and from the second on its number.</summary>
     public static string CaseName(FailureGroup failure, int index) =>

@@ -19,6 +19,8 @@ internal sealed class StoriesFeature : ISettingsFeature, IServicesFeature, IOutp
 
     public IReadOnlyList<Setting> Settings => [Strict];
 
+    public static void WriteFiles(AppDefinition app, string folder, RunResult result) => new StoryFiles(app, folder).OnEnd(result);
+
     public void AddServices(IServiceCollection services, RunRequest request)
     {
         if (request.Settings.Has(Strict))

@@ -45,6 +45,9 @@ internal sealed class BotHost
     /// <summary>Pending waits on state. They are kept together, since a condition may read any bot.</summary>
     public WaitList<StateWait> StateWaits { get; } = new();
 
+    /// <summary>Called after the handlers of each push to any of the bots, and before the waits that it satisfies resume.</summary>
+    public Action? Pushed { get; set; }
+
     /// <summary>What waits throw when they are interrupted by <see cref="Interruption.IterationFailed"/>.</summary>
     public Exception? Failure { get; private set; }
 
@@ -162,7 +165,7 @@ internal sealed class BotHost
         Observer.OnEnded(bot.Context);
     }
 
-    private BotRuntime[] Bots()
+    public BotRuntime[] Bots()
     {
         lock (_bots)
         {

@@ -145,7 +145,7 @@ internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, L
     public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null)
     {
         var ticket = data as TicketNote;
-        var stepKind = kind == NoteKind.Fault ? StepKind.Fault : StepKind.Blackboard;
+        var stepKind = kind switch { NoteKind.Fault => StepKind.Fault, NoteKind.Move => StepKind.Move, _ => StepKind.Blackboard };
         ref var step = ref Add(bot, stepKind, text, time.GetTimestamp(), ticket?.Json, ticket?.Json.Length ?? 0);
         (step.Note, step.Partner) = (kind, kind == NoteKind.TicketTaken ? ticket?.Owner : null);
         Exit();

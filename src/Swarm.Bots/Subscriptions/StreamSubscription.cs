@@ -224,6 +224,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
 
         var waits = Waits.Snapshot;
         Notify(_observers, push, static (observer, push) => observer.OnNext(push));
+        Runtime.Host.Pushed?.Invoke();
         PushWait<T>.Offer(waits, push);
         StateWait.CheckAll(Runtime, message, arrivedAt);
     }

@@ -1,5 +1,5 @@
 using Swarm.Bots.Hosting;
-using Swarm.Core.Scenarios;
+using Swarm.Core.Blackboard;
 
 namespace Swarm.Core.Exploring;
 

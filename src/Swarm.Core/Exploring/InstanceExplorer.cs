@@ -23,10 +23,10 @@ internal sealed class InstanceExplorer
 
     public InstanceProperties Properties { get; }
 
-    /// <summary>The moves of the present step, or of the last one until the next begins.</summary>
+    /// <summary>The moves of the present iteration, or of the last one until the next begins.</summary>
     public PlayedMoves Played { get; private set; } = new();
 
-    public void BeginStep() => Played = Played.Parts == 0 ? Played : new();
+    public void BeginIteration() => Played = Played.Parts == 0 ? Played : new();
 
     public Task Play(int steps, Moves moves) => _instance.Host.Scheduler.Run(async () =>
     {

@@ -117,7 +117,7 @@ internal sealed class InstanceProperties(IExploringAgent instance, Coverage cove
     }
 
     /// <summary>Hands on the step's counts, and forgets the properties that end with it.</summary>
-    public void EndStep(bool endsInstance)
+    public void EndStep()
     {
         foreach (var property in _all)
         {
@@ -130,9 +130,11 @@ internal sealed class InstanceProperties(IExploringAgent instance, Coverage cove
             (property.Checks, property.Held) = (0, 0);
         }
 
-        _all = endsInstance ? [] : Array.FindAll(_all, static property => property.OutlivesIteration);
+        _all = Array.FindAll(_all, static property => property.OutlivesIteration);
         (_isBroken, Reached) = (false, null);
     }
+
+    public void Clear() => _all = [];
 
     private void Look(Property sometimes)
     {

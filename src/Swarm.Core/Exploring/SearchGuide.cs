@@ -15,14 +15,14 @@ internal sealed class SearchGuide
     private readonly Lock _gate = new();
     private readonly OrderedDictionary<string, (long Count, MoveStep[] Way)> _sights = [];
     private readonly Dictionary<string, long> _plays = [];
-    private int _steps;
+    private int _sequences;
 
-    /// <summary>Counts a step that has ended, and says whether so many have made no move that the search should stop.</summary>
+    /// <summary>Counts a sequence that has ended, and says whether so many have made no move that the search should stop.</summary>
     public bool IsInVain()
     {
         lock (_gate)
         {
-            return ++_steps >= SequencesWithoutMoves && _plays.Count == 0;
+            return ++_sequences >= SequencesWithoutMoves && _plays.Count == 0;
         }
     }
 

@@ -27,7 +27,9 @@ internal static partial class FailureReader
         var cause = BoundedText.Cut(
             error is WaitTimeoutException wait ? redact(wait.Summary) : message.Split('\n')[0].Trim(),
             MaxCauseLength);
-        var location = FailureLocation.Of(error, scenarioType);
+
+        // A property is known by its name. The line that happened to be waiting when it broke would only split its group.
+        var location = error is PropertyException ? null : FailureLocation.Of(error, scenarioType);
         var stack = error is BotFailedException ? error.InnerException?.StackTrace ?? error.StackTrace : error.StackTrace;
         IReadOnlyList<string> operations = [.. call?.Operations.Select(redact) ?? []];
         return new FailureGroup
@@ -61,7 +63,7 @@ internal static partial class FailureReader
         var text = error switch
         {
             RpcException status => $"{status.StatusCode}: {status.Status.Detail}".TrimEnd(' ', ':'),
-            BotFailedException or WaitTimeoutException or HttpRequestException => error.Message,
+            BotFailedException or PropertyException or WaitTimeoutException or HttpRequestException => error.Message,
             _ when call is not null || error.GetType().Name.Contains("Assert", StringComparison.Ordinal) => error.Message,
             _ => $"{error.GetType().Name}: {error.Message.TrimStart()}",
         };

@@ -3,6 +3,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
 using Swarm.Core.Blackboard;
+using Swarm.Core.Exploring;
 using Swarm.Core.Failures;
 using Swarm.Core.Health;
 using Swarm.Core.Instances;
@@ -43,6 +44,7 @@ internal sealed class AgentRun
         {
             IsTimed = plan.Scenarios.Any(scenario => scenario.Load.Length is not null),
         };
+        Rerun = services.GetService<Rerun>();
         Isolation = services.GetService<IStepIsolation>();
         Listeners = [.. services.GetServices<IInstanceListener>()];
         (Instances, LiveBots, ConnectedBots) = (Gauges[GaugeNames.Instances], Gauges[GaugeNames.Bots], Gauges[GaugeNames.Connected]);
@@ -73,6 +75,10 @@ internal sealed class AgentRun
     public FailureLog Failures { get; } = new();
 
     public FaultReachLog Faults { get; }
+    public Coverage Coverage { get; } = new();
+
+    /// <summary>Null in an ordinary run.</summary>
+    public Rerun? Rerun { get; }
 
     public HealthMonitor Health { get; } = new();
 

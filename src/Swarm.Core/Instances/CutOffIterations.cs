@@ -18,7 +18,7 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
 
     private readonly ConcurrentQueue<Undecided> _undecided = new();
     private readonly ConcurrentDictionary<bool, FailureGroup> _examples = new();
-    private long _longestPassed = -1;
+    private long _longestPassed = agent.Rerun?.LongestPassed?.Ticks ?? -1;
     private long _heldUntil;
     private int _described;
 
@@ -72,6 +72,7 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
             .ToDictionary(mark => mark, mark => agent.Blackboard.RaiseMark(mark, 0));
         await Task.WhenAll(asked.Values);
         var longestPassed = asked[LongestMark].Result - 1;
+        Raise(ref _longestPassed, longestPassed);
         DateTimeOffset TimeOf(string mark) => new(asked[mark].Result, TimeSpan.Zero);
         CountAll(undecided => undecided.Miss is { } miss
             ? CutOffRule.HasPartnerFailed(miss.Deadline, TimeOf(miss.Place), TimeOf(HeldMark))
@@ -98,7 +99,8 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
             agent.Statistics.Record(scenario, failed ? new Sample(sample.Operation, sample.Start, sample.End, Outcome.Timeout) : sample);
             if (failed)
             {
-                agent.Fail(undecided.Failure);
+                TimeSpan? longest = _longestPassed < 0 ? null : TimeSpan.FromTicks(_longestPassed);
+                agent.Fail(undecided.Failure with { Cases = [.. undecided.Failure.Cases.Select(one => one with { LongestPassed = longest })] });
             }
             else if (undecided.Miss is { } miss)
             {

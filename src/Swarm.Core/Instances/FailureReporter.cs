@@ -1,5 +1,6 @@
 using Swarm.Abstractions;
 using Swarm.Bots.Stories;
+using Swarm.Core.Exploring;
 using Swarm.Core.Failures;
 using Swarm.Results;
 
@@ -12,6 +13,8 @@ namespace Swarm.Core.Instances;
 /// <param name="latest">Its present step, or else its last.</param>
 internal sealed class FailureReporter(ScenarioRun scenario, InstanceContext context, InstanceObserver observer, Step? latest)
 {
+    private const int MaxLabelLength = 60;
+
     private AgentRun Agent => scenario.Agent;
 
     /// <summary>Reports a step's failure, if it has one, and the call errors that the scenario caught.</summary>
@@ -37,7 +40,9 @@ internal sealed class FailureReporter(ScenarioRun scenario, InstanceContext cont
             Agent.Notify(new Notice(NoticeKind.Failed, error.Message, StopsRun: true));
         }
 
-        Agent.Fail(Describe(step, error, call, bot, Agent.Failures.TryReserveCase));
+        var failure = Describe(step, error, call, bot, Agent.Failures.TryReserveCase);
+        scenario.Direction?.Failed?.Invoke(failure, Played());
+        Agent.Fail(failure);
     }
 
     /// <summary>The failure of an iteration that may yet turn out not to have failed. Its story is told now, while it is at hand.</summary>
@@ -62,6 +67,18 @@ internal sealed class FailureReporter(ScenarioRun scenario, InstanceContext cont
 
     private string Redact(string text) => Agent.Options.Redact(observer.Secrets.Hide(text));
 
+    private MoveScript Played()
+    {
+        var steps = context.LatestIteration is null ? [] : context.UsedExplorer?.Played.Steps ?? [];
+        return new MoveScript(
+            [.. steps.Select(step => step with { Arguments = [.. step.Arguments.Select(Redact)] })],
+            scenario.SeedOf(FailureStep.SetUp, context.Instance, 0),
+            scenario.SeedOf(FailureStep.Run, context.Instance, context.LatestIteration ?? 0));
+    }
+
+    private MoveArgument Redact(MoveArgument argument) =>
+        argument.Label is { } label ? argument with { Label = BoundedText.Cut(Redact(label), MaxLabelLength) } : argument;
+
     private FailureCase MakeCase(FailureGroup failure, BotContext? bot)
     {
         var at = (failure.Step == FailureStep.Idle ? null : latest?.End) ?? Agent.Clock.Now;
@@ -72,6 +89,7 @@ internal sealed class FailureReporter(ScenarioRun scenario, InstanceContext cont
             Instance = context.Instance,
             Iteration = context.Iteration < 0 ? null : context.Iteration,
             Story = observer.Recorder.Tell(context.Name, new StoryFailure(text, at, bot), Agent.Options.Redact),
+            Moves = context.UsedExplorer?.Played is { Count: > 0 and <= PlayedMoves.MostSteps } ? Played() : null,
             Draws = context.UsedBlackboard?.Draws,
             FailedAfter = context.Time.GetElapsedTime(start, at),
             StoppingAfter = context.StoppingSince is { } since ? context.Time.GetElapsedTime(start, Math.Max(start, since)) : null,

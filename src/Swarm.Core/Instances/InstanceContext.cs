@@ -4,13 +4,14 @@ using Microsoft.Extensions.Logging;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
 using Swarm.Core.Blackboard;
+using Swarm.Core.Exploring;
 using Swarm.Results;
 
 namespace Swarm.Core.Instances;
 
 /// <summary>The <c>swarm</c> that one instance's code is handed.</summary>
 [SuppressMessage("Design", "CA1001", Justification = "The token sources have no timers, and scenario code may hold their tokens.")]
-internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
+internal sealed class InstanceContext : ISwarmAgent, IExploringAgent
 {
     // A longer halt changes the load itself: starts queue up behind it, and then come in a burst.
     private static readonly TimeSpan LongestFeedRead = TimeSpan.FromMilliseconds(500);
@@ -20,6 +21,7 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     private readonly CancellationTokenSource _stopping = new();
     private CancellationTokenSource _cancellation = new();
     private InstanceBlackboard? _blackboard;
+    private InstanceExplorer? _explorer;
     private long _feedWaitEndedAt = long.MinValue;
 
     public InstanceContext(ScenarioRun scenario, int number, BotObserver observer)
@@ -61,6 +63,15 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
 
     /// <summary>Null for an instance that has never used it.</summary>
     public InstanceBlackboard? UsedBlackboard => _blackboard;
+
+    public InstanceExplorer Explorer => LazyInitializer.EnsureInitialized(
+        ref _explorer, () => new InstanceExplorer(this, _scenario.Agent.Coverage, _scenario.Direction, _scenario.Direction?.ScriptOf(Instance)));
+
+    /// <summary>Null for an instance that has never had moves or properties.</summary>
+    public InstanceExplorer? UsedExplorer => _explorer;
+
+    /// <summary>The number of its present or last iteration; null before the first.</summary>
+    public long? LatestIteration { get; private set; }
 
     /// <summary>The present step's wait in <see cref="UntilStopping"/>, if it has begun one.</summary>
     public Task? Parked { get; private set; }
@@ -136,6 +147,12 @@ internal sealed class InstanceContext : ISwarmAgent, IInstanceContext
     public void Begin(long? iteration, ulong seed)
     {
         Iteration = iteration ?? -1;
+        if (iteration is not null)
+        {
+            LatestIteration = iteration;
+            _explorer?.BeginIteration();
+        }
+
         Parked = null;
         FeedWait = 0;
         Pauses.Clear();

@@ -39,6 +39,9 @@ internal sealed class ScenarioInstance
     /// <summary>Whether it must be replaced: a long-lived bot has failed, or an old step's code is still running.</summary>
     public bool IsBroken { get; private set; }
 
+    /// <summary>Whether it has had the one iteration that an instance gets when its moves are searched or scripted.</summary>
+    public bool IsSpent => _scenario.Direction is not null && Context.LatestIteration is not null;
+
     /// <summary>Called when it breaks between steps.</summary>
     public Action? BrokeWhileIdle { get; set; }
 
@@ -56,6 +59,11 @@ internal sealed class ScenarioInstance
     public async ValueTask<Outcome> Run(FailureStep kind, long start, long? iteration = null)
     {
         Context.Begin(iteration, _scenario.SeedOf(kind, Context.Instance, iteration ?? 0));
+        if (kind == FailureStep.TearDown)
+        {
+            Context.UsedExplorer?.Properties.Clear();
+        }
+
         var isolated = _isolated = Agent.Isolation?.Enter(_isolated);
         var step = _latestStep = _step = new Step(kind, start) { Activity = StartTrace(kind) };
         if (kind == FailureStep.Run)
@@ -67,6 +75,10 @@ internal sealed class ScenarioInstance
         try
         {
             NoteIfGivenUp(step, await _awaiter.For(Invoke(kind)));
+            if (kind == FailureStep.Run && step.End is null && Context.UsedExplorer is { } explorer)
+            {
+                NoteIfGivenUp(step, await _awaiter.For(explorer.Conclude()));
+            }
         }
         catch (Exception error)
         {
@@ -74,6 +86,7 @@ internal sealed class ScenarioInstance
         }
 
         step.End ??= Agent.Clock.Now;
+        Context.UsedExplorer?.Properties.EndStep();
         try
         {
             NoteIfGivenUp(step, await _awaiter.For(CleanUp(kind)));
@@ -255,6 +268,15 @@ internal sealed class ScenarioInstance
         if (failure is not null || _observer.CallErrors is not null)
         {
             Failures.ReportAll(step.Kind, failure, step.Fault?.Bot);
+        }
+        else if (Agent.Rerun?.Passed is { } tell && step.Kind == FailureStep.Run && outcome == Outcome.Ok)
+        {
+            tell(_observer.Recorder.Tell(Context.Name, failure: null, Agent.Options.Redact));
+        }
+
+        if (step.Kind == FailureStep.TearDown && _scenario.Direction?.Guide?.IsInVain() == true)
+        {
+            Agent.RequestStop();
         }
 
         return outcome;

@@ -4,6 +4,7 @@ using Microsoft.Extensions.Logging;
 using Microsoft.Extensions.Logging.Abstractions;
 using Swarm.Abstractions;
 using Swarm.Core.Blackboard;
+using Swarm.Core.Exploring;
 using Swarm.Core.Scenarios;
 using Swarm.Results;
 
@@ -24,6 +25,9 @@ internal sealed class ScenarioRun
         Layout = factory.Type.GetCustomAttribute<SchedulerLayoutAttribute>()?.Layout ?? SchedulerLayout.Exclusive;
         Log = agent.Services.GetService<ILoggerFactory>()?.CreateLogger(Name) ?? NullLogger.Instance;
         Metrics = new ScenarioMetrics(agent, index);
+        Direction = agent.Services.GetService<Direction>() is { } direction && direction.Scenario == Name ? direction
+            : factory.Script is { } script ? new Direction(Name) { ScriptOf = _ => script }
+            : null;
         Iteration = new Operation(OperationKind.Iteration, Name);
         CutOff = new CutOffIterations(agent, index, Name);
         IsOpenEnded = Plan.IsSupporting || factory.Type.IsDefined(typeof(OpenEndedAttribute), inherit: true);
@@ -52,6 +56,9 @@ internal sealed class ScenarioRun
     public IMetrics Metrics { get; }
 
     public Operation Iteration { get; }
+
+    /// <summary>Null unless its moves are searched or scripted.</summary>
+    public Direction? Direction { get; }
 
     public CutOffIterations CutOff { get; }
 
@@ -83,7 +90,10 @@ internal sealed class ScenarioRun
     public Operation? OperationOf(FailureStep step) => step == FailureStep.Run ? Iteration : _steps.GetValueOrDefault(step);
 
     /// <summary>An iteration's seed follows from its number alone; any other step's, from its instance's number.</summary>
-    public ulong SeedOf(FailureStep step, int instance, long iteration) => step == FailureStep.Run
-        ? SeededRandom.Derive(_seed, iteration)
-        : SeededRandom.Derive(SeededRandom.Derive(_seed, step.ToString()), instance);
+    public ulong SeedOf(FailureStep step, int instance, long iteration) => step switch
+    {
+        FailureStep.Run => Direction?.ScriptOf(instance)?.RunSeed ?? SeededRandom.Derive(_seed, iteration),
+        FailureStep.SetUp when Direction?.ScriptOf(instance) is { } script => script.SetUpSeed,
+        _ => SeededRandom.Derive(SeededRandom.Derive(_seed, step.ToString()), instance),
+    };
 }

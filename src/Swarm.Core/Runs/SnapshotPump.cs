@@ -100,6 +100,8 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
             Gauges = gauges,
             Loads = [.. mainLoads.Select(load => load.Facts)],
             Faults = isLast ? agent.Faults.Take() : [],
+            Properties = agent.Coverage.Properties(redact),
+            Moves = agent.Coverage.Moves(redact),
             Failures = agent.Failures.Take(),
             Notices = agent.TakeNotices(),
             Health = agent.Health.Take() with { SchedulerDelay = schedulerDelay, Lateness = lateness },

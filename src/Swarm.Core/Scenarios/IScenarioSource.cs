@@ -9,4 +9,8 @@ internal interface IScenarioSource
 }
 
 /// <summary>Makes objects of one scenario class, with their options set.</summary>
-internal sealed record ScenarioFactory(Type Type, Func<ScenarioBase> Create);
+internal sealed record ScenarioFactory(Type Type, Func<ScenarioBase> Create)
+{
+    /// <summary>The moves that every iteration plays, if they are fixed.</summary>
+    public MoveScript? Script { get; init; }
+}

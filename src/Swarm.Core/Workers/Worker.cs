@@ -72,7 +72,8 @@ internal sealed class Worker(ScenarioLoad load)
 
     public async Task Work()
     {
-        for (var first = true; first || await BackOff(); first = false)
+        var wasSpent = false;
+        for (var first = true; first || await BackOff(pauses: !wasSpent); first = false)
         {
             var instance = new ScenarioInstance(load.Scenario, load.NextInstanceNumber());
             lock (_gate)
@@ -90,7 +91,7 @@ internal sealed class Worker(ScenarioLoad load)
             _isSettingUp = true;
             load.OnSetUpBegan(this);
             await instance.Host.Scheduler.RunScenario(() => Live(instance, first));
-            Instance = null;
+            (Instance, wasSpent) = (null, instance.IsSpent);
         }
     }
 
@@ -125,7 +126,7 @@ internal sealed class Worker(ScenarioLoad load)
         var clock = Agent.Clock;
         var (longestTurn, turnBegan) = (clock.ToTicks(LongestTurn), long.MaxValue);
         var withoutWaiting = 0;
-        while (!instance.IsBroken && !_isInstanceRetired && await load.NextStart(this) is { } start)
+        while (!instance.IsBroken && !instance.IsSpent && !_isInstanceRetired && await load.NextStart(this) is { } start)
         {
             if (start.Queued is { } queued)
             {
@@ -157,9 +158,9 @@ internal sealed class Worker(ScenarioLoad load)
     }
 
     /// <returns>Whether a new instance is still wanted afterwards.</returns>
-    private async Task<bool> BackOff()
+    private async Task<bool> BackOff(bool pauses)
     {
-        if (IsInstanceWanted)
+        if (pauses && IsInstanceWanted)
         {
             var pause = TimeSpan.FromMilliseconds(Math.Min(LongestBackOffMs, FirstBackOffMs * Math.Pow(2, _failuresInARow++)));
             var began = Agent.Clock.Now;

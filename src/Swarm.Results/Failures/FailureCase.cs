@@ -22,6 +22,18 @@ public sealed record FailureCase
     [JsonInclude]
     internal BlackboardDraws? Draws { get; init; }
 
+    /// <summary>Null unless the iteration played moves.</summary>
+    [JsonInclude]
+    internal MoveScript? Moves { get; init; }
+
+    /// <summary>Whether it was found by varying an order of events, so that it may take several tries to come back.</summary>
+    [JsonInclude]
+    internal bool IsRace { get; init; }
+
+    /// <summary>For an iteration that was cut off: the longest that passed, which it was judged against.</summary>
+    [JsonInclude]
+    internal TimeSpan? LongestPassed { get; init; }
+
     /// <summary>How long the step had run.</summary>
     public TimeSpan FailedAfter { get; init; }
 

@@ -25,4 +25,7 @@ public sealed record RunPlan
 
     /// <summary>Stops and fails the run when this many iterations, or this many calls, have failed.</summary>
     public long? MaxErrors { get; init; }
+
+    /// <summary>Whether it only tries a few iterations, which is no load however many instances they take.</summary>
+    internal bool IsTrial { get; init; }
 }

@@ -22,6 +22,8 @@ internal sealed class ResultBuilder(
             Operations = whole.Operations,
             Thresholds = [.. judgement.Thresholds],
             Failures = [.. judgement.Failures],
+            Properties = PropertyResult.Sum(agents.SelectMany(agent => agent.Latest?.Properties ?? [])),
+            Moves = MoveResult.Sum(agents.SelectMany(agent => agent.Latest?.Moves ?? [])),
             Scenarios = plan.Scenarios.Count == 1 ? [] : [.. plan.Scenarios.Select(Apart)],
             Warmup = plan.Warmup == TimeSpan.Zero ? null
                 : Part(

@@ -35,6 +35,12 @@ public sealed record RunResult
     /// <summary>The most frequent first.</summary>
     public IReadOnlyList<FailureGroup> Failures { get; init; } = [];
 
+    /// <summary>Each <c>Always</c>, <c>Eventually</c> and <c>Sometimes</c>, over the whole run.</summary>
+    public IReadOnlyList<PropertyResult> Properties { get; init; } = [];
+
+    /// <summary>Each move of <c>Explore</c>, over the whole run.</summary>
+    public IReadOnlyList<MoveResult> Moves { get; init; } = [];
+
     /// <summary>Each scenario apart; empty when the run has only one.</summary>
     public IReadOnlyList<PartResult> Scenarios { get; init; } = [];
 

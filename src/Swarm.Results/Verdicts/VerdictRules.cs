@@ -12,6 +12,7 @@ namespace Swarm.Results;
 /// <item>Load that was not made is never a pass: <see cref="LoadMadeRule"/> and <see cref="RealtimeRule"/>.</item>
 /// <item>Swarm's own limits and work are never the backend's: <see cref="OwnLimitsRule"/>.</item>
 /// <item>"Cannot tell" is not "passed": <see cref="EvidenceRule"/> and <see cref="BlindSpotRule"/>.</item>
+/// <item>"Cannot tell" is not "passed": <see cref="EvidenceRule"/> and <see cref="PropertyRule"/>.</item>
 /// </list>
 /// </remarks>
 internal static class VerdictRules
@@ -48,6 +49,7 @@ internal static class VerdictRules
                 .. new LoadMadeRule(plan, totals, agents).Judge(),
                 .. RealtimeRule.OfTicks(totals),
                 .. EvidenceRule.OfIterations(plan, totals),
+                .. PropertyRule.Judge(plan, agents, failures),
                 .. EvidenceRule.OfNames(totals),
                 .. BlindSpotRule.Judge(agents, failures.Exists(failure => !failure.Allowed)),
             ]);

@@ -21,7 +21,7 @@ internal sealed class HuntVerb : Verb
 
     public override string Name => "hunt";
 
-    public override string Description => "Run a scenario under many seeds and small delays until it fails, and print the smallest case.";
+    public override string Description => "Run a scenario under many seeds and small delays until it fails, and print the order that does it.";
 
     public override IReadOnlyList<string> Examples =>
         ["hunt InviteNewcomer --set Server:LostPushBug=true", "hunt GroupByTickets --partners 3 --time-limit 2m --max-delay 200ms"];
@@ -38,18 +38,19 @@ internal sealed class HuntVerb : Verb
         var run = Planner.Plan(invocation, new LoopingPlan(instances) { Iterations = instances })
             .With(planned => LoneIteration.Of(planned, invocation.App));
         var request = run.Request;
-        if (request.Settings.Has(FaultSettings.Delays))
+        if (Array.Find<Setting>([FaultSettings.Delays, FaultSettings.Holds], request.Settings.Has) is { } own)
         {
-            throw new UsageException($"hunt picks its own delays. Remove {FaultSettings.Delays.Flag}, or give it to run.");
+            throw new UsageException($"hunt picks its own delays and holds. Remove {own.Flag}, or give it to run.");
         }
 
         using var session = BackendSession.Open(invocation, run);
-        var hunt = new Hunter(new Trials(invocation, session, run), invocation, TimeProvider.System)
+        var maxDelay = invocation.Settings.Get(MaxDelay) ?? TimeSpan.FromMilliseconds(50);
+        var hunt = new Hunter(new Trials(invocation, session, run, maxDelay), invocation, TimeProvider.System)
         {
             Scenario = request.Plan.Scenarios[0].Name,
             FirstSeed = request.Plan.Seed,
             TimeLimit = invocation.Settings.Get(TimeLimit) ?? TimeSpan.FromSeconds(30),
-            MaxDelay = invocation.Settings.Get(MaxDelay) ?? TimeSpan.FromMilliseconds(50),
+            MaxDelay = maxDelay,
         };
         return (int)hunt.Run();
     }

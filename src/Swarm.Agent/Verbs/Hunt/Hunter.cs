@@ -2,29 +2,29 @@ using Swarm.Abstractions;
 using Swarm.Agent.Display;
 using Swarm.Agent.Faults;
 using Swarm.Agent.Planning;
+using Swarm.Agent.Reports;
 using Swarm.Agent.Running;
-using Swarm.Agent.Storage;
 using Swarm.Agent.Verbs.Repro;
 using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Agent.Verbs.Hunt;
 
-/// <summary>One hunt: it searches for a failure, shrinks it, and counts how often it comes back.</summary>
+/// <summary>One hunt: it searches for a failure, and for the order of events that brings it back.</summary>
 internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider time)
 {
-    private const int FinalTries = 20;
-
     // The first try has no delays, so a hunt of one try has looked for nothing.
     private const int FewestTries = 2;
 
     // A case is steady if it fails again twice in three tries. A narrow race may have none, so only a few finds are weighed.
     private const int SteadyFailures = 2;
     private const int SteadyTries = 3;
-    private const int UnsteadyTries = 12;
+    private const int UnsteadyTries = 8;
+    private const int WeighingTries = 5;
     private const int MostFinds = 6;
 
     private readonly Terminal _terminal = invocation.Terminal;
+    private readonly long _began = time.GetTimestamp();
 
     public required string Scenario { get; init; }
 
@@ -34,26 +34,24 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
 
     public required TimeSpan MaxDelay { get; init; }
 
+    private TimeSpan Elapsed => time.GetElapsedTime(_began);
+
     public Verdict Run()
     {
         _terminal.WriteWrapped(Invariant($"Hunting {Scenario} for up to {TimeLimit.TotalSeconds:0.###} s, from seed {FirstSeed}, ")
             + Invariant($"with delays of up to {MaxDelay.TotalMilliseconds:0} ms."));
-        var began = time.GetTimestamp();
-        List<(Suspect Suspect, int Again)> finds = [];
+        List<Find> finds = [];
         var tries = 0;
         do
         {
             // The first try has no delays: a scenario that fails anyway needs none.
             var seed = (FirstSeed + tries) & long.MaxValue;
             var delays = tries++ == 0 ? null : new RandomDelays(seed, MaxDelay);
-            var result = trials.Explore(seed, delays);
+            var (result, events) = trials.Search(seed, delays);
             if (result is { Failures: [var failure, ..], Verdict: not Verdict.Invalid })
             {
-                var suspect = new Suspect(seed, delays?.Struck ?? [], result, failure);
-                _terminal.WriteLine(
-                    Invariant($"Try {tries} failed after {time.GetElapsedTime(began).TotalSeconds:0.0} s: {failure.Cause}"));
-                trials.ShortenWaits(result);
-                finds.Add((suspect, trials.Repeat(suspect, SteadyTries).Take(SteadyFailures).Count()));
+                _terminal.WriteLine(Invariant($"Try {tries} failed after {Elapsed.TotalSeconds:0.0} s: {failure.Cause}"));
+                finds.Add(Refine(new Suspect(seed, delays?.Struck ?? [], result, failure, events)));
             }
             else if (!LoneIteration.HasPassed(result))
             {
@@ -66,8 +64,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
                 return LoneIteration.VerdictWithoutPass(result);
             }
         }
-        while ((tries < FewestTries || time.GetElapsedTime(began) < TimeLimit)
-            && finds.Count < MostFinds && finds is not [.., (_, SteadyFailures)]);
+        while ((tries < FewestTries || Elapsed < TimeLimit) && finds.Count < MostFinds && !finds.Exists(find => find.IsIdeal));
 
         if (finds.Count == 0)
         {
@@ -75,47 +72,59 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
             return Verdict.Passed;
         }
 
-        var (best, again) = finds.MaxBy(find => (find.Again, -find.Suspect.Delays.Count));
-        Present(again == SteadyFailures ? Shrink(best, SteadyFailures, SteadyTries) : Shrink(best, failures: 1, UnsteadyTries));
+        Present(finds.MaxBy(find => (find.IsIdeal, find.Again, -find.Refined.Delays.Count))!);
         return Verdict.Failed;
     }
 
     private static string Count(int count, string one, string many) => Invariant($"{count} {(count == 1 ? one : many)}");
 
-    // A steady case must stay steady, or it would shrink until it hardly ever fails.
-    private Suspect Shrink(Suspect suspect, int failures, int tries)
+    private Find Refine(Suspect found)
     {
-        var began = time.GetTimestamp();
-        bool IsLate() => time.GetElapsedTime(began) >= TimeLimit / 2;
-        var smallest = suspect;
-        var fewest = Shrinker.Shrink(suspect.Delays, rest =>
+        trials.Hurry(found);
+        var again = trials.Repeat(found, SteadyTries).Take(SteadyFailures).Count();
+        if (again == 0 && found.Delays.Count == 0)
         {
-            var failed = IsLate() ? null : trials.Repeat(suspect with { Delays = rest }, tries).ElementAtOrDefault(failures - 1);
-            smallest = failed ?? smallest;
-            return failed is not null;
-        });
-        if (fewest.Count > 0 && IsLate())
-        {
-            _terminal.WriteLine("Shrinking ran out of time, so some of these delays may be needless.", Tone.Warning);
+            return new Find(found, found, Again: 0);
         }
 
-        return smallest;
+        // A steady case must stay steady, or it would shrink until it hardly ever fails.
+        var deadline = Elapsed + (TimeLimit / 2);
+        var refiner = new Refiner(trials, () => Elapsed >= deadline);
+        var refined = refiner.Order(
+            again == SteadyFailures ? refiner.Shrink(found, SteadyFailures, SteadyTries) : refiner.Shrink(found, failures: 1, UnsteadyTries));
+        return new Find(found, refined, trials.Repeat(refined, WeighingTries).Count());
     }
 
-    private void Present(Suspect suspect)
+    // It states no rate: these tries ran in a process that is warm, and the command starts a cold one.
+    private void Present(Find find)
     {
+        var confirmed = trials.Confirm(find.Refined, Rerunner.MostTries);
+        var shown = confirmed ?? find.Original;
+        var faults = $"{Count(shown.Holds.Count, "hold", "holds")}{(shown.Delays.Count == 0 ? "" : $" and {Count(shown.Delays.Count, "delay", "delays")}")}";
         _terminal.WriteLine();
-        _terminal.WriteLine(
-            Invariant($"Smallest case: --seed {suspect.Seed}, with {Count(suspect.Delays.Count, "delay", "delays")}"), Tone.Heading);
-        _terminal.Write(suspect.Delays.Select(delay => new Line($"  {FaultSettings.Delays.Flag} {AgentCommand.Quote($"{delay}")}")));
+        _terminal.WriteLine(Invariant($"Smallest case: --seed {shown.Seed}, with {faults}"), Tone.Heading);
+        _terminal.Write(shown.Holds.Select(hold => new Line($"  {FaultSettings.Holds.Flag} {AgentCommand.Quote($"{hold}")}")));
+        _terminal.Write(shown.Delays.Select(delay => new Line($"  {FaultSettings.Delays.Flag} {AgentCommand.Quote($"{delay}")}")));
+        if (confirmed is null || shown.Delays.Count > 0)
+        {
+            _terminal.WriteWrapped(
+                confirmed is null ? "It failed once and did not come back, so this is that try as it was."
+                    : "No order of messages had the effect of those delays, so they may act differently at another speed.",
+                Tone.Warning);
+        }
 
-        var failed = trials.Repeat(suspect, FinalTries).ToList();
-        var waits = trials.ShortenedWait is { } wait ? Invariant($", with waits cut to {wait.TotalMilliseconds:0} ms") : "";
-        _terminal.WriteLine(Invariant($"It fails in {failed.Count} of {FinalTries} tries{waits}."), Tone.Bad);
+        var (folder, failure) = trials.Keep(shown);
         _terminal.WriteLine();
+        _terminal.Write(failure.Cases.Take(1).SelectMany(one => StoryText.Brief(one.Story)).Select(line => new Line(line)));
+        _terminal.WriteLine(ReportFeature.Footnote(folder));
+        _terminal.WriteLine($"Repro: {failure.Repro}");
+    }
 
-        var shown = failed.LastOrDefault() ?? suspect;
-        _terminal.Write(shown.Failure.Cases.Take(1).SelectMany(one => StoryText.Brief(one.Story)).Select(line => new Line(line)));
-        _terminal.WriteLine($"Repro: {AgentCommand.Of(invocation.App, "repro", ResultFolder.Show(trials.Keep(shown)), shown.Failure.Id)}");
+    /// <param name="Original">The try that failed.</param>
+    /// <param name="Refined">What was made of it.</param>
+    /// <param name="Again">In how many of the weighing tries that failed.</param>
+    private sealed record Find(Suspect Original, Suspect Refined, int Again)
+    {
+        public bool IsIdeal => Again >= WeighingTries - 1 && Refined.Delays.Count == 0;
     }
 }

@@ -1,83 +1,114 @@
-using System.Globalization;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Faults;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
 using Swarm.Agent.Storage;
+using Swarm.Agent.Verbs.Repro;
 using Swarm.Bots.Hosting;
 using Swarm.Core.Failures;
+using Swarm.Core.Instances;
 using Swarm.Results;
 
 namespace Swarm.Agent.Verbs.Hunt;
 
 /// <summary>Runs a scenario quietly, again and again. Each try is a whole run, so it starts from nothing, just as its repro will.</summary>
-internal sealed class Trials(Invocation invocation, BackendSession session, PreparedRun prepared)
+internal sealed class Trials(Invocation invocation, BackendSession session, PreparedRun prepared, TimeSpan maxDelay)
 {
-    private static readonly TimeSpan ShortestPatience = TimeSpan.FromMilliseconds(500);
-
-    private RunRequest _request = prepared.Request;
+    private readonly TimeSpan _holdPatience = (2 * maxDelay) + TimeSpan.FromMilliseconds(250);
+    private RunRequest _hurried = prepared.Request;
+    private TimeSpan? _longestPassed;
     private double _slowestMs;
     private int _count;
 
-    /// <summary>The wait timeout that <see cref="ShortenWaits"/> has set, if it has.</summary>
-    public TimeSpan? ShortenedWait { get; private set; }
-
     /// <summary>Runs with a seed, and with random delays if given.</summary>
-    public RunResult Explore(long seed, RandomDelays? delays) =>
-        Run(RequestFor(seed, []), delays is null ? null : services => services.AddSingleton<ISpawnHook>(delays));
+    public (RunResult Result, EventLog Events) Search(long seed, RandomDelays? delays) => Run(RequestFor(prepared.Request, seed, []), delays);
 
     /// <summary>Tries a suspect, lazily, up to <paramref name="tries"/> times, and gives each try that failed the same way.</summary>
-    public IEnumerable<Suspect> Repeat(Suspect suspect, int tries) =>
-        from _ in Enumerable.Range(0, tries)
-        let result = Run(RequestFor(suspect.Seed, suspect.Delays), addServices: null)
-        where result.Verdict != Verdict.Invalid
-        from failure in result.Failures.Where(failure => FailureReader.AreAlike(failure, suspect.Failure)).Take(1)
-        select suspect with { Result = result, Failure = failure };
+    public IEnumerable<Suspect> Repeat(Suspect suspect, int tries) => Repeat(suspect, tries, _hurried, _holdPatience);
 
-    /// <summary>Writes what <c>repro</c> needs into a new folder under <c>--out</c>, and gives its path.</summary>
-    public string Keep(Suspect suspect)
-    {
-        var name = $"hunt-{suspect.Failure.Scenario}";
-        var folder =
-            ResultFolder.Create(ResultFolder.NewPath(_request.Settings.Get(GeneralSettings.Out) ?? ResultFolder.DefaultParent, name), name);
-        RequestFile.Write(folder, HiddenValues.Hide(RequestFor(suspect.Seed, suspect.Delays), invocation.App));
-        ResultFolder.Refusing(folder, () => ResultFile.WriteJson(Path.Combine(folder, StoredResult.FileName), suspect.Result));
-        return folder;
-    }
+    /// <summary>The first try that fails with the timeouts that its repro will have; null if none does.</summary>
+    public Suspect? Confirm(Suspect suspect, int tries) =>
+        Repeat(suspect, tries, prepared.Request, MessageOrder.DefaultPatience).FirstOrDefault();
 
-    /// <summary>
-    /// If a wait timed out in <paramref name="failed"/>, makes later ones give up after three times the slowest wait or call that
-    /// has ended well. Shrinking and counting would otherwise sit out dozens of full timeouts.
-    /// </summary>
-    public void ShortenWaits(RunResult failed)
+    /// <summary>Makes <see cref="Repeat(Suspect, int)"/> give up sooner on what <paramref name="found"/> waited for in vain.</summary>
+    public void Hurry(Suspect found)
     {
-        var timedOut = failed.Operations.Where(operation => operation is { Kind: OperationKind.Wait, Errors: > 0 })
-            .Max(operation => operation.MaxMs);
-        var patience = Math.Ceiling(Math.Max(ShortestPatience.TotalMilliseconds, 3 * _slowestMs));
-        if (ShortenedWait is null && patience < timedOut)
+        _hurried = ShortWaits.Of(prepared.Request, found.Result, _slowestMs);
+        if (found.Failure.Cases is [{ LongestPassed: { } longest }, ..])
         {
-            ShortenedWait = TimeSpan.FromMilliseconds(patience);
-            var text = string.Create(CultureInfo.InvariantCulture, $"{patience}ms");
-            _request = _request with { Settings = _request.Settings.With(TransportSettings.WaitTimeout, text) };
+            var grace = (2 * CutOffRule.StuckFactor * longest) + _holdPatience;
+            _hurried = _hurried with { Plan = _hurried.Plan with { Grace = grace < _hurried.Plan.Grace ? grace : _hurried.Plan.Grace } };
         }
     }
 
-    private RunRequest RequestFor(long seed, IEnumerable<MessageDelay> delays) => new(
-        _request.Plan with { Seed = seed },
-        new SettingValues(
-            [.. _request.Settings.Values, .. delays.Select(delay => new SettingValue(FaultSettings.Delays.Name, $"{delay}"))]));
-
-    private RunResult Run(RunRequest one, Action<IServiceCollection>? addServices)
+    /// <summary>Writes a new folder under <c>--out</c>, and gives its path and the failure as it is stored there.</summary>
+    public (string Folder, FailureGroup Failure) Keep(Suspect suspect)
     {
-        var options = new ExecutionOptions { Quiet = true, KeepsFiles = false, AddServices = addServices };
+        var (name, parent) = ($"hunt-{suspect.Failure.Scenario}", prepared.Request.Settings.Get(GeneralSettings.Out));
+        var folder = ResultFolder.Create(ResultFolder.NewPath(parent ?? ResultFolder.DefaultParent, name), name);
+        var request = RequestFor(prepared.Request, suspect.Seed, suspect.Delays, suspect.Holds);
+        var failures = suspect.Result.Failures.OrderBy(failure => failure.Id != suspect.Failure.Id)
+            .Select(failure => failure with { Cases = [.. failure.Cases.Select(one => one with { IsRace = true })] });
+        return (folder, FoundFolder.Write(invocation.App, folder, request, suspect.Result with { Failures = [.. failures] }).Failures[0]);
+    }
+
+    private static RunRequest RequestFor(RunRequest request, long seed, IEnumerable<MessageDelay> delays, params IEnumerable<MessageHold> holds) =>
+        new(
+            request.Plan with { Seed = seed },
+            new SettingValues(
+            [
+                .. request.Settings.Values,
+                .. delays.Select(delay => new SettingValue(FaultSettings.Delays.Name, $"{delay}")),
+                .. holds.Select(hold => new SettingValue(FaultSettings.Holds.Name, $"{hold}")),
+            ]));
+
+    private IEnumerable<Suspect> Repeat(Suspect suspect, int tries, RunRequest request, TimeSpan holdPatience)
+    {
+        for (var tried = 0; tried < tries; tried++)
+        {
+            var order = new MessageOrder(suspect.Holds, holdPatience);
+            var (result, events) = Run(RequestFor(request, suspect.Seed, suspect.Delays), order);
+            if (order.HasGivenUp)
+            {
+                // That order cannot be had, and a hold that runs out is only a long delay.
+                yield break;
+            }
+
+            if (result.Verdict != Verdict.Invalid && result.Failures.FirstOrDefault(IsAlike) is { } failure)
+            {
+                yield return suspect with { Result = result, Failure = failure, Events = events };
+            }
+        }
+
+        bool IsAlike(FailureGroup failure) => FailureReader.AreAlike(failure, suspect.Failure);
+    }
+
+    private (RunResult Result, EventLog Events) Run(RunRequest one, ISpawnHook? faults)
+    {
+        var events = new EventLog();
+        var options = new ExecutionOptions { Quiet = true, KeepsFiles = false, AddServices = AddServices };
         var result = session.Execute(prepared with { Request = one }, options).Result;
         invocation.Interrupted.ThrowIfCancellationRequested();
 
         // The first try pays for compiling code at both ends, so its times stand only until there are others.
-        var slowest = result.Operations.Where(operation => operation is { Kind: OperationKind.Wait or OperationKind.Call, Errors: 0 })
-            .Max(operation => operation.MaxMs) ?? 0;
-        _slowestMs = ++_count <= 2 ? slowest : Math.Max(_slowestMs, slowest);
-        return result;
+        var isWarm = ++_count > 2;
+        _slowestMs = Math.Max(isWarm ? _slowestMs : 0, ShortWaits.SlowestMs(result, operation => operation.MaxMs));
+        if (LoneIteration.HasPassed(result))
+        {
+            var tookMs = result.Operations.Where(operation => operation.Kind == OperationKind.Iteration).Max(operation => operation.MaxMs);
+            _longestPassed = TimeSpan.FromMilliseconds(Math.Max(isWarm ? _longestPassed?.TotalMilliseconds ?? 0 : 0, tookMs ?? 0));
+        }
+
+        return (result, events);
+
+        void AddServices(IServiceCollection services)
+        {
+            services.AddSingleton<ISpawnHook>(events).AddSingleton(new Rerun { LongestPassed = _longestPassed });
+            if (faults is not null)
+            {
+                services.AddSingleton(faults);
+            }
+        }
     }
 }

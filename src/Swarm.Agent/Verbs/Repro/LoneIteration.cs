@@ -4,7 +4,7 @@ using Swarm.Results;
 
 namespace Swarm.Agent.Verbs.Repro;
 
-/// <summary>What <c>repro</c> and <c>hunt</c> share: a run of a few iterations that is judged by its failures alone.</summary>
+/// <summary>What <c>repro</c>, <c>hunt</c> and <c>explore</c> share: a run of a few iterations that is judged by its failures alone.</summary>
 internal static class LoneIteration
 {
     public const int MostPartners = 10_000;
@@ -22,6 +22,6 @@ internal static class LoneIteration
 
     /// <summary>The request without limits, warm-up or shard, and in this process whatever a file or variable says.</summary>
     public static RunRequest Of(RunRequest request, AppDefinition app) => new(
-        request.Plan with { Thresholds = [], AbortOnBreach = false, MaxErrors = null, Warmup = TimeSpan.Zero },
+        request.Plan with { Thresholds = [], AbortOnBreach = false, MaxErrors = null, Warmup = TimeSpan.Zero, IsTrial = true },
         request.Settings.Without([GeneralSettings.Shard, .. app.LauncherOf(request)?.Settings ?? []]));
 }

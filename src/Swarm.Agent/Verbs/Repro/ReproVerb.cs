@@ -1,13 +1,12 @@
-using Microsoft.Extensions.DependencyInjection;
+using Swarm.Abstractions;
 using Swarm.Agent.CommandLine;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
 using Swarm.Agent.Stories;
 using Swarm.Agent.Timeline;
-using Swarm.Bots.Stories;
-using Swarm.Core.Failures;
 using Swarm.Results;
 
 namespace Swarm.Agent.Verbs.Repro;
@@ -33,55 +32,52 @@ internal sealed class ReproVerb : Verb
     {
         var folder = invocation.Arguments[0];
         var stored = RequestFile.Read(folder);
-        var (failure, failed) = Choose(StoredResult.Read(folder), folder, invocation.Arguments.ElementAtOrDefault(1));
-        var rerun = new ReproPlan(stored.Plan, failure, failed, invocation.Settings.Get(LoneIteration.Partners));
+        var chosen = StoredCase.Choose(StoredResult.Read(folder), folder, invocation.Arguments.ElementAtOrDefault(1))[0];
+        var (_, failure, failed) = chosen;
+        var plan = new ReproPlan(stored.Plan, failure, failed, invocation.Settings.Get(LoneIteration.Partners));
+        var rerunner = new Rerunner(invocation, chosen);
 
-        var watched = SettingValues.Empty.With(GeneralSettings.Log, "debug").With(TimelineFeature.Trace, "true");
-        var run = Planner.Replan(invocation, LoneIteration.Of(stored with { Plan = rerun.Plan }, invocation.App))
+        // The logs of many tries would bury the one that matters.
+        var traced = SettingValues.Empty.With(TimelineFeature.Trace, "true");
+        var watched = rerunner.IsRace ? traced : traced.With(GeneralSettings.Log, "debug");
+        var run = Planner.Replan(invocation, LoneIteration.Of(stored with { Plan = plan.Plan }, invocation.App))
             .With(request => LoneIteration.Of(request with { Settings = watched.Under(request.Settings) }, invocation.App));
 
         invocation.Terminal.WriteWrapped(
             $"Running {StoredStory.Subject(failed.Story, failed.Iteration)} again. It failed with: {failure.Cause}");
         using var session = BackendSession.Open(invocation, run);
-        var outcome = session.Execute(run, new ExecutionOptions { AddServices = services => AddReplay(services, failed) });
-        return (int)Conclude(invocation.Terminal, outcome.Result, failure, rerun);
-    }
-
-    private static (FailureGroup, FailureCase) Choose(RunResult result, string folder, string? name)
-    {
-        var cases = result.Failures.OrderBy(failure => failure.Allowed)
-            .SelectMany(
-                failure => failure.Cases.Select((one, index) => (Name: AgentCommand.CaseName(failure, index), Failure: failure, Case: one)))
-            .ToList();
-        if (cases.Count == 0)
+        var outcome = rerunner.Run(session, run);
+        if (rerunner.Passed is { Steps.Count: > 0 } story)
         {
-            throw new UsageException($"The run in \"{folder}\" has no failed iteration or call to run again.");
+            Tell(invocation.Terminal, story, outcome.Folder!);
         }
 
-        var chosen = cases.Find(one => name is null || one.Name.Equals(name, StringComparison.OrdinalIgnoreCase));
-        return chosen.Name is not null ? (chosen.Failure, chosen.Case) : throw new UsageException(
-            $"The run in \"{folder}\" has no failure \"{name}\". It has {string.Join(", ", cases.Select(one => one.Name))}.");
+        return (int)Conclude(invocation.Terminal, outcome.Result, failure, plan, rerunner);
     }
 
-    private static void AddReplay(IServiceCollection services, FailureCase failed)
+    private static void Tell(Terminal terminal, Story story, string folder)
     {
-        services.AddSingleton(RecorderLimits.Full);
-        if (failed.Draws is { } draws)
+        var path = Path.Combine(folder, StoriesFeature.FolderName, "passed.txt");
+        ResultFolder.Refusing(folder, () =>
         {
-            services.AddSingleton(new BlackboardReplay(failed.Story.Instance, draws));
-        }
+            Directory.CreateDirectory(Path.GetDirectoryName(path)!);
+            File.WriteAllText(path, string.Join('\n', [$"Story of {story.Instance}:", .. StoryText.Full(story), ""]));
+        });
+        terminal.WriteLine($"Story of {story.Instance}, which passed, in full in {ResultFolder.Show(path)}:");
+        terminal.Write(StoryText.Brief(story).Select(line => new Line(line)));
     }
 
-    private static Verdict Conclude(Terminal terminal, RunResult result, FailureGroup expected, ReproPlan plan)
+    private static Verdict Conclude(Terminal terminal, RunResult result, FailureGroup expected, ReproPlan plan, Rerunner rerunner)
     {
         if (result.Verdict == Verdict.Interrupted)
         {
             return result.Verdict;
         }
 
-        if (result.Verdict != Verdict.Invalid && result.Failures.Any(failure => FailureReader.AreAlike(failure, expected)))
+        if (rerunner.IsReproducedBy(result))
         {
-            terminal.WriteWrapped($"Reproduced: it failed the same way ({expected.Id}).", Tone.Heading);
+            var when = rerunner.Tries == 1 ? "" : FormattableString.Invariant($", in try {rerunner.Tries}");
+            terminal.WriteWrapped($"Reproduced: it failed the same way ({expected.Id}){when}.", Tone.Heading);
             return result.Verdict;
         }
 
@@ -95,8 +91,9 @@ internal sealed class ReproVerb : Verb
                 "Not reproduced: the iteration needs partners, and a wait came to nothing. Set their number with --partners."),
             { Failures: [], Iterations.Cancelled: 0 } when LoneIteration.HasPassed(result) => (
                 Verdict.Passed,
-                "Not reproduced: it did not fail. The backend's state, its load and timing are not replayed; "
-                    + $"for a race, try hunt {expected.Scenario}."),
+                rerunner.IsRace ? FormattableString.Invariant($"Not reproduced: it did not fail in {rerunner.Tries} tries.")
+                    : "Not reproduced: it did not fail. The backend's state, its load and timing are not replayed; "
+                        + $"for a race, try hunt {expected.Scenario}."),
             _ when LoneIteration.VerdictWithoutPass(result) == Verdict.Failed =>
                 (Verdict.Failed, "Not reproduced: it failed in another way."),
             _ => (Verdict.Invalid, "Cannot tell: the iteration did not run to its end."),

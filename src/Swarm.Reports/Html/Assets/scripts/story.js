@@ -11,6 +11,7 @@ const stepLooks = {
   waitEnded: { tone: "good", words: "wait ended" },
   blackboard: { tone: "plain" },
   fault: { tone: "warn", prefix: "fault: " },
+  move: { tone: "info", prefix: "move: " },
   failure: { tone: "bad" },
 };
 

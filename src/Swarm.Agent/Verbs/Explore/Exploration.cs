@@ -1,0 +1,160 @@
+using System.Collections.Concurrent;
+using Microsoft.Extensions.DependencyInjection;
+using Swarm.Agent.Configuration;
+using Swarm.Agent.Planning;
+using Swarm.Agent.Running;
+using Swarm.Agent.Storage;
+using Swarm.Agent.Verbs.Repro;
+using Swarm.Bots.Stories;
+using Swarm.Core.Exploring;
+using Swarm.Results;
+
+namespace Swarm.Agent.Verbs.Explore;
+
+/// <summary>One exploration: a search or a stored run gives failures, and each is shrunk, confirmed and written down.</summary>
+internal sealed class Exploration(Invocation invocation, BackendSession session, PreparedRun run, TimeSpan timeLimit, int atOnce)
+{
+    private const int Confirmations = 8;
+    private const int MostPasses = 3;
+
+    private static readonly TimeSpan LeastShrinking = TimeSpan.FromSeconds(10);
+
+    // Most candidates have lost a move that a later one needs, and the wait for that one is in vain.
+    private static readonly TimeSpan HurriedMoveWait = TimeSpan.FromMilliseconds(50);
+
+    private readonly string _scenario = run.Request.Plan.Scenarios[0].Name;
+    private readonly Findings _findings = new();
+    private readonly Patience _patience = new();
+
+    public string Folder { get; } =
+        ResultFolder.Create(run.Request.Settings.Get(GeneralSettings.Out), $"explore-{run.Request.Plan.Scenarios[0].Name}");
+
+    public Verdict Search()
+    {
+        invocation.Terminal.WriteWrapped(FormattableString.Invariant(
+            $"Exploring {_scenario} for up to {Figures.Duration(timeLimit)}, {atOnce} sequences at once, from seed {run.Request.Plan.Seed}."));
+        var direction = new Direction(_scenario) { Guide = new SearchGuide(), Patience = _patience, Failed = _findings.Add };
+        var searched = Execute(run.Request, direction);
+        ShrinkAll(searched);
+        return Present(searched, ExploreVerdict.OfSearch(searched, _findings));
+    }
+
+    public Verdict Shrink(RunResult stored, IEnumerable<StoredCase> cases)
+    {
+        foreach (var (_, failure, one) in cases)
+        {
+            _findings.Add(failure with { Cases = [one] }, one.Moves!);
+        }
+
+        // Playing them as they were shows whether they need the crowd, and teaches how long a wait may be cut to.
+        var whole = new Direction(_scenario) { Patience = _patience };
+        var replayed = Play(run.Request, whole, [.. _findings.All.SelectMany(finding => Copies(finding, finding.Shortest))]).Result;
+        ShrinkAll(replayed);
+        return Present(stored, ExploreVerdict.OfStored(_findings));
+    }
+
+    private static IEnumerable<(Finding, MoveScript)> Copies(Finding finding, MoveScript script) =>
+        Enumerable.Repeat((finding, script), Confirmations);
+
+    private void ShrinkAll(RunResult earlier)
+    {
+        if (_findings.All.Count == 0)
+        {
+            return;
+        }
+
+        invocation.Terminal.WriteLine($"Shrinking {Figures.Count(_findings.All.Count, "failure")}.");
+        var shrinkers = _findings.All.ToDictionary(finding => finding, finding => new SequenceShrinker(finding.Shortest));
+        var hurried = ShortWaits.Of(run.Request, earlier, ShortWaits.SlowestMs(earlier, operation => operation.P99Ms));
+        var direction = new Direction(_scenario) { Patience = _patience, MoveWait = HurriedMoveWait };
+        var (began, allowed) = (TimeProvider.System.GetTimestamp(), timeLimit / 2 > LeastShrinking ? timeLimit / 2 : LeastShrinking);
+        for (var open = _findings.All.ToList(); open.Count > 0 && TimeProvider.System.GetElapsedTime(began) < allowed;)
+        {
+            var width = Math.Max(atOnce, 3 * atOnce / open.Count);
+            List<(Finding Finding, MoveScript Script)> round =
+                [.. open.SelectMany(finding => shrinkers[finding].NextRound(width).Select(script => (finding, script)))];
+            open.ForEach(finding => finding.MayShrinkFurther = round.Exists(candidate => candidate.Finding == finding));
+            open.RemoveAll(finding => !finding.MayShrinkFurther);
+            foreach (var failed in open.Count == 0 ? [] : Play(hurried, direction, round).Failed.ToList())
+            {
+                shrinkers[failed.Key].Learn([.. failed.Select(example => example.Script)]);
+            }
+        }
+
+        Confirm(finding => shrinkers[finding].Best);
+        Confirm(finding => finding.First.Script);
+    }
+
+    // With the scenario's own timeouts, since a wait that was cut short proves nothing.
+    private void Confirm(Func<Finding, MoveScript> scriptOf)
+    {
+        for (var pass = 0; pass < MostPasses && _findings.All.Where(finding => finding.Confirmed is null).ToList() is [_, ..] open; pass++)
+        {
+            var round = open.SelectMany(finding => Copies(finding, scriptOf(finding)));
+            foreach (var failed in Play(run.Request, new Direction(_scenario), [.. round]).Failed)
+            {
+                failed.Key.Confirmed = failed.FirstOrDefault(example => example.Failure.Cases.Count > 0);
+            }
+        }
+    }
+
+    /// <summary>Plays each script on an instance of its own, and gives those that failed as their finding did.</summary>
+    private (RunResult Result, ILookup<Finding, Example> Failed) Play(
+        RunRequest request, Direction direction, List<(Finding Finding, MoveScript Script)> round)
+    {
+        ConcurrentQueue<Example> failures = [];
+        var load = new RerunPlan(round.Count, stoppingAfter: request.Plan.Grace);
+        var plan = request.Plan with
+        {
+            Scenarios = [request.Plan.Scenarios[0] with { Load = load }, .. request.Plan.Scenarios.Skip(1)],
+            MaxErrors = null,
+            IsTrial = true,
+        };
+        var result = Execute(request with { Plan = plan }, direction with
+        {
+            ScriptOf = instance => round.ElementAtOrDefault(instance).Script,
+            Failed = (failure, played) => failures.Enqueue(new Example(failure, played)),
+        });
+        var alike =
+            from example in failures
+            let finding = round.ElementAtOrDefault(example.Failure.Instance).Finding
+            where result.Verdict != Verdict.Invalid && finding is not null && _findings.Of(example.Failure) == finding
+            select (finding, example);
+        return (result, alike.ToLookup(one => one.finding, one => one.example));
+    }
+
+    private RunResult Execute(RunRequest request, Direction direction)
+    {
+        var options = new ExecutionOptions
+        {
+            Quiet = true,
+            KeepsFiles = false,
+            AddServices = services => services.AddSingleton(direction).AddSingleton(RecorderLimits.Full),
+        };
+        var result = session.Execute(run with { Request = request }, options).Result;
+        invocation.Interrupted.ThrowIfCancellationRequested();
+        return result;
+    }
+
+    private Verdict Present(RunResult result, (Verdict Verdict, IEnumerable<string> Reasons) judged)
+    {
+        var shrunk = _findings.All.Select(finding => finding.Shown.Failure with
+        {
+            Count = Math.Max(finding.Count, finding.First.Failure.Count),
+            Cases = [finding.Shown.Failure.Cases[0] with { Moves = finding.Shown.Script }],
+        });
+        var stored = FoundFolder.Write(invocation.App, Folder, run.Request, result with
+        {
+            Verdict = judged.Verdict,
+            Reasons = [.. judged.Reasons],
+            Failures = [.. shrunk, .. result.Failures.Where(IsLeftOver)],
+        });
+        var writer = new ReplayWriter(invocation.App, run.Hidden.Plan.Scenarios[0]);
+        new ExploreView(invocation.Terminal, Folder).Print(
+            stored, [.. _findings.All.Zip(stored.Failures, (finding, failure) => (finding, failure, writer.Save(Folder, finding.Shown)))]);
+        return stored.Verdict;
+
+        bool IsLeftOver(FailureGroup failure) =>
+            _findings.Of(failure) is null && run.Request.Plan.Scenarios.Any(part => part.Name == failure.Scenario);
+    }
+}

@@ -1,0 +1,26 @@
+using Swarm.Results;
+
+namespace Swarm.Agent.Verbs.Explore;
+
+/// <summary>A failure, and the moves that led to it.</summary>
+internal sealed record Example(FailureGroup Failure, MoveScript Script);
+
+/// <summary>One way in which a scenario fails.</summary>
+internal sealed class Finding(Example first)
+{
+    /// <summary>It has a story, and no wait of it was cut short.</summary>
+    public Example First { get; } = first;
+
+    /// <summary>Where shrinking starts.</summary>
+    public MoveScript Shortest { get; set; } = first.Script;
+
+    public long Count { get; set; }
+
+    /// <summary>The shortest sequence that failed again with full timeouts; null if none did.</summary>
+    public Example? Confirmed { get; set; }
+
+    /// <summary>Whether shrinking had more to try when its time was over.</summary>
+    public bool MayShrinkFurther { get; set; }
+
+    public Example Shown => Confirmed ?? First;
+}

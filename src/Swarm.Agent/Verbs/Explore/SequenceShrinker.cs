@@ -1,0 +1,125 @@
+using Swarm.Results;
+
+namespace Swarm.Agent.Verbs.Explore;
+
+/// <summary>
+/// Makes a failing sequence simpler: fewer moves, then fewer at the same time, then earlier arguments. It hands out candidates in rounds,
+/// since a round takes little longer than one of them.
+/// </summary>
+internal sealed class SequenceShrinker(MoveScript start)
+{
+    // A race does not come back every time, so a candidate is given up only after several passes.
+    private const int Passes = 3;
+    private const int LongestForPairs = 9;
+
+    private readonly Dictionary<string, int> _tries = [];
+    private MoveStep[]? _merged;
+
+    public MoveScript Best { get; private set; } = start with { Steps = [.. start.Steps.Select((step, index) => step with { Id = index })] };
+
+    /// <summary>Up to that many sequences to try; none when nothing is left.</summary>
+    public List<MoveScript> NextRound(int width)
+    {
+        var steps = Best.Steps;
+        var smaller = Shorter(steps).Concat(Calmer(steps)).Select(candidate => (Steps: candidate, Passes));
+        var all = smaller.Concat(Plainer(steps).Select(candidate => (Steps: candidate, Passes: 1)))
+            .Where(candidate => candidate.Steps.Length < steps.Count || !candidate.Steps.SequenceEqual(steps))
+            .Take(width * 20)
+            .Select(candidate => (candidate.Steps, candidate.Passes, Key: KeyOf(candidate.Steps)))
+            .DistinctBy(candidate => candidate.Key);
+        var round = (
+            from candidate in all
+            from pass in Enumerable.Range(0, candidate.Passes).Skip(_tries.GetValueOrDefault(candidate.Key))
+            orderby pass
+            select candidate).Take(width).ToList();
+        round.ForEach(candidate => _tries[candidate.Key] = _tries.GetValueOrDefault(candidate.Key) + 1);
+        return round.ConvertAll(candidate => Best with { Steps = candidate.Steps });
+    }
+
+    /// <summary>Takes what the candidates that failed the same way really played.</summary>
+    public void Learn(IReadOnlyList<MoveScript> failed)
+    {
+        if (failed.MinBy(SizeOf) is { } smallest && SizeOf(smallest).CompareTo(SizeOf(Best)) < 0)
+        {
+            // What each of them could do without, all may be able to do without at once.
+            Best = smallest;
+            _merged = Keep(Best.Steps, (step, _) => failed.All(other => other.Steps.Any(kept => kept.Id == step.Id)));
+        }
+    }
+
+    private static (int Moves, int Overlaps, int Gaps, long Ranks) SizeOf(MoveScript script) => (
+        script.Steps.Count,
+        script.Steps.Count(step => step.OverlapMs is not null),
+        script.Steps.Sum(step => step.OverlapMs ?? 0),
+        script.Steps.SelectMany(step => step.Arguments).Sum(argument => argument.Rank));
+
+    private static string KeyOf(MoveStep[] steps) =>
+        string.Join('\n', steps.Select(step => (step.Part, step.OverlapMs, step.Move, string.Join('\t', step.Arguments.Select(one => one.Key)))));
+
+    // A move that ran beside one that is left out must not join the moves before that one.
+    private static MoveStep[] Keep(IReadOnlyList<MoveStep> steps, Func<MoveStep, int, bool> keeps)
+    {
+        List<MoveStep> kept = [];
+        var isFirstOfItsTime = true;
+        foreach (var (index, step) in steps.Index())
+        {
+            isFirstOfItsTime |= step.OverlapMs is null;
+            if (keeps(step, index))
+            {
+                kept.Add(isFirstOfItsTime ? step with { OverlapMs = null } : step);
+                isFirstOfItsTime = false;
+            }
+        }
+
+        return [.. kept];
+    }
+
+    private static MoveStep[] With(IReadOnlyList<MoveStep> steps, int index, MoveStep changed) =>
+        [.. steps.Take(index), changed, .. steps.Skip(index + 1)];
+
+    private static IEnumerable<MoveStep[]> Calmer(IReadOnlyList<MoveStep> steps) => (
+        from one in steps.Index()
+        where one.Item.OverlapMs is not null
+        from overlap in (int?[])[null, 0]
+        select With(steps, one.Index, one.Item with { OverlapMs = overlap }))
+        .Prepend([.. steps.Select(step => step with { OverlapMs = null })]);
+
+    // The first choice, then half way back, a quarter, and so on: that finds a limit in a wide range in a few rounds.
+    private static IEnumerable<MoveStep[]> Plainer(IReadOnlyList<MoveStep> steps) =>
+        from one in steps.Index()
+        from argument in one.Item.Arguments.Index()
+        from back in Enumerable.Range(0, 33).Select(halvings => argument.Item.Rank >> halvings).TakeWhile(back => back > 0)
+        let earlier = MoveArgument.At(argument.Item.Rank - back)
+        select With(steps, one.Index, one.Item with { Arguments = [.. one.Item.Arguments.Select((old, at) => at == argument.Index ? earlier : old)] });
+
+    private IEnumerable<MoveStep[]> Shorter(IReadOnlyList<MoveStep> steps)
+    {
+        yield return _merged ?? [];
+        foreach (var move in steps.Select(step => step.Move).Distinct())
+        {
+            yield return Keep(steps, (step, _) => step.Move != move);
+        }
+
+        foreach (var bot in steps.SelectMany(step => step.Arguments).Where(argument => argument.IsBot).Select(bot => bot.Key).Distinct())
+        {
+            yield return Keep(steps, (step, _) => step.Arguments.All(argument => argument.Key != bot));
+        }
+
+        for (var length = Math.Max(1, steps.Count / 2); length > 0; length = length == 1 ? 0 : Math.Max(1, length / 3))
+        {
+            for (var from = 0; from < steps.Count; from += length)
+            {
+                yield return Keep(steps, (_, index) => index < from || index >= from + length);
+            }
+        }
+
+        // Two moves that undo each other, such as joining and leaving, can only go together.
+        for (var first = 0; first < steps.Count && steps.Count <= LongestForPairs; first++)
+        {
+            for (var second = first + 1; second < steps.Count; second++)
+            {
+                yield return Keep(steps, (_, index) => index != first && index != second);
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+using System.Collections.Concurrent;
+using Swarm.Abstractions;
+using Swarm.Agent.Faults;
+using Swarm.Bots.Hosting;
+
+namespace Swarm.Agent.Verbs.Hunt;
+
+/// <summary>When each message of one try entered its bot's network.</summary>
+internal sealed class EventLog : ISpawnHook
+{
+    private const int MostEvents = 10_000;
+
+    // A race is lost by a message that comes a little too soon as well as by one that comes a little too late.
+    private static readonly TimeSpan Margin = TimeSpan.FromMilliseconds(10);
+
+    private readonly ConcurrentQueue<(BotEvent Event, Inbox Instance, TimeSpan At)> _events = new();
+
+    public void Prepare(BotContext bot) => BotEvent.Listen(bot, happened =>
+    {
+        if (_events.Count < MostEvents)
+        {
+            _events.Enqueue((happened, bot.Inbox, bot.Time.GetElapsedTime(0)));
+        }
+    });
+
+    /// <summary>What the delay may have let go first: the events of its instance while it lasted, those nearest to its end first.</summary>
+    public IEnumerable<BotEvent> Overtaking(MessageDelay delay) => (
+        from delayed in _events
+        where delayed.Event == delay.Event
+        let end = delayed.At + delay.Time
+        from other in _events
+        let followsFromIt = other.At >= end && other.Event.Bot == delay.Bot && other.Event.Message is not null
+        where other.Instance == delayed.Instance && other.At > delayed.At && other.At <= end + Margin && !followsFromIt
+        orderby (other.At - end).Duration()
+        select other.Event).Where(other => other != delay.Event).Distinct();
+}

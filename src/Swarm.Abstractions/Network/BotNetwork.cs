@@ -255,9 +255,6 @@ public sealed class BotNetwork : IInterruptible
 
     internal void Note(string text) => Bot.NoteFault(text);
 
-    private void Ask(FaultNeed need) => _needs |= need;
-
-    private NetworkHold Hold(MessageKind kind, string? name)
     internal NetworkHold Hold(MessageKind kind, string? name)
     {
         Ask(FaultNeed.Messages);
@@ -269,6 +266,8 @@ public sealed class BotNetwork : IInterruptible
 
         return hold;
     }
+
+    private void Ask(FaultNeed need) => _needs |= need;
 
     private long Occupy(ref long freeAt, long? bytesPerSecond, long bytes, long now) =>
         freeAt = bytesPerSecond is { } rate ? Math.Max(freeAt, now) + (long)((double)bytes / rate * Bot.Time.TimestampFrequency) : now;

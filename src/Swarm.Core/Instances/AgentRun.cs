@@ -75,6 +75,7 @@ internal sealed class AgentRun
     public FailureLog Failures { get; } = new();
 
     public FaultReachLog Faults { get; }
+
     public Coverage Coverage { get; } = new();
 
     /// <summary>Null in an ordinary run.</summary>

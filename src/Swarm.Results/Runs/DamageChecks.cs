@@ -67,7 +67,6 @@ internal static class DamageChecks
         TickCounts ticks => AreCounts(ticks.Late, ticks.Skipped, ticks.Held),
         SequenceCounts seen => AreCounts(seen.Missing, seen.Reordered, seen.Duplicated, seen.Overdue, seen.Advanced, seen.Bytes)
             && seen.Seconds is 0 or (>= 1e-12 and <= LargestCount),
-        OperationResult row => AreCounts(row.Count, row.Errors, row.Cancelled, row.BytesSent, row.BytesReceived),
         PropertyResult property => AreCounts(property.Checks, property.Held),
         MoveResult move => AreCounts([.. move.Outcomes.Values]),
         MoveStep step => step is { Part: >= 0 and <= 10_000, OverlapMs: null or (>= 0 and <= 60_000) },

@@ -40,6 +40,7 @@ internal sealed record IntervalSnapshot
 
     /// <summary>What the run's network faults had to act on. Only the last snapshot has it.</summary>
     public IReadOnlyList<FaultReach> Faults { get; init; } = [];
+
     /// <summary>Like <see cref="Moves"/>, they cover the agent's whole run so far.</summary>
     public IReadOnlyList<PropertyResult> Properties { get; init; } = [];
 

@@ -11,8 +11,7 @@ namespace Swarm.Results;
 /// <item>Catching hides nothing: <see cref="FailureRule"/>.</item>
 /// <item>Load that was not made is never a pass: <see cref="LoadMadeRule"/> and <see cref="RealtimeRule"/>.</item>
 /// <item>Swarm's own limits and work are never the backend's: <see cref="OwnLimitsRule"/>.</item>
-/// <item>"Cannot tell" is not "passed": <see cref="EvidenceRule"/> and <see cref="BlindSpotRule"/>.</item>
-/// <item>"Cannot tell" is not "passed": <see cref="EvidenceRule"/> and <see cref="PropertyRule"/>.</item>
+/// <item>"Cannot tell" is not "passed": <see cref="EvidenceRule"/>, <see cref="PropertyRule"/> and <see cref="BlindSpotRule"/>.</item>
 /// </list>
 /// </remarks>
 internal static class VerdictRules

@@ -13,9 +13,45 @@ internal sealed class HuntTests : ReproFixture
         var hunt = Command("hunt Fragile --seed 1 --max-delay 2ms --time-limit 5m");
 
         Assert.That(hunt.Exit, Is.EqualTo(1));
-        Assert.That(hunt.Output, Does.Match(@"with 1 delay\s+--delay ['""]?guest:request:Step5=[12]ms['""]?\s+It fails in 20 of 20 tries"));
+        Assert.That(hunt.Output, Does.Match(@"and 1 delay\s+--delay ['""]?guest:request:Step5=[12]ms['""]?\s+No order of messages"));
         Assert.That(Directory.GetDirectories(hunt.Folder), Has.Length.EqualTo(1));
         Assert.That(Repro(hunt).Output, Does.Contain("Reproduced: it failed the same way"));
+    }
+
+    [Test]
+    public void A_hunt_stores_an_order_that_holds_at_another_speed()
+    {
+        var hunt = Command("hunt Overtaken --seed 1 --time-limit 5m");
+        var slower = Repro(hunt, "--set HeadStartMs=300");
+        var mended = Repro(hunt, "--set Mended=true");
+
+        Assert.That(hunt.Output, Does.Match(@"with 1 hold\s+--hold ['""]guest:request:Subscribe until host:request:\w+").And.Not.Contain("tries"));
+        Assert.That(Directory.GetFiles(hunt.Folder, "report.html", SearchOption.AllDirectories), Has.Length.EqualTo(1));
+        Assert.That(slower.Exit, Is.EqualTo(1));
+        Assert.That(slower.Output, Does.Contain("Reproduced: it failed the same way").And.Not.Contain("in try"));
+        Assert.That(mended.Exit, Is.Zero);
+        Assert.That(mended.Output, Does.Contain("which passed").And.Contain("request Subscribe held").And.Contain("did not fail in"));
+    }
+
+    [Test]
+    public void A_hold_that_matches_nothing_is_reported_and_a_malformed_one_refused()
+    {
+        var unmatched = Command("run Overtaken --hold 'guest:request:Nothing until host:drop' --set Mended=true");
+        var malformed = Command("run Overtaken --hold 'guest:drop until host:drop'");
+
+        Assert.That(unmatched.Output, Does.Contain("No message matched --hold guest:request:Nothing until host:drop."));
+        Assert.That((malformed.Exit, malformed.Output.Contains("is not a hold", StringComparison.Ordinal)), Is.EqualTo((2, true)));
+    }
+
+    [Test]
+    public void A_stuck_iteration_is_stuck_in_its_repro_too_and_passes_once_mended()
+    {
+        var run = Command("run Sticks -i 6 --grace 1s");
+        var stuck = Repro(run);
+
+        Assert.That(run.Output, Does.Contain("It was stuck"));
+        Assert.That((stuck.Exit, Repro(run, "--set Mended=true").Exit), Is.EqualTo((1, 0)));
+        Assert.That(stuck.Output, Does.Contain("Reproduced: it failed the same way"));
     }
 
     [Test]
@@ -55,6 +91,34 @@ internal sealed class HuntTests : ReproFixture
         }
 
         public override Task Run(ISwarmAgent swarm) => Task.CompletedTask;
+    }
+
+    public sealed class Sticks : ScenarioBase
+    {
+        [ScenarioOption("")]
+        public bool Mended { get; set; }
+
+        public override Task Run(ISwarmAgent swarm) =>
+            swarm.Iteration == 5 && !Mended ? Task.Delay(Timeout.InfiniteTimeSpan, swarm.Cancellation) : Task.CompletedTask;
+    }
+
+    public sealed class Overtaken : ScenarioBase
+    {
+        [ScenarioOption("")]
+        public bool Mended { get; set; }
+
+        [ScenarioOption("")]
+        public int HeadStartMs { get; set; } = 5;
+
+        public override async Task Run(ISwarmAgent swarm)
+        {
+            var (host, guest) = (Spawn<Sender>("host"), Spawn<Sender>("guest"));
+            var subscribed = guest.Send("Subscribe");
+            await swarm.Think(TimeSpan.FromMilliseconds(HeadStartMs));
+            var isInTime = subscribed.IsCompleted;
+            await Task.WhenAll(subscribed, host.Send("Invite"));
+            BotScript.Check(Mended || isInTime);
+        }
     }
 
     public sealed class Fragile : ScenarioBase

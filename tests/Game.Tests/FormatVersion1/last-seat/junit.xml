@@ -18,8 +18,8 @@ dotnet agent/Game.Scenarios.dll repro last-seat dbbc4b7c
    at NUnit.Framework.Internal.ConstraintEvaluator.Evaluate[TActual,TMessage](TActual actual, IResolveConstraint expr, TMessage message, String actualExpression, String constraintExpression, Action`4 onFailure)
    at NUnit.Framework.Assert.That[TActual](TActual actual, IResolveConstraint expression, NUnitString message, String actualExpression, String constraintExpression)
    at Game.Scenarios.TwoInvitesOneSeat.Run(ISwarmAgent swarm) in /_/scenarios/Game.Scenarios/Races/TwoInvitesOneSeat.cs:line 15
-   at Swarm.Core.Instances.StepAwaiter.GetResult() in /_/src/Swarm.Core/Engine/StepAwaiter.cs:line 38
-   at Swarm.Core.Instances.ScenarioInstance.Run(FailureStep kind, Int64 start, Nullable`1 iteration) in /_/src/Swarm.Core/Engine/ScenarioInstance.cs:line 65</failure>
+   at Swarm.Core.Engine.StepAwaiter.GetResult() in /_/src/Swarm.Core/Engine/StepAwaiter.cs:line 38
+   at Swarm.Core.Engine.ScenarioInstance.Run(FailureStep kind, Int64 start, Nullable`1 iteration) in /_/src/Swarm.Core/Engine/ScenarioInstance.cs:line 65</failure>
     </testcase>
   </testsuite>
 </testsuites>

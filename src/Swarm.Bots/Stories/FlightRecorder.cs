@@ -10,13 +10,10 @@ namespace Swarm.Bots.Stories;
 /// </summary>
 internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, LearnedSecrets learned) : BotObserver
 {
+    private readonly StepRing _steps = new(limits, time);
+
     // Held for a few stores, by the scheduler or by a transport thread. Spinning suits so short a hold.
     private int _gate;
-    private RecordedStep[] _ring = [];
-    private long _count;
-    private long _setUpSteps = -1;
-    private long _oldestMessage;
-    private int _keptBytes;
     private long? _iterationBeganAt;
 
     public override InstanceSecrets Secrets { get; } = new(learned);
@@ -28,23 +25,7 @@ internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, L
     public void BeginIteration(long timestamp)
     {
         Enter();
-        if (_setUpSteps < 0)
-        {
-            _setUpSteps = _count;
-        }
-        else
-        {
-            _setUpSteps = _count > _ring.Length ? 0 : _setUpSteps;
-            foreach (ref var step in _ring.AsSpan((int)_setUpSteps, (int)(Math.Min(_count, _ring.Length) - _setUpSteps)))
-            {
-                DropMessage(ref step);
-                step.Error = null;
-            }
-
-            _count = _setUpSteps;
-            _oldestMessage = Math.Min(_oldestMessage, _count);
-        }
-
+        _steps.BeginIteration();
         _iterationBeganAt = timestamp;
         Exit();
     }
@@ -96,7 +77,7 @@ internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, L
         if (operation.Kind is OperationKind.Call or OperationKind.Send or OperationKind.Wait)
         {
             var kind = operation.Kind == OperationKind.Wait ? StepKind.WaitBegan : StepKind.Request;
-            Add(bot, kind, operation.Name, timestamp, message, bytes);
+            Add(bot, kind, operation.Name, timestamp, message, bytes, isSend: operation.Kind == OperationKind.Send);
             Exit();
         }
     }
@@ -157,19 +138,13 @@ internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, L
     private (RecordedStep[] Steps, long Omitted) CopySteps()
     {
         Enter();
-        var steps = new RecordedStep[Math.Min(_count, _ring.Length)];
-        var omitted = _count - steps.Length;
-        for (var i = 0; i < steps.Length; i++)
-        {
-            steps[i] = Slot(omitted + i);
-        }
-
+        var copy = _steps.Copy();
         Exit();
-        return (steps, omitted);
+        return copy;
     }
 
     // Returns with the gate held, so that the caller can fill in the rest of the step in place.
-    private ref RecordedStep Add(BotContext? bot, StepKind kind, string name, long at, object? message, long bytes)
+    private ref RecordedStep Add(BotContext? bot, StepKind kind, string name, long at, object? message, long bytes, bool isSend = false)
     {
         if (message is HttpContent body)
         {
@@ -178,43 +153,10 @@ internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, L
         }
 
         Enter();
-        if (_count == _ring.Length && _count < limits.Steps)
-        {
-            Array.Resize(ref _ring, Math.Max(4, _ring.Length * 2));
-        }
-
-        ref var step = ref Slot(_count++);
-        DropMessage(ref step);
-        step = default;
-        (step.At, step.Bot, step.Kind, step.Name, step.Bytes) = (at, bot?.Name, kind, name, (int)Math.Min(bytes, int.MaxValue));
-        if (message is not null && bytes > limits.MessageBytes)
-        {
-            step.MessageWasDropped = true;
-        }
-        else if (message is not null)
-        {
-            step.Message = message;
-            _keptBytes += step.Bytes;
-            while (_keptBytes > limits.TotalBytes)
-            {
-                _oldestMessage = Math.Max(_oldestMessage, _count - _ring.Length);
-                DropMessage(ref Slot(_oldestMessage++));
-            }
-        }
-
+        ref var step = ref _steps.Add(message, bytes, isOneWay: isSend || kind == StepKind.Push);
+        (step.At, step.Bot, step.Kind, step.Name) = (at, bot?.Name, kind, name);
         return ref step;
     }
-
-    private void DropMessage(ref RecordedStep step)
-    {
-        if (step.Message is not null)
-        {
-            (step.Message, step.MessageWasDropped) = (null, true);
-            _keptBytes -= step.Bytes;
-        }
-    }
-
-    private ref RecordedStep Slot(long number) => ref _ring[number & (_ring.Length - 1)];
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Enter()

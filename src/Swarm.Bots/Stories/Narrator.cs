@@ -46,6 +46,9 @@ internal sealed class Narrator(
     {
         { Outcome: Outcome.Expected } => $"expected {Describe(step.Error)}",
         { Outcome: Outcome.Cancelled or Outcome.CutOff } => "cancelled",
+        { Repeats: > 1 } => string.Create(
+            CultureInfo.InvariantCulture,
+            $"the last of {step.Repeats:N0} in {ToMs(step.Took) / 1000:0.0##} s, {step.EarlierBytes + step.Bytes:N0} bytes in all"),
         { Partner: { } partner } => $"placed by {partner}",
         { Kind: StepKind.Push } => steps.Select(wait => Judge(step, wait)).LastOrDefault(static verdict => verdict is not null),
         _ => null,

@@ -51,7 +51,7 @@ public sealed class FlightRecorderTests
     [Test]
     public void The_ring_keeps_the_last_steps_and_counts_the_rest()
     {
-        Record(1000);
+        Record(1000, operation: Call);
 
         var story = Tell();
 
@@ -65,11 +65,55 @@ public sealed class FlightRecorderTests
     {
         _recorder.OnStarted(null, Call, At(0), "setup", 5);
         _recorder.BeginIteration(At(0));
-        Record(earlierSteps, bytes: 20);
+        Record(earlierSteps, bytes: 20, Call);
         _recorder.BeginIteration(At(0));
         Record(1);
 
         Assert.That(Tell().Steps.Select(step => step.Message), Is.EqualTo(expected));
+    }
+
+    [Test]
+    public void A_flood_is_summed_up_and_what_came_before_and_between_stays([Values(1, 10)] int bots)
+    {
+        var players = Enumerable.Range(0, bots).Select(number => Bot($"p{number}")).ToList();
+        var input = new Operation(OperationKind.Send, "Input");
+        _recorder.BeginIteration(At(0));
+        _recorder.OnStarted(players[0], Call, At(0), "login", 500);
+        for (var tick = 1; tick <= 300; tick++)
+        {
+            foreach (var player in players)
+            {
+                _recorder.OnStarted(player, input, At(tick * 33), $"input {tick}", 10);
+                _recorder.OnFinished(player, new Sample(Push, At(tick * 33), At(tick * 33)) { Message = $"{tick}", BytesReceived = 400 });
+            }
+
+            if (tick % 100 == 50)
+            {
+                _recorder.OnFinished(players[0], new Sample(new(OperationKind.Push, "Goal"), At(tick * 33), At(tick * 33)));
+            }
+        }
+
+        var story = Tell();
+
+        Assert.That(story.Omitted, Is.Zero);
+        Assert.That(story.Steps[0].Message, Is.EqualTo("login"));
+        Assert.That(story.Steps.Count(step => step.Name == "Goal"), Is.EqualTo(3));
+        Assert.That(story.Steps[^1].Message, Is.EqualTo("300"));
+        Assert.That(
+            story.Steps.First(step => step is { Name: "Update", Bot: "p0" }).Remark,
+            Is.EqualTo($"the last of {(bots == 1 ? "296 in 9.735 s, 118,400" : "300 in 9.867 s, 120,000")} bytes in all"));
+    }
+
+    [Test]
+    public void Calls_that_each_cause_a_push_are_told_whole()
+    {
+        for (var call = 0; call < 100; call++)
+        {
+            Record(2, operation: Call);
+            Record(1);
+        }
+
+        Assert.That(Tell().Steps, Has.Count.EqualTo(64).And.All.Property("Remark").Null);
     }
 
     [Test]
@@ -99,6 +143,11 @@ public sealed class FlightRecorderTests
         for (var i = 0; i < 1000; i++)
         {
             _recorder.BeginIteration(i);
+            for (var push = 0; push < 100; push++)
+            {
+                _recorder.OnFinished(bot, new Sample(Push, i, i));
+            }
+
             _recorder.OnStarted(bot, Call, i, "request", 7);
             _recorder.OnFinished(bot, new Sample(Call, i, i) { Message = "reply" });
         }
@@ -111,7 +160,8 @@ public sealed class FlightRecorderTests
     {
         Parallel.For(0, 8, _ => Record(10_000, bytes: 300));
 
-        Assert.That(Tell().Omitted, Is.EqualTo(80_000 - 64));
+        var story = Tell();
+        Assert.That(story.Steps[0].Remark, Does.StartWith($"the last of 79,992 in"));
     }
 
     [Test]
@@ -136,11 +186,11 @@ public sealed class FlightRecorderTests
 
     private BotContext Bot(string name) => new(name, name, 0, _time, null, _recorder);
 
-    private void Record(int pushes, int bytes = 0)
+    private void Record(int pushes, int bytes = 0, Operation operation = null)
     {
         for (var number = 0; number < pushes; number++)
         {
-            _recorder.OnFinished(null, new Sample(Push, At(0), At(0)) { Message = $"{number}", BytesReceived = bytes });
+            _recorder.OnFinished(null, new Sample(operation ?? Push, At(0), At(0)) { Message = $"{number}", BytesReceived = bytes });
         }
     }
 }

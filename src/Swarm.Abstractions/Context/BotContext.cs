@@ -56,6 +56,9 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>Whether the command line has dropped its connections, which its scenario may know nothing of.</summary>
     public bool WasDroppedUnasked { get; set; }
 
+    /// <summary>The push that was counted last, and when it arrived. Its handlers run next, and may need its row.</summary>
+    public (Operation? Push, long ArrivedAt) LastPush { get; set; }
+
     /// <summary>Whether the bot has been disposed.</summary>
     public bool HasEnded { get; private set; }
 

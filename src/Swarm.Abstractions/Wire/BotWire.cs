@@ -95,9 +95,12 @@ public sealed class BotWire
     /// <param name="bytes">Its size on the wire.</param>
     /// <param name="arrivedAt">The timestamp at which it arrived.</param>
     /// <param name="injectedDelay">What a <see cref="FaultLane"/> added, in timestamp units.</param>
-    public void ReportPush(Operation push, object? message, long bytes, long arrivedAt, long injectedDelay = 0) =>
+    public void ReportPush(Operation push, object? message, long bytes, long arrivedAt, long injectedDelay = 0)
+    {
+        Context.LastPush = (push, arrivedAt);
         Context.Observer.OnFinished(
             Context, new Sample(push, arrivedAt, arrivedAt) { BytesReceived = bytes, InjectedDelay = injectedDelay, Message = message });
+    }
 
     /// <summary>Counts bytes that belong to an operation but to none of its samples, such as what is written to an open stream.</summary>
     public void CountBytes(Operation operation, long sent, long received) => Context.Observer.OnBytes(Context, operation, sent, received);

@@ -15,6 +15,8 @@ internal static class ResultSummary
         IEnumerable<Line>[] sections =
         [
             OperationRows.Of(result.Operations, RowsPerKind, terminal.TableWidth),
+            RealtimeRows.OfUpdates(result.Operations, RowsPerKind, terminal.TableWidth),
+            RealtimeRows.OfTicks(result.Operations, terminal.TableWidth),
             Scenarios(result, terminal.TableWidth),
             Gauges(result, terminal.TableWidth),
             CoverageLines.Moves(result, terminal.TableWidth),

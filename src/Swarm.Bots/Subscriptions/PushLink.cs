@@ -13,6 +13,8 @@ internal sealed class PushLink<T>(StreamSubscription<T> subscription) : IPushRec
     {
         if (!_isStopped)
         {
+            // A message that was kept for the subscription has been counted long before.
+            subscription.Runtime.Context.LastPush = (push, arrivedAt);
             subscription.Deliver(message, bytes, arrivedAt);
         }
     }

@@ -29,6 +29,9 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         runtime.Context.Register(this);
     }
 
+    /// <summary>Raised, on any thread, when a stream has ended or has been stopped or replaced.</summary>
+    internal event Action? StreamEnded;
+
     /// <summary>Whether a stream has been started and has not ended.</summary>
     public bool IsActive => _call is not null;
 
@@ -91,7 +94,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     public void Start(IPushSource<T> connection)
     {
         var link = new PushLink<T>(this);
-        Interlocked.Exchange(ref _call, link)?.Dispose();
+        Replace(link);
         connection.Receiver = link;
     }
 
@@ -109,7 +112,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     }
 
     /// <summary>Cancels the stream. Handlers and waits stay.</summary>
-    public void Stop() => Interlocked.Exchange(ref _call, null)?.Dispose();
+    public void Stop() => Replace(null);
 
     /// <summary>Calls <paramref name="handler"/> for every push until the result is disposed. If it throws, the iteration fails.</summary>
     public IDisposable Listen(Action<T> handler) => Subscribe(Observer.Create<ObservedEvent<T>>(push => handler(push.Message)));
@@ -144,7 +147,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     /// <summary>The connection behind <paramref name="link"/> has ended.</summary>
     internal void Release(IDisposable link)
     {
-        if ((Interlocked.CompareExchange(ref _call, null, link) ?? link) == link && EndsWithSource)
+        if (Forget(link) && EndsWithSource)
         {
             Runtime.Context.Unregister(this);
             ((IInterruptible)this).Interrupt(Interruption.BotEnded);
@@ -154,6 +157,27 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     /// <summary>The stakes of a wait whose timeout is no error until somebody insists on its answer.</summary>
     internal WaitStakes NewQuestion() => new(((IWaitOwner)Runtime).Silence, mustSucceed: false);
 
+    private void Replace(IDisposable? call)
+    {
+        if (Interlocked.Exchange(ref _call, call) is { } earlier)
+        {
+            StreamEnded?.Invoke();
+            earlier.Dispose();
+        }
+    }
+
+    /// <returns>False if another stream has taken the place of <paramref name="call"/>.</returns>
+    private bool Forget(IDisposable call)
+    {
+        var current = Interlocked.CompareExchange(ref _call, null, call);
+        if (current == call)
+        {
+            StreamEnded?.Invoke();
+        }
+
+        return (current ?? call) == call;
+    }
+
     // A timeout is handed on in the task without being thrown, so that its first throw shows that somebody awaited it.
     private Task Begin(IDisposable call, IAsyncStreamReader<T> stream, Task accepted) => Accept(call, stream, accepted).Unwrap();
 
@@ -162,7 +186,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
 
     private async Task<Task> Accept(IDisposable call, IAsyncStreamReader<T> stream, Task accepted)
     {
-        Interlocked.Exchange(ref _call, call)?.Dispose();
+        Replace(call);
         if (Runtime.Context.HasEnded)
         {
             Stop();
@@ -211,7 +235,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         }
         finally
         {
-            Interlocked.CompareExchange(ref _call, null, call);
+            Forget(call);
             call.Dispose();
         }
     }

@@ -13,7 +13,7 @@ internal static class ReportPage
     private static readonly string[] Scripts =
     [
         "uPlot.iife.min.js", "dom.js", "format.js", "verdict.js", "chart.js", "timeline.js", "distribution.js", "operations.js",
-        "story.js", "failures.js", "run.js", "main.js",
+        "realtime.js", "story.js", "failures.js", "run.js", "main.js",
     ];
 
     private static readonly Lazy<string[]> AroundData = new(Assemble);

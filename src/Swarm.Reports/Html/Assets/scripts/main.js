@@ -3,8 +3,10 @@
 let view = JSON.parse(byId("data").textContent);
 
 function show() {
-  const sections =
-    [showVerdict, showFigures, showThresholds, showTimeline, showOperations, showBytes, showFailures, showGauges, showHealth, showPlan];
+  const sections = [
+    showVerdict, showFigures, showThresholds, showTimeline, showOperations, showRealtime, showBytes, showFailures, showGauges, showHealth,
+    showPlan,
+  ];
   sections.forEach((section) => section(view));
 }
 

@@ -1,6 +1,6 @@
 // The sortable table of operations, and bytes per kind of message.
 
-const kindOrder = ["iteration", "scope", "connect", "call", "send", "push", "wait", "custom"];
+const kindOrder = ["iteration", "scope", "connect", "call", "send", "push", "update", "wait", "tick", "custom"];
 const operationsState = { sortBy: "Kind", descending: false, opened: new Set() };
 
 const numberColumn = (title, field, write) => ({ title, value: (row) => row[field] ?? -1, show: (row) => write(row[field]) });

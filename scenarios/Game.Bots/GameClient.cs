@@ -23,6 +23,8 @@ public sealed class GameClient(BotRuntime runtime) : GameBot(runtime)
 
     public IZoneBotModule Zone => field ??= Runtime.AddModule<IZoneBotModule, ZoneBotModule>();
 
+    public IArenaBotModule Arena => field ??= Runtime.AddModule<IArenaBotModule, ArenaBotModule>();
+
     public IAdminBotModule Admin => field ??= Runtime.AddModule<IAdminBotModule, AdminBotModule>();
 
     /// <summary>Connects, logs in and subscribes. When it returns, the state of each of those modules is true.</summary>

@@ -1,14 +1,18 @@
 using System.ComponentModel;
 using System.ComponentModel.DataAnnotations;
+using System.Net;
 
 namespace Game.DevServer;
 
 /// <summary>Each property is a command-line option, <c>--Name=value</c>. Every bottleneck and bug is off by default.</summary>
 public sealed record DevServerOptions
 {
-    [Description("WebSocket (/ws) and REST listen here, native gRPC on the next port. 0 picks free ports.")]
+    [Description("WebSocket (/ws), REST and the arena's UDP listen here, native gRPC on the next port. 0 picks free ports.")]
     [Range(0, 65534)]
     public int Port { get; init; }
+
+    [Description("The IP address to listen on. Whoever can reach it can use every call, the operator's too.")]
+    public IPAddress Address { get; init; } = IPAddress.Loopback;
 
     [Description("A PKCS #12 (.pfx) file with no password. With it, both ports speak TLS.")]
     public string? Certificate { get; init; }
@@ -41,6 +45,13 @@ public sealed record DevServerOptions
 
     [Description("Bottleneck: about 300 logins a second, and Unavailable when 500 are waiting.")]
     public bool SlowLogin { get; init; }
+
+    [Description("Bottleneck: every tick of the arena saves each match in turn, which takes 3 ms a match.")]
+    public bool SlowTick { get; init; }
+
+    [Description("The arena stands still for this many milliseconds, once, 2 s after its first ticket.")]
+    [Range(0, 60_000)]
+    public int ArenaStallMs { get; init; }
 
     [Description("Bug: two players can take a group's last seat.")]
     public bool LastSeatBug { get; init; }

@@ -1,6 +1,7 @@
 using System.Net;
 using Game.DevServer.Accounts;
 using Game.DevServer.Admin;
+using Game.DevServer.Arena;
 using Game.DevServer.Friends;
 using Game.DevServer.Groups;
 using Game.DevServer.Hosting;
@@ -27,13 +28,17 @@ public sealed class GameBackend : IAsyncDisposable
     private readonly WebApplication _app;
     private readonly Listeners _listeners;
 
-    private GameBackend(WebApplication app, Listeners listeners) => (_app, _listeners) = (app, listeners);
+    private GameBackend(WebApplication app, Listeners listeners) =>
+        (_app, _listeners, Arena) = (app, listeners, app.Services.GetRequiredService<ArenaServer>().EndPoint);
 
     public Uri WebSocket => new(_listeners.Web("ws"), "/ws");
 
     public Uri Rest => _listeners.Web("http");
 
     public Uri Grpc => _listeners.Grpc;
+
+    /// <summary>Where the realtime matches listen for UDP.</summary>
+    public IPEndPoint Arena { get; }
 
     /// <summary>The backend's own counts, as <c>GET /stats</c> gives them.</summary>
     public ServerStats Stats => _app.Services.GetRequiredService<Counters>().Read();
@@ -51,7 +56,7 @@ public sealed class GameBackend : IAsyncDisposable
         AddServices(builder.Services, options);
         var apis = new GrpcApis(builder.Services)
             .Add<PingApi>().Add<AccountApi>().Add<ProfileApi>().Add<FriendsApi>().Add<GroupApi>().Add<LobbyApi>()
-            .Add<MatchApi>().Add<HostingApi>().Add<RewardsApi>().Add<ZoneApi>().Add<AdminApi>();
+            .Add<MatchApi>().Add<HostingApi>().Add<RewardsApi>().Add<ZoneApi>().Add<ArenaApi>().Add<AdminApi>();
 
         var app = builder.Build();
         apis.Map(app);
@@ -86,7 +91,7 @@ public sealed class GameBackend : IAsyncDisposable
     private static void AddServices(IServiceCollection services, DevServerOptions options)
     {
         services.AddSingleton(options).AddSingleton(TimeProvider.System).AddSingleton(typeof(Feed<>));
-        services.AddSingleton<Counters>().AddSingleton<Connections>().AddSingleton<Freezer>();
+        services.AddSingleton<Counters>().AddSingleton<Connections>().AddSingleton<Freezer>().AddSingleton<ArenaServer>();
         services.AddSingleton<Tokens>().AddSingleton<PlayerIds>().AddSingleton<AccountStore>();
         services.AddSingleton<IHostLifetime, OwnedLifetime>().AddSingleton<CallInterceptor>();
         services.AddGrpc(grpc => grpc.Interceptors.Add<CallInterceptor>());

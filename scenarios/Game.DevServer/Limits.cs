@@ -10,6 +10,11 @@ internal static class Limits
     public const int PendingInvites = 16;
     public const int UnsentPushes = 4096;
     public const int QueuedMatches = 100_000;
+    public const int ArenaSeats = 20;
+    public const int ArenaPlayers = 20_000;
+
+    /// <summary>How long the arena keeps an unused ticket, or the seat of a silent player.</summary>
+    public static readonly TimeSpan ArenaPatience = TimeSpan.FromSeconds(10);
 
     /// <summary>How long an offline player's group seat, friends and rewards are kept.</summary>
     public static readonly TimeSpan OfflineMemory = TimeSpan.FromMinutes(1);

@@ -1,3 +1,4 @@
+using System.Net.Sockets;
 using System.Runtime.InteropServices;
 using Game.DevServer;
 using Game.DevServer.Hosting;
@@ -43,7 +44,7 @@ try
         stop.TrySetResult();
     }
 }
-catch (Exception problem) when (problem is FormatException or IOException)
+catch (Exception problem) when (problem is FormatException or IOException or SocketException)
 {
     Console.Error.WriteLine(problem.Message);
     return 2;

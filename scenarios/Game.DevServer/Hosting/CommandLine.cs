@@ -1,6 +1,7 @@
 using System.ComponentModel;
 using System.ComponentModel.DataAnnotations;
 using System.Globalization;
+using System.Net;
 using System.Reflection;
 
 namespace Game.DevServer.Hosting;
@@ -59,6 +60,13 @@ public static class CommandLine
             return (valid ? number : null, $"a whole number from {range.Minimum} to {range.Maximum}");
         }
 
+        if (option.PropertyType == typeof(IPAddress))
+        {
+            // A ticket names the address, so it must be one that a player can send to.
+            var valid = IPAddress.TryParse(text, out var address) && !address.Equals(IPAddress.Any) && !address.Equals(IPAddress.IPv6Any);
+            return (valid ? address : null, "one IP address of this machine");
+        }
+
         return option.PropertyType == typeof(bool)
             ? (bool.TryParse(text ?? bool.TrueString, out var on) ? on : null, "true or false")
             : (File.Exists(text) ? text : null, "the path of a file that exists");
@@ -66,7 +74,7 @@ public static class CommandLine
 
     private static string Describe(PropertyInfo option)
     {
-        var standard = option.GetValue(new DevServerOptions()) is int number ? $" Default: {number}." : "";
+        var standard = option.GetValue(new DevServerOptions()) is (int or IPAddress) and var value ? $" Default: {value}." : "";
         return $"  --{option.Name,-16} {option.GetCustomAttribute<DescriptionAttribute>()?.Description}{standard}";
     }
 }

@@ -1,4 +1,3 @@
-using System.Net;
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using Game.DevServer.Admin;
@@ -8,7 +7,7 @@ using Microsoft.Extensions.DependencyInjection;
 
 namespace Game.DevServer.Hosting;
 
-/// <summary>The two loopback ports. Without TLS nothing negotiates the protocol, so native gRPC needs a port of its own.</summary>
+/// <summary>The two TCP ports. Without TLS nothing negotiates the protocol, so native gRPC needs a port of its own.</summary>
 internal sealed class Listeners(DevServerOptions options)
 {
     private readonly X509Certificate2? _certificate = options.Certificate is { } path ? Load(path) : null;
@@ -29,7 +28,7 @@ internal sealed class Listeners(DevServerOptions options)
     {
         var connections = kestrel.ApplicationServices.GetRequiredService<Connections>();
         ListenOptions? listener = null;
-        kestrel.Listen(IPAddress.Loopback, port, listen =>
+        kestrel.Listen(options.Address, port, listen =>
         {
             listener = listen;
             listen.Protocols = protocols;

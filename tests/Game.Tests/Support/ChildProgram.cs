@@ -3,18 +3,26 @@ using System.Diagnostics;
 namespace Game.Tests;
 
 /// <summary>One of the programs beside the tests, run as a user would run it.</summary>
-internal sealed class ChildProgram(string name, params string[] arguments) : IDisposable
+internal sealed class ChildProgram(string[] commandLine) : IDisposable
 {
     private static readonly TimeSpan Patience = TimeSpan.FromMinutes(2);
 
+    public ChildProgram(string name, params string[] arguments)
+        : this(Dotnet(name, arguments))
+    {
+    }
+
     public Process Process { get; } = Process.Start(
-        new ProcessStartInfo("dotnet", [Path.Combine(AppContext.BaseDirectory, $"{name}.dll"), .. arguments])
+        new ProcessStartInfo(commandLine[0], commandLine[1..])
         {
             WorkingDirectory = Path.GetTempPath(),
             RedirectStandardInput = true,
             RedirectStandardOutput = true,
             RedirectStandardError = true,
         });
+
+    public static ChildProgram InNamespace(string space, string name, params string[] arguments) =>
+        new(["ip", "netns", "exec", space, .. Dotnet(name, arguments)]);
 
     public static async Task<(int ExitCode, string Output)> Run(string name, params string[] arguments)
     {
@@ -35,4 +43,7 @@ internal sealed class ChildProgram(string name, params string[] arguments) : IDi
         Process.Kill(entireProcessTree: true);
         Process.Dispose();
     }
+
+    private static string[] Dotnet(string name, string[] arguments) =>
+        ["dotnet", Path.Combine(AppContext.BaseDirectory, $"{name}.dll"), .. arguments];
 }

@@ -9,11 +9,13 @@ internal sealed record RunReport(
 {
     public int ExitCode { get; private init; }
 
+    public Threshold[] Thresholds { get; init; }
+
     public Operation this[string name] => Operations.Single(operation => operation.Name == name);
 
-    /// <summary>Runs the sample's agent in this process. The command line is split at spaces.</summary>
-    public static Task<RunReport> Of(GameBackend server, string commandLine) =>
-        Of(folder => GameApp.Create().Run(["run", .. commandLine.Split(' '), "--target", $"{server.WebSocket}", "--out", folder]));
+    /// <summary>Runs the sample's agent in this process. The command line is split at spaces, and what follows it is not.</summary>
+    public static Task<RunReport> Of(GameBackend server, string commandLine, params string[] more) =>
+        Of(folder => GameApp.Create().Run(["run", .. commandLine.Split(' '), .. more, "--target", $"{server.WebSocket}", "--out", folder]));
 
     public static async Task<RunReport> Of(Func<string, Task<int>> runInto)
     {
@@ -32,7 +34,16 @@ internal sealed record RunReport(
 
     internal sealed record Counts(long Started, long Passed, long Failed, long Cancelled);
 
-    internal sealed record Operation(string Kind, string Name, long Count, long Errors, long Expected, long BytesReceived);
+    internal sealed record Operation(string Kind, string Name, long Count, long Errors, long Expected, long BytesReceived)
+    {
+        public long? Lost { get; init; }
+
+        public double? TickRate { get; init; }
+
+        public double? LostPercent => 100.0 * Lost / (Lost + Count);
+    }
+
+    internal sealed record Threshold(string Status);
 
     internal sealed record Backlog(
         long Total, long Finished, long Running, long Waiting, long Stuck, double PerMinute, double? SecondsToDrain);

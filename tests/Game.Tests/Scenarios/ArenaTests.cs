@@ -1,0 +1,64 @@
+using System.Net;
+using System.Net.Sockets;
+
+namespace Game.Tests.Scenarios;
+
+/// <summary>Realtime matches over real UDP. A busy machine can only make times longer, so these ask for no time to be short.</summary>
+public sealed class ArenaTests
+{
+    private const string Snapshot = "arena.Snapshot";
+
+    [TestCase("0%", 0, 0, "held")]
+    [TestCase("5%", 3, 7, "broken")]
+    public async Task Players_measure_the_loss_on_their_line(string loss, double least, double most, string status)
+    {
+        var run = await RunReport.Of(
+            SharedBackend.Server, $"Arena -u 40 -i 40 --set Stay=2s --seed 1 --loss {loss}", "--threshold", $"{Snapshot} lost < 1%");
+
+        Assert.That(run.Iterations.Passed, Is.EqualTo(40));
+        Assert.That(run[Snapshot].LostPercent, Is.InRange(least, most));
+        Assert.That(run.Thresholds.Single().Status, Is.EqualTo(status));
+        Assert.That(run[Snapshot].BytesReceived / run[Snapshot].Count, Is.LessThan(70), "No match has more than 20 players");
+    }
+
+    [Test]
+    public async Task One_stall_of_the_server_shows_in_the_gap_and_in_the_input_delay()
+    {
+        await using var server = await GameBackend.Start(new() { ArenaStallMs = 300 });
+
+        var run = await RunReport.Of(
+            server,
+            "Arena -u 5 -i 5 --set Stay=3s",
+            "--threshold", $"{Snapshot} gap max < 200ms", "--threshold", $"{Snapshot} input delay max < 200ms");
+
+        Assert.That(run.Thresholds.Select(threshold => threshold.Status), Is.EqualTo(new[] { "broken", "broken" }));
+        Assert.That(run[Snapshot].Lost, Is.Zero);
+    }
+
+    [Test]
+    public async Task ArenaCrowd_finds_the_tick_that_grows_with_the_matches()
+    {
+        await using var server = await GameBackend.Start(new() { SlowTick = true });
+
+        // 13 matches take 39 ms or more.
+        var run = await RunReport.Of(server, "ArenaCrowd -u 250 -i 250 --set Stay=2s");
+
+        Assert.That(run[Snapshot].TickRate, Is.LessThan(28));
+        Assert.That(run.Reasons, Has.Some.Contains("tickrate"));
+    }
+
+    [Test]
+    public async Task The_arena_ignores_what_is_no_players_message_and_serves_on()
+    {
+        using var stranger = new UdpClient(new IPEndPoint(IPAddress.Loopback, 0));
+        foreach (var datagram in new byte[][] { [], [1, 0xFF, 0xFF], [1, 0x0A, 1, (byte)'x'], [2, 8, 1], [3], [99] })
+        {
+            await stranger.SendAsync(datagram, SharedBackend.Server.Arena);
+        }
+
+        var run = await RunReport.Of(SharedBackend.Server, "Arena --set Stay=100ms");
+
+        Assert.That(run.Iterations.Passed, Is.EqualTo(1));
+        Assert.That(stranger.Available, Is.Zero);
+    }
+}

@@ -15,6 +15,8 @@ return args switch
 {
     ["side-by-side", .. var rest] => await SideBySideCommand.Run(rest),
     ["bare", var mode, var url, var users] => await BareClient.Run(mode, new Uri(url), int.Parse(users, provider: null)),
+    ["bare-udp", var url, var users] => BareDatagrams.Run(new Uri(url), int.Parse(users, provider: null)),
+    ["udp-echo", var port] => DatagramEcho.Run(int.Parse(port, provider: null)),
     ["ping-server", var port] => await PingResponder.Run(int.Parse(port, provider: null)),
     ["in-memory", .. var rest] => await InMemoryAgent.Run(rest),
     _ => RunMicro(args),

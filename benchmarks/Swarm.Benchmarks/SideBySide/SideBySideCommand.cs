@@ -19,6 +19,8 @@ internal static class SideBySideCommand
         ["cores"] = bench => new ScaleMeasures(bench).Cores(),
         ["growth"] = bench => new ScaleMeasures(bench).Growth(),
         ["lateness"] = bench => new ScaleMeasures(bench).Lateness(),
+        ["udp"] = bench => new RealtimeMeasures(bench).Datagrams(),
+        ["ticks"] = bench => new RealtimeMeasures(bench).Ticks(),
     };
 
     public static Task<int> Run(string[] args)

@@ -12,12 +12,12 @@ internal static class SwarmTracing
     public static readonly ActivitySource Source = new(SourceName);
 
     /// <summary>Ends a span, marked with the error if there was one, less its secrets.</summary>
-    public static void End(Activity activity, Exception? error, InstanceSecrets? secrets)
+    public static void End(Activity activity, Exception? error, InstanceSecrets? secrets, string? errorType = null)
     {
         if (error is not null && activity.IsAllDataRequested)
         {
             activity.SetStatus(ActivityStatusCode.Error, secrets?.Hide(error.Message) ?? error.Message);
-            activity.SetTag("error.type", error.GetType().FullName);
+            activity.SetTag("error.type", errorType ?? error.GetType().FullName);
         }
 
         // Stop() makes the span's parent current, which is wrong wherever the span itself was not.

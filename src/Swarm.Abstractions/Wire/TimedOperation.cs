@@ -193,6 +193,9 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
         };
     }
 
+    /// <summary>The <c>error.type</c> of its span, or null for the exception's type. By default, the code of a backend's error.</summary>
+    protected virtual string? ErrorTypeOf(Ending ending) => ending.Kind == EndingKind.Failed ? ending.Code : null;
+
     private void OnTokenFired() => Abandon(_registering == this
         ? (Bot.Context.Observer.IsStopping ? Ending.Stopped : Ending.TokenExpired) with { WasSent = false }
         : SwarmCancellation.IsUnderWay ? Ending.Stopped : Ending.TokenExpired);
@@ -205,7 +208,8 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
             // The span ends with the arrival, as the sample does, however long the scheduler took to get to it.
             var endTime = DateTime.UtcNow - Bot.Time.GetElapsedTime(end);
             span.SetEndTime(endTime > span.StartTimeUtc ? endTime : span.StartTimeUtc);
-            SwarmTracing.End(span, outcome is Outcome.Error or Outcome.Timeout ? error : null, Bot.Context.Observer.Secrets);
+            var failure = outcome is Outcome.Error or Outcome.Timeout ? error : null;
+            SwarmTracing.End(span, failure, Bot.Context.Observer.Secrets, failure is null ? null : ErrorTypeOf(ending));
             Span = null;
         }
 

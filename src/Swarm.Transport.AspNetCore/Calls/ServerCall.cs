@@ -8,6 +8,7 @@ using Swarm.Abstractions;
 using Swarm.Transport.Buffers;
 using Swarm.Transport.Codecs;
 using Swarm.Transport.Errors;
+using Swarm.Transport.Spans;
 
 namespace Swarm.Transport.AspNetCore.Calls;
 
@@ -160,6 +161,10 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
     protected override ContextPropagationToken CreatePropagationTokenCore(ContextPropagationOptions? options) =>
         throw new NotSupportedException("Pass the deadline and the cancellation token on by hand.");
 
+    // By OpenTelemetry's conventions, only these make a server's span an error.
+    private static bool IsServersFault(StatusCode code) => code is StatusCode.Unknown or StatusCode.DeadlineExceeded
+        or StatusCode.Unimplemented or StatusCode.Internal or StatusCode.Unavailable or StatusCode.DataLoss;
+
     private void TakeRequest(ReadOnlyMemory<byte> payload)
     {
         if (Requests is null && !_started)
@@ -198,8 +203,11 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
             Status = StatusOf(error);
         }
 
-        span?.SetTag("rpc.status_code", Status.StatusCode.ToString());
-        span?.SetStatus(Status.StatusCode == StatusCode.OK ? ActivityStatusCode.Unset : ActivityStatusCode.Error);
+        span?.TagGrpcStatus(Status.StatusCode);
+        if (IsServersFault(Status.StatusCode))
+        {
+            span?.SetStatus(ActivityStatusCode.Error).SetTag("error.type", SpanTags.NameOf(Status.StatusCode));
+        }
 
         // Forgotten first, so that a client that has its answer also has room for another call.
         _connection.Forget(Id);
@@ -234,7 +242,7 @@ internal sealed class ServerCall : ServerCallContext, IHttpRequestLifetimeFeatur
 
         ActivityContext.TryParse(RequestHeaders.GetValue(TraceHeaders.Parent), null, isRemote: true, out var parent);
         var name = _method.FullName[1..];
-        return Source.StartActivity(name, ActivityKind.Server, parent)?.SetTag("rpc.system.name", "grpc").SetTag("rpc.method", name);
+        return Source.StartActivity(name, ActivityKind.Server, parent)?.TagGrpcCall(name);
     }
 
     private Status StatusOf(Exception error)

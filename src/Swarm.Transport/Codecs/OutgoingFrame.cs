@@ -35,6 +35,11 @@ public readonly struct OutgoingFrame
 
     internal int Credit { get; init; }
 
+    /// <summary>The caller has asked for this message not to be compressed, whatever the call's encoding.</summary>
+    internal bool SkipsCompression { get; init; }
+
+    internal static bool ForbidsCompression(WriteOptions? options) => options?.Flags.HasFlag(WriteFlags.NoCompress) == true;
+
     /// <summary>The caller's headers, then the token, the trace context and <paramref name="configured"/>, where unset.</summary>
     internal Metadata? AllHeaders(ReadOnlySpan<KeyValuePair<string, string>> configured = default)
     {

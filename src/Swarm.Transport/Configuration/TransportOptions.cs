@@ -113,6 +113,8 @@ public sealed class TransportOptions
 
     internal bool LimitsConnectsDuringRun => _maxConcurrentConnects is not null;
 
+    internal bool IsKeepAliveSet => _keepAliveInterval is not null;
+
     internal TimeSpan NativeKeepAliveInterval => _keepAliveInterval ?? TimeSpan.FromMinutes(5);
 
     internal List<(Type Reply, Func<object, string?> Classify)> Classifiers { get; } = [];

@@ -36,23 +36,24 @@ internal sealed class BotCallInvoker(BotConnection connection) : CallInvoker
         Method<TRequest, TResponse> method, string? host, CallOptions options)
     {
         var call = new SingleReplyCall<TResponse>(connection.SessionForCall(), method, method.ResponseMarshaller);
-        call.Open(options, connection.Token, null, default);
-        return new(new RequestWriter<TRequest>(call, method.RequestMarshaller), call.Reply, Headers, Status, Trailers, Cancel, call);
+        return new(BeginStreaming(call, options, method.RequestMarshaller), call.Reply, Headers, Status, Trailers, Cancel, call);
     }
 
     public override AsyncDuplexStreamingCall<TRequest, TResponse> AsyncDuplexStreamingCall<TRequest, TResponse>(
         Method<TRequest, TResponse> method, string? host, CallOptions options)
     {
         var call = new StreamingCall<TResponse>(connection.SessionForCall(), method, method.ResponseMarshaller);
-        call.Open(options, connection.Token, null, default);
-        return new(new RequestWriter<TRequest>(call, method.RequestMarshaller), call, Headers, Status, Trailers, Cancel, call);
+        return new(BeginStreaming(call, options, method.RequestMarshaller), call, Headers, Status, Trailers, Cancel, call);
     }
+
+    private RequestWriter<TRequest> BeginStreaming<TRequest>(ClientCall call, in CallOptions options, Marshaller<TRequest> marshaller) =>
+        new(call, marshaller, call.Open(options, connection.Token, null, default)) { WriteOptions = options.WriteOptions };
 
     private void Begin<TRequest>(ClientCall call, in CallOptions options, Marshaller<TRequest> marshaller, TRequest request)
     {
         ArgumentNullException.ThrowIfNull(request);
         var payload = Payloads.Serialize(marshaller, request);
-        call.Open(options, connection.Token, request, payload.Written);
+        _ = call.Open(options, connection.Token, request, payload.Written);
         payload.Return();
     }
 }

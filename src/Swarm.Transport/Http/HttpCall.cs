@@ -7,6 +7,7 @@ using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;
 using Swarm.Transport.Sockets;
+using Swarm.Transport.Spans;
 
 namespace Swarm.Transport.Http;
 
@@ -27,7 +28,7 @@ internal sealed class HttpCall : TimedOperation, IPendingCall
     {
         (_owner, _cancellation, Request, _firstAddress) = (owner, cancellation, request, request.RequestUri);
         Begin(IsInMemory(request.Content) ? request.Content : null);
-        Span?.SetTag("http.request.method", request.Method.Method);
+        Span?.SetTag("http.request.method", request.Method.Method).TagServer(request.RequestUri!, request.RequestUri!.Port);
     }
 
     public long Id { get; set; }

@@ -2,6 +2,7 @@ using System.Globalization;
 using System.Net;
 using System.Net.Http.Headers;
 using Grpc.Core;
+using Swarm.Transport.Hosting;
 
 namespace Swarm.Transport.NativeGrpc;
 
@@ -12,9 +13,15 @@ internal static class GrpcHeaders
     public const string StatusName = "grpc-status";
 
     private const string MessageName = "grpc-message";
+    private const string EncodingName = "grpc-encoding";
+    private const string AcceptName = "grpc-accept-encoding";
+
+    // How callers of gRPC's .NET clients ask for compressed requests. It never goes on the wire.
+    private const string EncodingRequestName = "grpc-internal-encoding-request";
     private const long MaxTimeoutDigits = 99_999_999;
 
-    public static void Write(HttpRequestHeaders headers, Metadata? metadata, TimeSpan? timeout)
+    /// <summary>Returns the encoding that the metadata asks for the requests to have, or null.</summary>
+    public static string? Write(HttpRequestHeaders headers, Metadata? metadata, TimeSpan? timeout, TransportRuntime runtime)
     {
         headers.TryAddWithoutValidation("TE", "trailers");
         if (timeout is { } left)
@@ -24,12 +31,28 @@ internal static class GrpcHeaders
             headers.TryAddWithoutValidation("grpc-timeout", FormattableString.Invariant($"{Math.Min(count, MaxTimeoutDigits)}{unit}"));
         }
 
+        string? encoding = null;
         for (var index = 0; index < metadata?.Count; index++)
         {
             var entry = metadata[index];
-            headers.TryAddWithoutValidation(entry.Key, entry.IsBinary ? Convert.ToBase64String(entry.ValueBytes) : entry.Value);
+            if (entry.Key is EncodingName or EncodingRequestName)
+            {
+                encoding ??= entry.Value;
+            }
+            else
+            {
+                headers.TryAddWithoutValidation(entry.Key, entry.IsBinary ? Convert.ToBase64String(entry.ValueBytes) : entry.Value);
+            }
         }
+
+        AddUnlessSet(headers, "User-Agent", runtime.UserAgent);
+        AddUnlessSet(headers, AcceptName, runtime.Options.Compress || encoding is not null ? GrpcMessages.Encodings : null);
+        AddUnlessSet(headers, EncodingName, encoding);
+        return encoding;
     }
+
+    public static string ReadEncoding(HttpHeaders headers) =>
+        headers.NonValidated.TryGetValues(EncodingName, out var encoding) ? encoding.ToString() : "identity";
 
     /// <summary>Null if these headers hold no status.</summary>
     public static Status? ReadStatus(HttpHeaders headers)
@@ -79,6 +102,14 @@ internal static class GrpcHeaders
         }
 
         return metadata;
+    }
+
+    private static void AddUnlessSet(HttpHeaders headers, string name, string? value)
+    {
+        if (value is not null && !headers.NonValidated.Contains(name))
+        {
+            headers.TryAddWithoutValidation(name, value);
+        }
     }
 
     private static bool IsKeyLetter(char letter) => char.IsAsciiLetterOrDigit(letter) || letter is '_' or '-' or '.';

@@ -1,5 +1,5 @@
+using System.Net;
 using Grpc.Core;
-using Grpc.Net.Client;
 using Swarm.Transport.Configuration;
 
 namespace Swarm.Transport.NativeGrpc;
@@ -10,54 +10,66 @@ internal sealed class NativeChannel : IDisposable
     private static readonly TimeSpan ShortestPingTime = TimeSpan.FromSeconds(1);
 
     private readonly Endpoint _endpoint;
-    private readonly Lazy<GrpcChannel> _streaming;
+    private Func<Task<Stream>>? _handOver;
 
-    public NativeChannel(Endpoint endpoint, TransportOptions options, Func<CancellationToken, Task<Stream>> connect)
+    /// <param name="endpoint">The server.</param>
+    /// <param name="options">For the pings.</param>
+    /// <param name="connect">Opens a socket when the handler needs one.</param>
+    /// <param name="watch">Wraps each connection, inside any TLS.</param>
+    public NativeChannel(
+        Endpoint endpoint, TransportOptions options, Func<CancellationToken, Task<Stream>> connect, Func<Stream, Stream>? watch = null)
     {
-        var handler = new SocketsHttpHandler
+        _endpoint = endpoint;
+        Http = new HttpMessageInvoker(new SocketsHttpHandler
         {
-            ConnectCallback = (_, cancellation) => new(connect(cancellation)),
+            ConnectCallback = (_, cancellation) => new(Interlocked.Exchange(ref _handOver, null)?.Invoke() ?? connect(cancellation)),
+            PlaintextStreamFilter = watch is null ? null : (context, _) => new(watch(context.PlaintextStream)),
 
             // Without it, the call after a server's limit of streams waits in silence, and the wait is blamed on the server.
             EnableMultipleHttp2Connections = true,
             PooledConnectionIdleTimeout = Timeout.InfiniteTimeSpan,
             KeepAlivePingDelay = options.NativeKeepAliveInterval is { Ticks: > 0 } delay ? AtLeastASecond(delay) : Timeout.InfiniteTimeSpan,
             KeepAlivePingTimeout = AtLeastASecond(options.KeepAliveTimeout),
-            KeepAlivePingPolicy = HttpKeepAlivePingPolicy.WithActiveRequests,
+
+            // Stock servers send a client away that pings with no call open, so only an interval that the user has set does that.
+            KeepAlivePingPolicy = options.IsKeepAliveSet ? HttpKeepAlivePingPolicy.Always : HttpKeepAlivePingPolicy.WithActiveRequests,
             ActivityHeadersPropagator = null,
             AllowAutoRedirect = false,
             UseCookies = false,
             UseProxy = false,
-        };
-        _endpoint = endpoint;
-        Http = new HttpMessageInvoker(handler);
-        _streaming = new(() => GrpcChannel.ForAddress(endpoint.HttpRoot, new GrpcChannelOptions
-        {
-            HttpHandler = new RefusalMarker(handler),
-            MaxReceiveMessageSize = options.MaxFrameBytes,
-
-            // The library would count a compressed message at its size after decompression.
-            CompressionProviders = [],
-        }));
+        });
     }
 
-    /// <summary>For unary calls.</summary>
     public HttpMessageInvoker Http { get; }
 
-    /// <summary>Grpc.Net.Client over the same connections, for calls that stream.</summary>
-    public CallInvoker Streaming => _streaming.Value.CreateCallInvoker();
+    public HttpRequestMessage RequestFor(IMethod method) => RequestTo(_endpoint.AddressOf(method));
 
-    public Uri AddressOf(IMethod method) => _endpoint.AddressOf(method);
-
-    public void Dispose()
+    /// <summary>
+    /// Has the handler begin HTTP/2 on an open connection. It connects only for a request, so it gets one that is withdrawn before the
+    /// connection is handed over. The handler then keeps that connection, and the server sees no request.
+    /// </summary>
+    public async Task Adopt(Stream connection)
     {
-        if (_streaming.IsValueCreated)
+        var asked = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
+        var given = new TaskCompletionSource<Stream>();
+        _handOver = () =>
         {
-            _streaming.Value.Dispose();
-        }
-
-        Http.Dispose();
+            asked.SetResult();
+            return given.Task;
+        };
+        using var request = RequestTo(_endpoint.HttpRoot);
+        using var withdrawal = new CancellationTokenSource();
+        Task sending = Http.SendAsync(request, withdrawal.Token);
+        await Task.WhenAny(asked.Task, sending).ConfigureAwait(false);
+        await withdrawal.CancelAsync().ConfigureAwait(false);
+        await sending.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        given.SetResult(connection);
     }
+
+    public void Dispose() => Http.Dispose();
+
+    private static HttpRequestMessage RequestTo(Uri address) =>
+        new(HttpMethod.Post, address) { Version = HttpVersion.Version20, VersionPolicy = HttpVersionPolicy.RequestVersionExact };
 
     private static TimeSpan AtLeastASecond(TimeSpan time) => time > ShortestPingTime ? time : ShortestPingTime;
 }

@@ -1,5 +1,5 @@
 using System.Diagnostics.CodeAnalysis;
-using System.Runtime.CompilerServices;
+using System.Net.Security;
 using Grpc.Core;
 using Swarm.Abstractions;
 using Swarm.Transport.Codecs;
@@ -7,13 +7,14 @@ using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;
 using Swarm.Transport.Sessions;
+using Swarm.Transport.Sockets;
 using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.NativeGrpc;
 
 /// <summary>
-/// Calls over HTTP/2. The session opens the first socket itself, which makes the connect an operation of
-/// its own, and ends when a call fails with the last socket. A close that fails no call, as after a GOAWAY, leaves the next call to dial.
+/// Calls over HTTP/2. The session opens the first connection itself, which makes the connect an operation of its own, and it ends with
+/// the last. Only a close behind a GOAWAY that fails no call is no drop, and leaves the next call to dial.
 /// </summary>
 [SuppressMessage("Design", "CA1001", Justification = "Abort disposes the channel.")]
 internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpoint endpoint, SharedChannels shared)
@@ -21,8 +22,7 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
 {
     // How long the calls of a closed socket get to hand in what they had received, and a failed call to learn of its socket's end.
     private static readonly TimeSpan Patience = TimeSpan.FromMilliseconds(250);
-    private static readonly Marshaller<byte[]> Bytes = new(static bytes => bytes, static bytes => bytes);
-    private static readonly ConditionalWeakTable<IMethod, Method<byte[], byte[]>> RawMethods = [];
+    private static readonly TimeSpan PatienceAfterWrites = TimeSpan.FromSeconds(5);
 
     private readonly KeyValuePair<string, string>[] _configuredHeaders = runtime.HeadersFor(endpoint.HttpRoot);
     private readonly Lock _tracking = new();
@@ -30,10 +30,12 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
     private volatile TaskCompletionSource _socketsGone = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private NativeChannel? _ownChannel;
     private NativeChannel? _channel;
-    private Stream? _firstStream;
+    private TaskCompletionSource? _preface;
+    private Http2Watch? _newest;
+    private volatile bool _isLost;
 
     /// <summary>Takes a call's failure. If the connection has failed, the session ends, and with it every call in the same way.</summary>
-    public async Task Fail(ClientCall call, Exception error)
+    public async Task Fail(ClientCall call, Status status)
     {
         if (Bot.Time.GetTimestamp() >= call.Deadline)
         {
@@ -41,7 +43,6 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
             call.Expire();
         }
 
-        var status = (error as RpcException)?.Status ?? new Status(StatusCode.Internal, error.Message, error);
         if (status.DebugException is { } cause && !call.HasEnded)
         {
             var gone = _socketsGone.Task;
@@ -56,7 +57,7 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
             status = new Status(status.StatusCode, Causes.Of(cause), cause);
         }
 
-        call.Receive(new IncomingFrame { Status = status, Trailers = (error as RpcException)?.Trailers }, 0);
+        call.Receive(new IncomingFrame { Status = status }, 0);
     }
 
     protected override async Task Open(CancellationToken cancellation)
@@ -67,29 +68,33 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
             return;
         }
 
-        _firstStream = Track(await Runtime.Dialer.Dial(Endpoint, Bot, cancellation).ConfigureAwait(false));
-        _channel = _ownChannel = new NativeChannel(Endpoint, Runtime.Options, NextStream);
+        var stream = Track(await Runtime.Dialer.Dial(Endpoint, Bot, cancellation).ConfigureAwait(false));
+        if (Endpoint.UsesTls && ((SslStream)stream).NegotiatedApplicationProtocol != SslApplicationProtocol.Http2)
+        {
+            await stream.DisposeAsync().ConfigureAwait(false);
+            throw new ConnectionException(Http2Watch.NotHttp2);
+        }
+
+        var preface = _preface = new(TaskCreationOptions.RunContinuationsAsynchronously);
+        _channel = _ownChannel = new NativeChannel(Endpoint, Runtime.Options, NextStream, Watch);
+        await _channel.Adopt(stream).ConfigureAwait(false);
+        await preface.Task.WaitAsync(cancellation).ConfigureAwait(false);
     }
 
     protected override void Transmit(ClientCall call, in OutgoingFrame frame)
     {
-        call.CountSent(frame, frame.Message is null ? 0 : StreamingExchange.PrefixBytes + frame.Payload.Length);
         try
         {
-            if (frame is { Step: CallStep.Start, Method.Type: MethodType.Unary })
-            {
-                new UnaryExchange(this, call).Start(_channel!, frame.AllHeaders(_configuredHeaders), frame);
-            }
-            else if (frame.Step == CallStep.Start)
-            {
-                var method = RawMethods.GetValue(call.Method, static typed => new(typed.Type, typed.ServiceName, typed.Name, Bytes, Bytes));
-                var options = new CallOptions(frame.AllHeaders(_configuredHeaders), DateTime.UtcNow + frame.Timeout);
-                new StreamingExchange(this, call).Start(_channel!.Streaming, method, options, frame.Payload.ToArray());
-            }
-            else
+            if (frame.Step != CallStep.Start)
             {
                 call.Wire?.Take(frame);
+                return;
             }
+
+            NativeExchange exchange = call.Method.Type == MethodType.Unary
+                ? new UnaryExchange(this, call)
+                : new StreamingExchange(this, call);
+            exchange.Start(_channel!, frame.AllHeaders(_configuredHeaders), frame);
         }
         catch (Exception error)
         {
@@ -97,23 +102,22 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
         }
     }
 
-    protected override Task SayGoodbye(ClientCall[] open) => Task.CompletedTask;
+    protected override Task SayGoodbye(ClientCall[] open) => BoundedWait.IgnoringErrors(
+        PatienceAfterWrites, Task.WhenAll(open.Select(call => call.Wire).OfType<NativeExchange>().Select(exchange => exchange.Settle())));
+
+    protected override void ResetSockets() => _sockets.CloseAll(resets: true);
 
     protected override void Abort()
     {
         _ownChannel?.Dispose();
         _sockets.CloseAll(resets: false);
-        Interlocked.Exchange(ref _firstStream, null)?.Dispose();
     }
+
+    private Http2Watch Watch(Stream connection) => _newest = new Http2Watch(connection, Interlocked.Exchange(ref _preface, null));
 
     private async Task<Stream> NextStream(CancellationToken cancellation)
     {
-        if (Interlocked.Exchange(ref _firstStream, null) is { } first)
-        {
-            return first;
-        }
-
-        if (HasEnded)
+        if (!CanTransmit || _isLost)
         {
             throw new ConnectionException(Causes.PeerClosed);
         }
@@ -124,6 +128,7 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
 
     private Stream Track((BotStream Socket, Stream Stream) dialled)
     {
+        TcpKeepAlive.TurnOn(dialled.Socket.Socket, Runtime.Options);
         lock (_tracking)
         {
             _socketsGone = _socketsGone.Task.IsCompleted ? new(TaskCreationOptions.RunContinuationsAsynchronously) : _socketsGone;
@@ -141,10 +146,15 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
             wasLast = _sockets.IsEmpty && _socketsGone.TrySetResult();
         }
 
-        if (wasLast && !HasEnded && ExpectsDrop)
+        if (wasLast && !HasEnded && _newest is { HasHadPreface: true } last && (!last.HasHadGoAway || ExpectsDrop))
         {
+            _isLost = true;
+
+            // With no failure to read, it is the handler that has closed the connection.
+            var cause = last.Failure
+                ?? new ConnectionException(last.HasHadGoAway ? Causes.PeerClosed : $"{Causes.NoPong}, or broke HTTP/2");
             await Task.Delay(Array.Exists(Calls.Snapshot(), call => call is ClientCall) ? Patience : TimeSpan.Zero).ConfigureAwait(false);
-            Lose(new ConnectionException(Causes.PeerClosed));
+            Lose(cause);
         }
     }
 }

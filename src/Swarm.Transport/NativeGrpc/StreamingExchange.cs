@@ -1,126 +1,106 @@
-using System.Threading.Channels;
+using System.Buffers;
 using Grpc.Core;
 using Swarm.Transport.Buffers;
+using Swarm.Transport.Errors;
 using Swarm.Transport.Sessions;
 
 namespace Swarm.Transport.NativeGrpc;
 
-/// <summary>Moves the frames of one streaming call to and from a Grpc.Net.Client call of raw bytes.</summary>
-internal sealed class StreamingExchange(NativeSession session, ClientCall call) : IWireCall
+/// <summary>A call on which either side streams. Each message of the response is a frame of its own.</summary>
+internal sealed class StreamingExchange(NativeSession session, ClientCall call) : NativeExchange(session, call)
 {
-    /// <summary>The flag and length before each gRPC message.</summary>
-    public const int PrefixBytes = 5;
+    private readonly SendWindow _unread = new();
+    private StreamedRequests? _requests;
+    private string? _encoding;
 
-    private IDisposable? _native;
-    private Channel<byte[]>? _requests;
-    private SendWindow? _unread;
-
-    public void Start(CallInvoker invoker, Method<byte[], byte[]> method, CallOptions options, byte[] request)
-    {
-        call.Wire = this;
-        switch (method.Type)
-        {
-            case MethodType.ClientStreaming:
-                var upload = Keep(invoker.AsyncClientStreamingCall(method, null, options));
-                _ = WriteAll(upload.RequestStream);
-                _ = AwaitUpload(upload);
-                break;
-            case MethodType.ServerStreaming:
-                var download = Keep(invoker.AsyncServerStreamingCall(method, null, RefusalMarker.Ask(options), request));
-                _ = ReadAll(download.ResponseHeadersAsync, download.ResponseStream, download.GetTrailers);
-                break;
-            default:
-                var duplex = Keep(invoker.AsyncDuplexStreamingCall(method, null, RefusalMarker.Ask(options)));
-                _ = WriteAll(duplex.RequestStream);
-                _ = ReadAll(duplex.ResponseHeadersAsync, duplex.ResponseStream, duplex.GetTrailers);
-                break;
-        }
-    }
-
-    public void Take(in OutgoingFrame frame)
+    public override void Take(in OutgoingFrame frame)
     {
         switch (frame.Step)
         {
             case CallStep.Message:
-                _requests!.Writer.TryWrite(frame.Payload.ToArray());
+                _requests!.Add(WriteMessage(frame, _encoding), frame.Payload.Length);
                 break;
             case CallStep.EndOfRequests:
-                _requests!.Writer.TryComplete();
+                _requests!.Complete();
                 break;
             case CallStep.Credit:
-                _unread!.Grant(frame.Credit);
+                _unread.Grant(frame.Credit);
                 break;
             default:
-                _native?.Dispose();
-                _unread?.Open();
+                base.Take(frame);
+                _unread.Open();
                 break;
         }
     }
 
-    private T Keep<T>(T native)
-        where T : IDisposable
+    public override async Task Settle()
     {
-        _native = native;
-        return native;
+        if (_requests is not null)
+        {
+            _unread.Open();
+            await Task.WhenAny(_requests.Drain(), Running).ConfigureAwait(false);
+            await BoundedWait.IgnoringErrors(_requests.HasWrittenWithin(TimeToRead) ? TimeToRead : default, Running).ConfigureAwait(false);
+        }
     }
 
-    private async Task AwaitUpload(AsyncClientStreamingCall<byte[], byte[]> upload)
+    protected override HttpContent CreateContent(in OutgoingFrame start, string? encoding)
+    {
+        _encoding = encoding;
+        return Call.Window is null ? new OnlyRequest(Call, WriteMessage(start, encoding)) : _requests = new StreamedRequests(Call);
+    }
+
+    protected override async Task Run(Task<HttpResponseMessage> sending)
     {
         try
         {
-            call.Receive(new IncomingFrame { Headers = await upload.ResponseHeadersAsync.ConfigureAwait(false) }, 0);
-            var reply = await upload.ResponseAsync.ConfigureAwait(false);
-            call.Receive(IncomingFrame.Reply(call.Id, reply) with { Trailers = upload.GetTrailers() }, PrefixBytes + reply.Length);
+            using var response = await sending.ConfigureAwait(false);
+            if (!await EndsAtOnce(response).ConfigureAwait(false))
+            {
+                // The real headers are read only for a caller who asks.
+                Call.Receive(new IncomingFrame { Headers = Metadata.Empty }, 0);
+                await ReadMessages(response).ConfigureAwait(false);
+                Call.Receive(new IncomingFrame { Status = ReadTrailingStatus(), Trailers = Trailers }, 0);
+            }
         }
         catch (Exception error)
         {
-            await session.Fail(call, error).ConfigureAwait(false);
+            await Fail(error).ConfigureAwait(false);
         }
+
+        // Not before the response is disposed: a call that was given up must not look to the server as if its requests were complete.
+        _requests?.Complete();
     }
 
-    private async Task ReadAll(Task<Metadata> pendingHeaders, IAsyncStreamReader<byte[]> reader, Func<Metadata> trailers)
+    private async Task ReadMessages(HttpResponseMessage response)
     {
-        _unread = new SendWindow();
-        try
+        var stream = response.Content.ReadAsStream(Cancellation);
+        var prefix = new byte[GrpcMessages.PrefixBytes];
+        while (await stream.ReadAtLeastAsync(prefix, prefix.Length, false, Cancellation).ConfigureAwait(false) is > 0 and var read)
         {
-            var headers = await pendingHeaders.ConfigureAwait(false);
-            if (!RefusalMarker.IsRefusal(headers))
-            {
-                call.Receive(new IncomingFrame { Headers = headers }, 0);
-            }
-
-            while (await reader.MoveNext(CancellationToken.None).ConfigureAwait(false))
-            {
-                var room = _unread.Spend(reader.Current.Length);
-                call.Receive(new IncomingFrame { Payload = reader.Current }, PrefixBytes + reader.Current.Length);
-                await room.ConfigureAwait(false);
-            }
-
-            call.Receive(new IncomingFrame { Status = Status.DefaultSuccess, Trailers = trailers() }, 0);
-        }
-        catch (Exception error)
-        {
-            await session.Fail(call, error).ConfigureAwait(false);
+            var length = read == prefix.Length ? GrpcMessages.LengthIn(prefix) : throw CutShort();
+            var size = length <= MaxMessageBytes ? (int)length : throw GrpcMessages.TooLarge(MaxMessageBytes);
+            var message = PooledBuffer.Rent();
+            message.GetSpan(prefix.Length + size);
+            message.Write(prefix);
+            read = await stream.ReadAtLeastAsync(message.GetMemory(size)[..size], size, false, Cancellation).ConfigureAwait(false);
+            message.Advance(read == size ? size : throw CutShort());
+            var room = Deliver(message.Written, response);
+            message.Return();
+            await room.ConfigureAwait(false);
         }
     }
 
-    private async Task WriteAll(IClientStreamWriter<byte[]> writer)
+    /// <summary>Completes when the bot has room for the next message.</summary>
+    private Task Deliver(ReadOnlyMemory<byte> message, HttpResponseMessage response)
     {
-        // The call's window bounds it.
-        _requests = Channel.CreateUnbounded<byte[]>(new() { SingleReader = true });
-        try
-        {
-            await foreach (var request in _requests.Reader.ReadAllAsync().ConfigureAwait(false))
-            {
-                await writer.WriteAsync(request).ConfigureAwait(false);
-                call.Window!.Grant(SendWindow.CostOf(request.Length));
-            }
-
-            await writer.CompleteAsync().ConfigureAwait(false);
-        }
-        catch (Exception error) when (error is RpcException or InvalidOperationException or OperationCanceledException)
-        {
-            // The call has ended, and its reading side says how.
-        }
+        var payload = GrpcMessages.Read(message, response, MaxMessageBytes, out var rented);
+        var room = Call.Method.Type == MethodType.ClientStreaming ? Task.CompletedTask : _unread.Spend(payload.Length);
+        Call.Receive(new IncomingFrame { Payload = payload }, message.Length);
+        rented?.Return();
+        return room;
     }
+
+    private RpcException CutShort() => ReadTrailingStatus() is { StatusCode: not StatusCode.OK } status
+        ? new RpcException(status)
+        : GrpcMessages.Invalid("The response ends in the middle of a message");
 }

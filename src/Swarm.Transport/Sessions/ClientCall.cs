@@ -5,6 +5,7 @@ using Swarm.Transport.Calls;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Naming;
+using Swarm.Transport.Spans;
 
 namespace Swarm.Transport.Sessions;
 
@@ -44,7 +45,8 @@ internal abstract class ClientCall(Session session, IMethod method)
 
     protected Session Session => session;
 
-    public void Open(in CallOptions options, string? token, object? request, ReadOnlyMemory<byte> payload)
+    /// <summary>Completes when further frames may follow, which is at once unless it has credentials to wait for.</summary>
+    public Task Open(in CallOptions options, string? token, object? request, ReadOnlyMemory<byte> payload)
     {
         _hasOwnDeadline = options.Deadline < DateTime.MaxValue;
         _timeout = _hasOwnDeadline ? options.Deadline!.Value.ToUniversalTime() - Bot.Time.GetUtcNow().UtcDateTime
@@ -52,33 +54,32 @@ internal abstract class ClientCall(Session session, IMethod method)
             : TimeSpan.MaxValue;
         Bot.RememberSecretsIn(options.Headers);
         Begin(request, payload.Length, session.Id);
-        Span?.SetTag("rpc.system.name", "grpc").SetTag("rpc.method", Operation.Name);
+        Span?.TagGrpcCall(Operation.Name).TagServer(session.Endpoint.Address, session.Endpoint.Port);
         SetDeadline();
         session.Calls.Add(this);
         if (options.CancellationToken.IsCancellationRequested)
         {
             AbandonOn(options.CancellationToken);
-            return;
+            return Task.CompletedTask;
         }
 
-        _hasLeft = true;
-        session.Send(this, new OutgoingFrame
+        var leaving = Task.CompletedTask;
+        if (options.Credentials is null)
         {
-            Step = CallStep.Start,
-            CallId = Id,
-            Method = method,
-            Message = request,
-            Payload = payload,
-            Headers = options.Headers,
-            Token = token is null || options.Headers?.Get("authorization") is not null ? null : token,
-            TraceParent = TraceParent,
-            Timeout = _hasOwnDeadline ? _timeout : null,
-        });
+            Leave(options, token, request, payload);
+        }
+        else
+        {
+            leaving = LeaveWithCredentials(options, token, request, payload.ToArray());
+        }
+
         _cancellation = AbandonOn(options.CancellationToken);
         if (HasEnded)
         {
             _cancellation.Unregister();
         }
+
+        return leaving;
     }
 
     /// <summary>Leaves out the call's wait for its connection, which is timed as a connect. The default timeout starts anew.</summary>
@@ -93,8 +94,18 @@ internal abstract class ClientCall(Session session, IMethod method)
         return hasWaited;
     }
 
-    public void Send(CallStep step, object? message = null, ReadOnlyMemory<byte> payload = default, int credit = 0) => session.Send(
-        this, new OutgoingFrame { Step = step, CallId = Id, Method = method, Message = message, Payload = payload, Credit = credit });
+    public void Send(CallStep step, int credit = 0) =>
+        session.Send(this, new OutgoingFrame { Step = step, CallId = Id, Method = method, Credit = credit });
+
+    public void Send(object message, ReadOnlyMemory<byte> payload, WriteOptions? options) => session.Send(this, new OutgoingFrame
+    {
+        Step = CallStep.Message,
+        CallId = Id,
+        Method = method,
+        Message = message,
+        Payload = payload,
+        SkipsCompression = OutgoingFrame.ForbidsCompression(options),
+    });
 
     public Operation RowOfWrite(object message) => session.Runtime.Names.Of(OperationKind.Send, OperationNames.NameOf(message));
 
@@ -162,9 +173,18 @@ internal abstract class ClientCall(Session session, IMethod method)
 
     public override void Abandon(Ending ending)
     {
-        if (!HasEnded && Close(ending, null) && _hasLeft)
+        if (HasEnded || !Close(ending, null))
+        {
+            return;
+        }
+
+        if (_hasLeft)
         {
             Send(CallStep.Cancel);
+        }
+        else
+        {
+            Wire?.Take(new OutgoingFrame { Step = CallStep.Cancel });
         }
     }
 
@@ -204,7 +224,10 @@ internal abstract class ClientCall(Session session, IMethod method)
 
     protected void CountDelayOfReply(long injected) => InjectedDelay = _injectedOut + injected;
 
-    protected void TagStatus(Ending ending) => Span?.SetTag("rpc.status_code", ending.Code ?? nameof(StatusCode.OK));
+    // An error inside a reply has the status OK, and is known by its classifier's code.
+    protected override string? ErrorTypeOf(Ending ending) => Error is null ? ending.Code : SpanTags.NameOf(ending.ToStatus().StatusCode);
+
+    protected void TagStatus(Ending ending) => Span?.TagGrpcStatus(ending.ToStatus().StatusCode);
 
     /// <summary>Ends the call with the server's status.</summary>
     protected void Conclude(Status status, Metadata? trailers)
@@ -226,6 +249,53 @@ internal abstract class ClientCall(Session session, IMethod method)
         }
 
         waiter?.SetFromTask(HeadersOrError());
+    }
+
+    private void Leave(in CallOptions options, string? token, object? request, ReadOnlyMemory<byte> payload)
+    {
+        _hasLeft = true;
+        session.Send(this, new OutgoingFrame
+        {
+            Step = CallStep.Start,
+            CallId = Id,
+            Method = method,
+            Message = request,
+            Payload = payload,
+            Headers = options.Headers,
+            Token = token is null || options.Headers?.Get("authorization") is not null ? null : token,
+            TraceParent = TraceParent,
+            Timeout = _hasOwnDeadline ? _timeout : null,
+            SkipsCompression = OutgoingFrame.ForbidsCompression(options.WriteOptions),
+        });
+    }
+
+    private async Task LeaveWithCredentials(CallOptions options, string? token, object? request, byte[] payload)
+    {
+        var fetch = new CredentialsFetch();
+        Wire = fetch;
+        try
+        {
+            options = options.WithHeaders(await fetch.Run(options, session.Endpoint.HttpRoot, method));
+        }
+        catch (Exception error)
+        {
+            Abandon(new Ending(EndingKind.Failed, $"Its credentials failed: {error.Message}", error) { WasSent = false });
+        }
+
+        if (!HasEnded)
+        {
+            // Fetching a token is no time of the backend's, but it does use up a deadline.
+            var now = Bot.Time.GetTimestamp();
+            _timeout = _hasOwnDeadline ? Bot.Time.GetElapsedTime(now, Deadline) : _timeout;
+            LeaveOutUntil(now);
+            Bot.RememberSecretsIn(options.Headers);
+            Leave(options, token, request, payload);
+            if (HasEnded)
+            {
+                // A cancellation from another thread may have overtaken the start.
+                Send(CallStep.Cancel);
+            }
+        }
     }
 
     private void SetDeadline() => Deadline = _timeout == TimeSpan.MaxValue ? long.MaxValue : Bot.Time.After(Start, _timeout);

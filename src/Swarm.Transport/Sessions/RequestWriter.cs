@@ -5,7 +5,10 @@ using Swarm.Transport.Buffers;
 namespace Swarm.Transport.Sessions;
 
 /// <summary>Streams a call's requests, each a send. A write completes when the server has room for the next.</summary>
-internal sealed class RequestWriter<TRequest>(ClientCall call, Marshaller<TRequest> marshaller) : IClientStreamWriter<TRequest>
+/// <param name="call">The call.</param>
+/// <param name="marshaller">For its requests.</param>
+/// <param name="opened">Completes when the call has left, which no request may overtake.</param>
+internal sealed class RequestWriter<TRequest>(ClientCall call, Marshaller<TRequest> marshaller, Task opened) : IClientStreamWriter<TRequest>
 {
     private Task _lastWrite = Task.CompletedTask;
     private bool _completed;
@@ -27,30 +30,45 @@ internal sealed class RequestWriter<TRequest>(ClientCall call, Marshaller<TReque
             return Task.FromException(obstacle);
         }
 
-        var payload = Payloads.Serialize(marshaller, message);
-        var row = call.RowOfWrite(message);
-        var start = call.Bot.BeginSend(row, message, payload.Length);
-        var room = call.Window!.Spend(payload.Length);
-        call.Send(CallStep.Message, message, payload.Written);
-        payload.Return();
-        if (!room.IsCompleted)
-        {
-            return _lastWrite = WaitFor(room, row, start, cancellationToken);
-        }
-
-        Report(row, start);
-        return _lastWrite = room;
+        return _lastWrite = opened.IsCompleted ? Write(message, cancellationToken) : WriteOnceOpened(message, cancellationToken);
     }
 
-    public Task CompleteAsync()
+    public async Task CompleteAsync()
     {
-        if (!_completed && !call.HasEnded)
+        var isFirst = !_completed;
+        _completed = true;
+        await (opened.IsCompleted ? opened : Task.WhenAny(Task.WhenAll(opened, _lastWrite)));
+        if (isFirst && !call.HasEnded)
         {
             call.Send(CallStep.EndOfRequests);
         }
+    }
 
-        _completed = true;
-        return Task.CompletedTask;
+    private async Task WriteOnceOpened(TRequest message, CancellationToken cancellationToken)
+    {
+        using (call.AbandonOn(cancellationToken))
+        {
+            await opened;
+        }
+
+        await (call.Error is { } error ? Task.FromException(error) : Write(message, cancellationToken));
+    }
+
+    private Task Write(TRequest message, CancellationToken cancellationToken)
+    {
+        var payload = Payloads.Serialize(marshaller, message);
+        var row = call.RowOfWrite(message!);
+        var start = call.Bot.BeginSend(row, message, payload.Length);
+        var room = call.Window!.Spend(payload.Length);
+        call.Send(message!, payload.Written, WriteOptions);
+        payload.Return();
+        if (!room.IsCompleted)
+        {
+            return WaitFor(room, row, start, cancellationToken);
+        }
+
+        Report(row, start);
+        return room;
     }
 
     private Exception? Obstacle() =>

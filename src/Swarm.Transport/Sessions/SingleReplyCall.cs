@@ -46,7 +46,7 @@ internal sealed class SingleReplyCall<TResponse>(Session session, IMethod method
     protected override void DeliverEnd(Ending ending)
     {
         var errorInReply = Error is null ? Session.Runtime.Classifier.ErrorIn(_reply!, Operation, Bot) : null;
-        TagStatus(errorInReply ?? ending);
+        TagStatus(ending);
         Report(Error is null ? _reply : null, errorInReply);
         DeliverHeaders();
         if (Error is null)

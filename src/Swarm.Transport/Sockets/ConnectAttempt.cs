@@ -2,6 +2,7 @@ using System.Diagnostics;
 using Swarm.Abstractions;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
+using Swarm.Transport.Spans;
 
 namespace Swarm.Transport.Sockets;
 
@@ -42,6 +43,7 @@ internal sealed class ConnectAttempt(Endpoint endpoint, BotWire? bot, string con
 
         Timing = IsForCalls ? new TimedConnect(bot, endpoint.Connect) : new TimedOperation(bot, endpoint.Connect);
         Timing.Begin(connectionId: connectionId, parent: _parent);
+        Timing.Span?.TagServer(endpoint.Address, endpoint.Port);
         if (bot.Faults is { } faults)
         {
             await faults.Handshake(cancellation).ConfigureAwait(false);

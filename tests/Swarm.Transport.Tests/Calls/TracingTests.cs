@@ -41,6 +41,34 @@ public sealed class TracingTests
     }
 
     [Test]
+    public async Task Connects_and_calls_name_their_server([Values("ws", "grpc", "http")] string scheme)
+    {
+        await using var bot = new TestBot(scheme);
+
+        await (scheme == "http" ? bot.Http.GetAsync("/") : (Task)bot.Call());
+
+        Assert.That(
+            ClientSpans().Select(span => (span.GetTagItem("server.address"), span.GetTagItem("server.port"))),
+            Has.Exactly(2).EqualTo(((object)"127.0.0.1", (object)Backend.Address(scheme).Port)));
+    }
+
+    [Test]
+    public async Task Statuses_and_errors_have_the_names_of_the_conventions()
+    {
+        await using var bot = new TestBot("ws", options => options.ClassifyReplies<Answer>(answer => answer.Text));
+
+        await bot.Call();
+        await bot.Call(new() { FailWith = (int)StatusCode.PermissionDenied }).Failure();
+        await bot.Call(new() { Text = "GROUP_FULL" });
+        await bot.Http.GetAsync("/status/503");
+
+        Assert.That(
+            ClientSpans().Where(span => !span.OperationName.StartsWith("connect", StringComparison.Ordinal))
+                .Select(span => $"{span.GetTagItem("rpc.status_code")}/{span.GetTagItem("error.type")}"),
+            Is.EqualTo(new[] { "OK/", "PERMISSION_DENIED/PERMISSION_DENIED", "OK/GROUP_FULL", "/503" }));
+    }
+
+    [Test]
     public async Task The_server_continues_each_calls_own_trace()
     {
         await using var bot = new TestBot("ws");
@@ -49,4 +77,6 @@ public sealed class TracingTests
         var calls = _spans.Where(span => span is { Kind: ActivityKind.Client, OperationName: "probing.Probe/Unary" });
         Assert.That(parents, Is.EqualTo(calls.Select(span => span.Id)));
     }
+
+    private IEnumerable<Activity> ClientSpans() => _spans.Where(span => span.Kind == ActivityKind.Client);
 }

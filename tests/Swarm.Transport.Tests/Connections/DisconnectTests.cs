@@ -7,7 +7,7 @@ public sealed class DisconnectTests
 {
     [Test]
     public async Task Messages_written_before_Disconnect_reach_the_handler(
-        [Values("ws", "tcps", "memory")] string scheme, [Values(0, 80)] int latency, [Values] bool connectsFirst)
+        [Values("ws", "tcps", "memory", "grpc")] string scheme, [Values(0, 80)] int latency, [Values] bool connectsFirst)
     {
         await using var bot = new TestBot(scheme);
         bot.Network.Latency = TimeSpan.FromMilliseconds(latency);

@@ -52,7 +52,11 @@ internal static class Backend
             options.AddScheme<NameIsRole>("Bearer", null);
             options.DefaultScheme = "Bearer";
         });
-        builder.Services.AddWebEncoders().AddGrpc(options => options.Interceptors.Add<Stamp>());
+        builder.Services.AddWebEncoders().AddGrpc(options =>
+        {
+            options.Interceptors.Add<Stamp>();
+            options.ResponseCompressionAlgorithm = "gzip";
+        });
         builder.Services.AddSwarmServer(options =>
         {
             options.AddService<ProbeService>();
@@ -61,6 +65,7 @@ internal static class Backend
         _app = builder.Build();
         _app.MapSwarmWebSocket("/ws");
         _app.MapGrpcService<ProbeService>();
+        _app.Map("/raw/{method}", RawGrpc.Serve);
         _app.Map("/status/{code}", RestProbe.Serve);
         _app.Map("/{**path}", RestProbe.Serve);
         _app.Services.ListenInMemory("probe");

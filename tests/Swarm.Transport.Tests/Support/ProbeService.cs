@@ -12,6 +12,9 @@ public sealed class ProbeService : Probe.ProbeBase
     /// <summary>Texts that make a native server close its connection gracefully, or reset the one stream.</summary>
     public const string GoAway = "go away", Reset = "reset";
 
+    /// <summary>The text that makes a download send nothing until the test resumes it.</summary>
+    public const string HoldHeaders = "hold headers";
+
     private static readonly ConcurrentDictionary<string, HandlerRecord> Records = new();
 
     public static HandlerRecord RecordOf(Order order) =>
@@ -20,6 +23,7 @@ public sealed class ProbeService : Probe.ProbeBase
     public override async Task<Answer> Unary(Order request, ServerCallContext context)
     {
         await EchoMetadata(context, always: false);
+        context.WriteOptions = CompressionOf(request, 0);
         if (request.Text == GoAway)
         {
             context.GetHttpContext().Features.Get<IConnectionLifetimeNotificationFeature>().RequestClose();
@@ -54,6 +58,11 @@ public sealed class ProbeService : Probe.ProbeBase
 
     public override async Task Download(Order request, IServerStreamWriter<Answer> responseStream, ServerCallContext context)
     {
+        if (request.Text == HoldHeaders)
+        {
+            await RecordOf(request).Resume.Task;
+        }
+
         if (request.FailWith == 0 || request.Sizes.Count > 0)
         {
             await EchoMetadata(context, always: true);
@@ -81,6 +90,9 @@ public sealed class ProbeService : Probe.ProbeBase
     public override Task<Answer> Guarded(Order request, ServerCallContext context) =>
         Task.FromResult(new Answer { Text = context.GetHttpContext().User.Identity.Name });
 
+    private static WriteOptions CompressionOf(Order order, int number) =>
+        number < order.Compressed.Count && order.Compressed[number] ? null : new(WriteFlags.NoCompress);
+
     private static Answer Sized(int size, int number) => new() { Body = ByteString.CopyFrom(new byte[size]), Number = number };
 
     private static async Task EchoMetadata(ServerCallContext context, bool always)
@@ -98,6 +110,7 @@ public sealed class ProbeService : Probe.ProbeBase
     {
         foreach (var (number, size) in order.Sizes.Index())
         {
+            answers.WriteOptions = CompressionOf(order, number);
             await answers.WriteAsync(Sized(size, number));
         }
 

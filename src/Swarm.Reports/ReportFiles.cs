@@ -6,8 +6,9 @@ namespace Swarm.Reports;
 
 /// <summary>The files of a result folder that follow from its result, and so can be made again at any time.</summary>
 /// <param name="folder">Where they go.</param>
+/// <param name="shownFolder">The folder as the user would write it, which tells this run from others of the same job.</param>
 /// <param name="targets">What the run was aimed at, with secrets hidden.</param>
-internal sealed class ReportFiles(string folder, IReadOnlyList<string> targets) : RunOutput
+internal sealed class ReportFiles(string folder, string shownFolder, IReadOnlyList<string> targets) : RunOutput
 {
     public const string Page = "report.html";
 
@@ -15,7 +16,7 @@ internal sealed class ReportFiles(string folder, IReadOnlyList<string> targets) 
     {
         var view = new ReportView(result) { Targets = targets };
         ResultFile.Write(Path.Combine(folder, Page), output => ReportPage.Write(output, view));
-        ResultFile.Write(Path.Combine(folder, "junit.xml"), output => JUnitReport.Write(output, result));
+        ResultFile.Write(Path.Combine(folder, "junit.xml"), output => JUnitReport.Write(output, result, shownFolder));
         ResultFile.Write(Path.Combine(folder, "summary.md"), output => MarkdownSummary.Write(output, result));
         ResultFile.Write(Path.Combine(folder, "operations.csv"), output => OperationsCsv.Write(output, result));
     }

@@ -12,9 +12,15 @@ namespace Swarm.Reports.Exports;
 /// </summary>
 internal static class JUnitReport
 {
-    public static void Write(Stream output, RunResult result)
+    /// <param name="output">Where it goes.</param>
+    /// <param name="result">The run.</param>
+    /// <param name="folder">
+    /// The run's folder. A CI system merges cases of the same class and name, so that a pass could hide a failure. The folder is all that
+    /// is sure to differ between two runs of a job, and yet can be the same in the next job.
+    /// </param>
+    public static void Write(Stream output, RunResult result, string folder)
     {
-        var title = Text(PlanFacts.Title(result.Plan));
+        var title = Text($"{PlanFacts.Title(result.Plan)} ({folder})");
         XElement[] cases =
         [
             Case(title, "verdict", result.ElapsedSeconds, ProblemOf(result), Lines(result.Warnings)),

@@ -37,7 +37,12 @@ internal sealed class RequestWriter<TRequest>(ClientCall call, Marshaller<TReque
     {
         var isFirst = !_completed;
         _completed = true;
-        await (opened.IsCompleted ? opened : Task.WhenAny(Task.WhenAll(opened, _lastWrite)));
+        if (!opened.IsCompleted)
+        {
+            await Task.WhenAll(opened, _lastWrite)
+                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing | ConfigureAwaitOptions.ContinueOnCapturedContext);
+        }
+
         if (isFirst && !call.HasEnded)
         {
             call.Send(CallStep.EndOfRequests);

@@ -1,4 +1,5 @@
 using System.Text.Json.Nodes;
+using System.Xml.Linq;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Tests.Support;
 using Swarm.Results;
@@ -22,6 +23,19 @@ public sealed class ReportVerbTests
 
         Assert.That(files.Keys, Is.EquivalentTo(["run.json", "result.json", "report.html", "junit.xml", "summary.md", "operations.csv"]));
         Assert.That(Directory.GetFiles(folder.Root).ToDictionary(Path.GetFileName, File.ReadAllText), Is.EquivalentTo(files));
+    }
+
+    [Test]
+    public async Task Two_runs_of_one_scenario_have_distinct_JUnit_cases()
+    {
+        using var scratch = new Scratch();
+        string[] folders = [scratch[Path.Combine("before", "out")], scratch[Path.Combine("after", "out")]];
+
+        await Task.WhenAll(folders.Select(folder => new Command(App, "run", nameof(Nothing), "--out", folder).ExitsWith(0)));
+
+        var cases = folders.SelectMany(folder => XDocument.Load(Path.Combine(folder, "junit.xml")).Descendants("testcase"))
+            .Select(one => $"{(string)one.Attribute("classname")}.{(string)one.Attribute("name")}");
+        Assert.That(cases, Is.Unique.And.Exactly(2).StartsWith(nameof(Nothing)));
     }
 
     [Test]

@@ -90,6 +90,20 @@ internal sealed class StreamSubscriptionTests : BotFixture
     });
 
     [Test]
+    public Task Start_need_not_wait_for_headers_and_its_timeout_says_so() => Play(async bot =>
+    {
+        var waiting = bot.Feed.Subscription.Start(new FakeStream(bot.Runtime.Context).Call);
+        Time.Advance(TimeSpan.FromSeconds(10));
+        Assert.That((await Assert.ThrowsAsync<WaitTimeoutException>(() => waiting)).Message, Does.Contain("waitForHeaders: false"));
+
+        var silent = new FakeStream(bot.Runtime.Context);
+        await bot.Feed.Subscription.Start(silent.Call, waitForHeaders: false);
+        silent.Push("late");
+        await silent.Reply();
+        Assert.That(bot.Feed.Seen, Is.EqualTo(new[] { "late" }));
+    });
+
+    [Test]
     public Task A_handler_that_throws_is_reported_and_costs_the_others_nothing() => Play(async bot =>
     {
         List<string> later = [];

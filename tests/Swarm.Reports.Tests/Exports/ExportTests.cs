@@ -72,5 +72,5 @@ public sealed class ExportTests
     }
 
     private static XElement JUnitOf(RunResult result) =>
-        XDocument.Parse(Scratch.TextOf(output => JUnitReport.Write(output, result))).Root.Element("testsuite");
+        XDocument.Parse(Scratch.TextOf(output => JUnitReport.Write(output, result, "out"))).Root.Element("testsuite");
 }

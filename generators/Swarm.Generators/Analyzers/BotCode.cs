@@ -46,6 +46,12 @@ internal static class BotCode
 
     public static IOperation Root(this IOperation operation) => operation.Ancestors().LastOrDefault() ?? operation;
 
+    /// <summary>Whether a <c>catch</c> around <paramref name="operation"/>, in the same function, ends without throwing.</summary>
+    public static bool IsCaught(this IOperation operation) => operation.Ancestors()
+        .TakeWhile(static outer => outer.DeclaredFunction() is null)
+        .Any(static outer => outer.Parent is ITryOperation attempt && attempt.Body == outer
+            && attempt.Catches.Any(static clause => clause.Handler.Operations.LastOrDefault() is not IThrowOperation));
+
     /// <summary>The lambda or local function that <paramref name="operation"/> declares, if it is one.</summary>
     public static IMethodSymbol? DeclaredFunction(this IOperation operation) =>
         (operation as IAnonymousFunctionOperation)?.Symbol ?? (operation as ILocalFunctionOperation)?.Symbol;

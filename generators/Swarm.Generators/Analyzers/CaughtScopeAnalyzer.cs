@@ -13,17 +13,11 @@ public sealed class CaughtScopeAnalyzer() : BotCodeAnalyzer(Rules.ScopeMissesExc
         var statement = context.Operation;
         var resources = (statement as IUsingOperation)?.Resources ?? ((IUsingDeclarationOperation)statement).DeclarationGroup;
         var scope = resources.DescendantsAndSelf().FirstOrDefault(static part => part.Type.Is("Swarm", "InstrumentationScope"));
-        if (scope is not null && IsCaught(statement) && !IsEndedByHand(resources))
+        if (scope is not null && statement.IsCaught() && !IsEndedByHand(resources))
         {
             Report(context, scope.Syntax.GetLocation());
         }
     }
-
-    private static bool IsCaught(IOperation statement) => statement.Ancestors()
-        .TakeWhile(static outer => outer.DeclaredFunction() is null)
-        .Any(static outer => outer.Parent is ITryOperation attempt && attempt.Body == outer && attempt.Catches.Any(Swallows));
-
-    private static bool Swallows(ICatchClauseOperation clause) => clause.Handler.Operations.LastOrDefault() is not IThrowOperation;
 
     private static bool IsEndedByHand(IOperation resources) =>
         (resources.NamedSymbol() ?? resources.Descendants().OfType<IVariableDeclaratorOperation>().FirstOrDefault()?.Symbol) is { } scope

@@ -93,6 +93,11 @@ internal static class Rules
         "'{0}' is used in a handler of {1}, which the library may call off the bot's scheduler. "
             + "Pass the message to StreamSubscription.Publish and Listen to that, or add the handler to what Runtime.Wrap returns.");
 
+    public static readonly DiagnosticDescriptor CallLeftBehind = Warning(
+        "SWARM113",
+        "A call that is left behind is no timeout",
+        "{0} stops waiting but leaves the call running, so a backend that hangs is no error. Give the call a token or a deadline.");
+
     private static DiagnosticDescriptor Warning(string id, string title, string message) =>
         new(id, title, message, Category, DiagnosticSeverity.Warning, isEnabledByDefault: true);
 }

@@ -69,6 +69,8 @@ public sealed class BotCodeAnalyzerTests
         ("SWARM112", "ISdk sdk = null!; sdk.Chat += n => _seen.Add(n);"),
         ("SWARM112", "ISdk sdk = null!; bot.Runtime.Wrap(sdk); sdk.Chat += _seen.Add;"),
         ("SWARM112", "ISdk sdk = null!; sdk.On(\"chat\", _ => Touch());"),
+        ("SWARM113", "try { await bot.Group.Join().WaitAsync(TimeSpan.FromSeconds(1)); } catch (TimeoutException) { }"),
+        ("SWARM113", "await Task.WhenAny(bot.Group.Join(), Task.Delay(500));"),
     ];
 
     private static readonly string[] SoundCode =
@@ -85,6 +87,8 @@ public sealed class BotCodeAnalyzerTests
         "Assert.That(await bot.Group.Join(), Is.EqualTo(1)); Assert.Multiple(() => Assert.That(_count, Is.Zero));",
         "await Assert.ThatAsync(() => bot.Group.Join(), Is.EqualTo(1)); await Assert.ThrowsAsync<FormatException>(bot.Group.Join);",
         "_ = bot.Group.Join(); var pushed = bot.Group.Updates.ListenOnceUntil(n => n > 0); await pushed.ThrowIfTimeout();",
+        "await bot.Group.Join().WaitAsync(TimeSpan.FromSeconds(1)); await Task.WhenAny(bot.Group.Join(), bot.Group.Join());",
+        "var a = bot.Group.Join(); await Task.WhenAny(a, Task.Delay(500)); await a;",
         "_count = new Random(7).Next() + bot.Runtime.Random.Next() + Guid.NewGuid().GetHashCode();",
         "_count = _seen.Union(_seen).Count(); await new Board().RoundRobinRole(_seen.Concat(_seen));",
         "if ((await bot.Group.Updates.ListenOnceUntil(n => n > 0)).TimedOut) { _ = await bot.Group.Updates.ListenOnceUntil(n => n > 0); }",

@@ -43,6 +43,14 @@ internal sealed class FeedFileTests
     public void No_row_is_lost_or_changed(string text, string rows) => Assert.That(
         string.Join(' ', Read<Line>(Encoding.UTF8.GetBytes(text)).Select(row => $"{row.Code}/{row.Text}/{row.Region}")), Is.EqualTo(rows));
 
+    [Test]
+    public void In_one_column_a_value_that_repeats_the_heading_is_not_skipped_in_silence()
+    {
+        Assert.That(() => Read<Word>("text\na\ntext\nb"u8.ToArray()), Throws.TypeOf<FeedException>().With.Message.Contains("line 3"));
+        Assert.That(Read<Word>("TEXT\na\ntext\nb"u8.ToArray()).Select(row => row.Text), Is.EqualTo(["a", "text", "b"]));
+        Assert.That(Read<Priced>("price\n1\nprice\n2"u8.ToArray()).Select(row => row.Price), Is.EqualTo([1m, 2m]));
+    }
+
     [TestCase("1,250|2,5", "1.250 2.5")]
     [TestCase("1.250|1.200,5", "1250 1200.5")]
     [TestCase("1,250|1,200.5", "1250 1200.5")]
@@ -139,6 +147,8 @@ internal sealed class FeedFileTests
     private sealed record Account(string UserName, int Level, bool Admin = false);
 
     private sealed record Line(string Code, string Text, string Region = null);
+
+    private sealed record Word(string Text);
 
     private sealed record Priced(decimal Price);
 

@@ -60,6 +60,15 @@ internal sealed class CsvHeader(RowBinder binder, int line, char separator, stri
             return null;
         }
 
+        // In a file of one column, a single value is the whole header.
+        if (values.Count == 1 && Width == 1 && Binds(values))
+        {
+            throw new FeedException(
+                binder.Path,
+                at,
+                $"\"{values[0]}\" may be a value or the header again. Remove the line, or write the header in another letter case.");
+        }
+
         var next = new CsvHeader(binder, at, separator, [.. values]);
         var others = values.Where(value => value.Length > 0 && binder.Match(value) is null && !headings.Contains(value)).ToList();
         if (others.Count > 0 && _columns.OfType<Column>().Except(next._columns).Any())
@@ -115,13 +124,11 @@ internal sealed class CsvHeader(RowBinder binder, int line, char separator, stri
         }
     }
 
-    private bool IsRow(string text)
-    {
-        if (text is ['#', ..] || Of(binder, 0, separator, text).Headings is var values && values.Length != Width)
-        {
-            return false;
-        }
+    private bool IsRow(string text) =>
+        text is not ['#', ..] && Of(binder, 0, separator, text).Headings is var values && values.Length == Width && Binds(values);
 
+    private bool Binds(IReadOnlyList<string> values)
+    {
         try
         {
             List<Cell> cells = [];

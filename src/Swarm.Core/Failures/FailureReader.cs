@@ -46,6 +46,7 @@ internal static partial class FailureReader
             Location = location,
             StackTrace = stack is null ? null : BoundedText.Cut(redact(stack), MaxStackLength),
             Operations = operations,
+            IsAssert = IsAssert(error),
             Bot = call?.Bot,
         };
     }
@@ -63,8 +64,8 @@ internal static partial class FailureReader
         var text = error switch
         {
             RpcException status => $"{status.StatusCode}: {status.Status.Detail}".TrimEnd(' ', ':'),
-            BotFailedException or PropertyException or WaitTimeoutException or HttpRequestException => error.Message,
-            _ when call is not null || error.GetType().Name.Contains("Assert", StringComparison.Ordinal) => error.Message,
+            BotFailedException or WaitTimeoutException or HttpRequestException => error.Message,
+            _ when call is not null || IsAssert(error) => error.Message,
             _ => $"{error.GetType().Name}: {error.Message.TrimStart()}",
         };
         text = text.Trim().ReplaceLineEndings("\n");
@@ -72,6 +73,10 @@ internal static partial class FailureReader
             ? text
             : $"{call.Operation}: {text}";
     }
+
+    // By name, since Swarm depends on no assertion library.
+    private static bool IsAssert(Exception error) =>
+        error is PropertyException || error.GetType().Name.Contains("Assert", StringComparison.Ordinal);
 
     [GeneratedRegex(@"[\w-]*\d[\w-]*(\.\d[\w-]*)*")]
     private static partial Regex Varying();

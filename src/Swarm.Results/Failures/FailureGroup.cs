@@ -30,6 +30,9 @@ public sealed record FailureGroup
     /// <summary>The call that failed, if one did, and the scopes that its error went through.</summary>
     public IReadOnlyList<string> Operations { get; init; } = [];
 
+    /// <summary>Whether the example is an assert or a property that did not hold.</summary>
+    public bool IsAssert { get; init; }
+
     /// <summary>How many failures had this cause.</summary>
     public long Count { get; init; } = 1;
 

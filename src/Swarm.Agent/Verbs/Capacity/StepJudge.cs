@@ -79,7 +79,10 @@ internal sealed class StepJudge
         var growth = result.QueueGrowth >= LeastQueueGrowth ? Growth(result) : null;
         var failures = result.Failures.Where(failure => !failure.Allowed).ToList();
         var broken = result.Thresholds.Where(threshold => threshold.Status == ThresholdStatus.Broken).ToList();
-        if (failures.Exists(backend.Caused) || (backend.HasErrors && broken.Count > 0))
+
+        // The same asserts held on the backend's answers at another level, so it is the answers that have changed.
+        var gaveWrongAnswers = _unloadedMs is not null && failures.Exists(failure => failure.IsAssert);
+        if (gaveWrongAnswers || failures.Exists(backend.Caused) || (backend.HasErrors && broken.Count > 0))
         {
             return (CapacityLimit.Backend, growth);
         }

@@ -38,7 +38,8 @@ internal sealed class StepJudgeTests
         ["a slow backend"] = TooSlow with { Operations = [Iteration, Row(OperationKind.Call, "Move", 290)] },
         ["slow by its own pauses"] = TooSlow,
         ["no call"] = TooSlow with { Operations = [Iteration] },
-        ["its own assert"] = Failed with { Failures = [Failure] },
+        ["its own exception"] = Failed with { Failures = [Failure] },
+        ["a wrong reply"] = Failed with { Failures = [Failure with { IsAssert = true }] },
         ["a failed call"] = Failed with { Operations = [Call with { Errors = 1 }], Failures = [Failure with { Operations = ["Move"] }] },
         ["no data"] = Failed with { Thresholds = [Limit(ThresholdStatus.NoData)] },
         ["a cap that is too low"] = Capped,
@@ -54,7 +55,8 @@ internal sealed class StepJudgeTests
     [TestCase("a slow backend", CapacityLimit.Backend)]
     [TestCase("slow by its own pauses", CapacityLimit.Scenario)]
     [TestCase("no call", CapacityLimit.Scenario)]
-    [TestCase("its own assert", CapacityLimit.Scenario)]
+    [TestCase("its own exception", CapacityLimit.Scenario)]
+    [TestCase("a wrong reply", CapacityLimit.Backend)]
     [TestCase("a failed call", CapacityLimit.Backend)]
     [TestCase("no data", CapacityLimit.Scenario)]
     [TestCase("a cap that is too low", CapacityLimit.Swarm)]
@@ -67,6 +69,10 @@ internal sealed class StepJudgeTests
 
         Assert.That(judge.Judge(20, Steps[step], "step-02").LimitedBy, Is.EqualTo(limit));
     }
+
+    [Test]
+    public void An_assert_that_has_held_at_no_level_says_nothing_of_the_backend() =>
+        Assert.That(new StepJudge().Judge(10, Steps["a wrong reply"], "step-01").LimitedBy, Is.EqualTo(CapacityLimit.Scenario));
 
     private static OperationResult Row(OperationKind kind, string name, double milliseconds) =>
         new() { Kind = kind, Name = name, Count = 100, Errors = 0, MeanMs = milliseconds, MaxMs = milliseconds };

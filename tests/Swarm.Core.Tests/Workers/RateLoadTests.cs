@@ -57,6 +57,20 @@ internal sealed class RateLoadTests : EngineFixture
     }
 
     [Test]
+    public async Task A_rate_far_beyond_the_machine_takes_no_more_memory_than_its_bounds_allow()
+    {
+        InstanceLimit = new InstanceLimit(100, InstanceLimitSource.Memory);
+        var plan = Plan(new Script { OnRun = play => play.Pause(60_000) }, new RatePlan(10_000_000) { Duration = Seconds(0.15) });
+
+        var result = await Start(plan with { Grace = Seconds(0.1) }, TimeProvider.System);
+
+        double Most(string name) => result.Gauges.Single(gauge => gauge.Name == name).Max;
+        Assert.That((Most("backlog"), result.Verdict), Is.EqualTo((1_000_000.0, Verdict.Invalid)));
+        Assert.That(Most("instances"), Is.AtMost(100));
+        Assert.That(result.Iterations.Dropped, Is.InRange(1_499_900, 1_500_000));
+    }
+
+    [Test]
     public void A_warm_up_comes_first_and_is_reported_apart()
     {
         var plan = Plan(

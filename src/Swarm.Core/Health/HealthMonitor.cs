@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using System.Net.Sockets;
+using System.Runtime;
 using Swarm.Results;
 
 namespace Swarm.Core.Health;
@@ -15,7 +16,7 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
     private SuspensionWatch? _suspensions;
     private Histogram _threadDelay = new();
     private long? _probeQueuedAt;
-    private (long At, TimeSpan Cpu, TimeSpan GcPause) _last = ReadProcess();
+    private (long At, TimeSpan Cpu, TimeSpan GcPause, TimeSpan Compiling) _last = ReadProcess();
     private (long At, long? Count) _descriptors;
     private long _outOfPorts;
     private long _outOfDescriptors;
@@ -93,6 +94,7 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
             Cpu = seconds > 0 ? Math.Min(1, (now.Cpu - before.Cpu).TotalSeconds / seconds / Environment.ProcessorCount) : 0,
             Cores = Environment.ProcessorCount,
             GcPauseMs = (now.GcPause - before.GcPause).TotalMilliseconds,
+            CompilingMs = (now.Compiling - before.Compiling).TotalMilliseconds,
             SuspendedSeconds = _suspensions?.Take().TotalSeconds ?? 0,
             MemoryBytes = ReadMemory(),
             Descriptors = _descriptors.Count,
@@ -104,8 +106,8 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
         };
     }
 
-    private static (long, TimeSpan, TimeSpan) ReadProcess() =>
-        (Stopwatch.GetTimestamp(), Environment.CpuUsage.TotalTime, GC.GetTotalPauseDuration());
+    private static (long, TimeSpan, TimeSpan, TimeSpan) ReadProcess() =>
+        (Stopwatch.GetTimestamp(), Environment.CpuUsage.TotalTime, GC.GetTotalPauseDuration(), JitInfo.GetCompilationTime());
 
     private static long ReadMemory() => Math.Max(Environment.WorkingSet, GC.GetTotalMemory(forceFullCollection: false));
 

@@ -14,6 +14,7 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
     private readonly ConcurrentDictionary<Thread, ThreadStatistics> _threads = new();
     private readonly OperationTable _table = new();
     private readonly SilenceWatch?[] _silences = new SilenceWatch[OperationTable.MaxRows];
+    private readonly SilenceWatch?[] _ownSilences = new SilenceWatch[scenarios.Count > 1 ? scenarios.Count * OperationTable.MaxRows : 0];
 
     /// <summary>Says when a scenario, by its index in the plan, stopped starting iterations: a timestamp, or the last there is.</summary>
     public Func<int, long> LoadEndOf { get; set; } = static _ => long.MaxValue;
@@ -138,14 +139,29 @@ internal sealed class RunStatistics(RunClock clock, IReadOnlyList<string> scenar
 
     private void WatchForStall(ThreadStatistics thread, int scenario, OperationTable.Row row, long start, long end, Outcome outcome)
     {
-        var silence = _silences[row.Id]
-            ?? Interlocked.CompareExchange(ref _silences[row.Id], new SilenceWatch(clock), null) ?? _silences[row.Id]!;
-        if (!silence.TryNoteQuick(start, end, outcome) && outcome is not (Outcome.Cancelled or Outcome.Broke) && end > clock.WarmupEnd)
+        if (start < Watch(ref _silences[row.Id], isOwn: false).FirstEnd && outcome == Outcome.Ok)
         {
-            // A stall that began in the warm-up holds up the measured time all the same.
-            var measuredFrom = Math.Max(start, clock.WarmupEnd);
-            var stalls = thread.Totals(PartOf(scenario, measuredFrom), row).Stalls ??= new();
-            silence.NoteSlow(stalls, measuredFrom, end, LoadEndOf(scenario), outcome);
+            (thread.Totals(PartOf(scenario, start), row).ColdTimes ??= new()).Record(clock.ToNanoseconds(end - start));
+        }
+
+        if (_ownSilences.Length > 0)
+        {
+            Watch(ref _ownSilences[(scenario * OperationTable.MaxRows) + row.Id], isOwn: true);
+        }
+
+        SilenceWatch Watch(ref SilenceWatch? slot, bool isOwn)
+        {
+            var silence = slot ?? Interlocked.CompareExchange(ref slot, new SilenceWatch(clock, end), null) ?? slot;
+            if (!silence.TryNoteQuick(start, end, outcome) && outcome is not (Outcome.Cancelled or Outcome.Broke) && end > clock.WarmupEnd)
+            {
+                // A stall that began in the warm-up holds up the measured time all the same.
+                var measuredFrom = Math.Max(start, clock.WarmupEnd);
+                var totals = thread.Totals(PartOf(scenario, measuredFrom), row);
+                var stalls = isOwn ? totals.OwnStalls ??= new() : totals.Stalls ??= new();
+                silence.NoteSlow(stalls, measuredFrom, end, LoadEndOf(scenario), outcome);
+            }
+
+            return silence;
         }
     }
 

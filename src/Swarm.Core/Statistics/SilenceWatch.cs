@@ -5,7 +5,7 @@ using Swarm.Results;
 namespace Swarm.Core.Statistics;
 
 /// <summary>Finds the stretches in which one operation was under way on this agent and nobody had an answer. Thread-safe.</summary>
-internal sealed class SilenceWatch(RunClock clock)
+internal sealed class SilenceWatch(RunClock clock, long firstEnd)
 {
     // All threads read the time of the last answer. Writing it this seldom keeps it in each core's cache.
     private readonly long _resolution = clock.ToTicks(TimeSpan.FromMilliseconds(5));
@@ -16,6 +16,9 @@ internal sealed class SilenceWatch(RunClock clock)
     private readonly Lock _gate = new();
     private long _answeredAt = long.MinValue / 2;
     private long _countedUntil = long.MinValue / 2;
+
+    /// <summary>When the operation's first sample on the clock ended.</summary>
+    public long FirstEnd => firstEnd;
 
     /// <summary>Notes a sample that is too quick to be a stall, and says whether it was one of those.</summary>
     public bool TryNoteQuick(long start, long end, Outcome outcome)

@@ -31,6 +31,9 @@ internal sealed class OperationTotals
     /// <summary>Successes and timeouts. For a call, without any injected delay.</summary>
     public Histogram? Times { get; set; }
 
+    /// <summary>The successes among them that began before their agent had once been through the operation's code.</summary>
+    public Histogram? ColdTimes { get; set; }
+
     /// <summary>Other failures.</summary>
     public Histogram? ErrorTimes { get; set; }
 
@@ -42,6 +45,9 @@ internal sealed class OperationTotals
 
     /// <summary>Null unless a sample was slow enough to be a stall.</summary>
     public StallTotals? Stalls { get; set; }
+
+    /// <summary>In a run of several scenarios: the stalls as this one saw them, whatever answers the others got.</summary>
+    public StallTotals? OwnStalls { get; set; }
 
     /// <summary>Of an iteration: whether later ones took longer.</summary>
     public TimeTrend? Trend { get; set; }
@@ -128,6 +134,7 @@ internal sealed class OperationTotals
         BytesSent += other.BytesSent;
         BytesReceived += other.BytesReceived;
         Times = Histogram.Merge(Times, other.Times);
+        ColdTimes = Histogram.Merge(ColdTimes, other.ColdTimes);
         ErrorTimes = Histogram.Merge(ErrorTimes, other.ErrorTimes);
         InjectedDelays = Histogram.Merge(InjectedDelays, other.InjectedDelays);
         Add(other.Ticks);
@@ -135,6 +142,7 @@ internal sealed class OperationTotals
         OpenEnded += other.OpenEnded;
         UntimedNs += other.UntimedNs;
         Stalls = other.Stalls is null ? Stalls : (Stalls ?? new()).Add(other.Stalls);
+        OwnStalls = other.OwnStalls is null ? OwnStalls : (OwnStalls ?? new()).Add(other.OwnStalls);
         Trend = other.Trend is null ? Trend : (Trend ?? new()).Add(other.Trend);
         OffClock = other.OffClock is null ? OffClock : (OffClock ?? new()).Add(other.OffClock);
         return this;

@@ -35,6 +35,9 @@ internal sealed class AgentRecord(string name)
     /// <summary>Its CPU time over all cores while the clock ran.</summary>
     public double CoreSeconds => _cpuSeconds * _health.Cores;
 
+    /// <summary>The most time that went on compiling code in one measured second.</summary>
+    public double MostCompilingMs { get; private set; }
+
     public long OutOfPorts { get; private set; }
 
     public long OutOfDescriptors { get; private set; }
@@ -83,6 +86,7 @@ internal sealed class AgentRecord(string name)
 
         _seconds += sample.Seconds;
         _cpuSeconds += sample.Cpu * sample.Seconds;
+        MostCompilingMs = Math.Max(MostCompilingMs, sample.CompilingMs);
         SchedulerDelay.Add(sample.SchedulerDelay);
         ThreadDelay.Add(sample.ThreadDelay);
         Lateness.Add(sample.Lateness);

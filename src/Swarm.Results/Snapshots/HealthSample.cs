@@ -13,6 +13,9 @@ internal sealed record HealthSample
 
     public double GcPauseMs { get; init; }
 
+    /// <summary>The time that its threads together spent compiling code.</summary>
+    public double CompilingMs { get; init; }
+
     /// <summary>How long the whole process stood still.</summary>
     public double SuspendedSeconds { get; init; }
 

@@ -20,7 +20,8 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
     public Notice? Explain(Threshold threshold, ThresholdResult result) =>
         result is not { Status: ThresholdStatus.Broken, Observed: { } observed } || threshold.IsOnGauge ? null
         : result.StalledSeconds is { } stalled ? OfStall(threshold, stalled)
-        : threshold is { IsTime: true, IsUpperBound: true } ? OfTime(threshold, result.Subject, observed)
+        : threshold is { IsTime: true, IsUpperBound: true }
+            ? OfColdStart(threshold, result.Subject, observed) ?? OfTime(threshold, result.Subject, observed)
         : threshold is { IsSum: true, Comparison: ">" or ">=" } ? OfThroughput(threshold, observed)
         : null;
 
@@ -28,6 +29,31 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         agents.MaxBy(agent => agent.SuspendedSeconds) is { SuspendedSeconds: > 0 } agent && agent.SuspendedSeconds >= stalledSeconds / 2
             ? Explaining(threshold, Suspended(agent, agent.SuspendedSeconds))
             : null;
+
+    // The first samples of an operation wait for its code to be compiled. The later ones, if they are the most, show the backend alone.
+    private Notice? OfColdStart(Threshold threshold, string subject, double observed)
+    {
+        if (run.Operations.Find(subject, threshold.Scenario) is not { Times: { } times, ColdTimes: { } cold })
+        {
+            return null;
+        }
+
+        long Slow(Histogram samples) => samples.Buckets().Where(bucket => bucket.Value > threshold.Limit * 1e6).Sum(bucket => bucket.Count);
+        var warm = times.Count - cold.Count;
+        var agent = agents.MaxBy(agent => agent.MostCompilingMs)!;
+        var holdsWhenWarm = warm > cold.Count && Slow(cold) > 0 && Slow(times) - Slow(cold) <= ShareAbove(threshold) * warm;
+        return holdsWhenWarm && agent.MostCompilingMs >= Math.Max(observed, cold.MaxMs ?? 0) - threshold.Limit
+            ? Explaining(
+                threshold,
+                $"The first samples were the slow ones, and {Who(agent)} spent "
+                + $"{Quantities.FormatMilliseconds(agent.MostCompilingMs)} compiling code",
+                "Leave them out with --warmup 1s.")
+            : null;
+    }
+
+    // The share of samples that may lie above the limit.
+    private static double ShareAbove(Threshold threshold) =>
+        threshold is { Figure: Figure.Percentile, WindowSeconds: null } ? 1 - (threshold.Percentile / 100) : 0;
 
     private Notice? OfTime(Threshold threshold, string subject, double observed)
     {
@@ -44,8 +70,8 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         {
             var (stopped, seconds) = agents.Select(agent => (agent, agent.Suspensions.Max(pause => (double?)pause.Seconds) ?? 0))
                 .MaxBy(longest => longest.Item2);
-            var allowed = threshold is { Figure: Figure.Percentile, WindowSeconds: null } ? 1 - (threshold.Percentile / 100) : 0;
-            return seconds * 1000 >= Math.Max(observed - threshold.Limit, observed / 2) && seconds > allowed * run.MeasuredSeconds
+            return seconds * 1000 >= Math.Max(observed - threshold.Limit, observed / 2)
+                && seconds > ShareAbove(threshold) * run.MeasuredSeconds
                 ? Explaining(threshold, Suspended(stopped, seconds))
                 : null;
         }
@@ -83,8 +109,8 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
             : null;
     }
 
-    private static Notice Explaining(Threshold threshold, string cause) =>
-        new(NoticeKind.Invalid, $"{cause}, enough to explain the broken threshold \"{threshold.Expression}\". {Cure}");
+    private static Notice Explaining(Threshold threshold, string cause, string cure = Cure) =>
+        new(NoticeKind.Invalid, $"{cause}, enough to explain the broken threshold \"{threshold.Expression}\". {cure}");
 
     private string Suspended(AgentRecord agent, double seconds) =>
         $"{Who(agent)} stood still for {Quantities.FormatMilliseconds(seconds * 1000)}";

@@ -30,6 +30,7 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
             return result;
         }
 
+        stalls = threshold.Scenario is null ? stalls : totals.OwnStalls ?? stalls;
         var scenarios = run.Operations.Measured
             .Where(operation => operation.Name == result.Subject && (threshold.Scenario ?? operation.Scenario) == operation.Scenario)
             .Select(operation => operation.Scenario)

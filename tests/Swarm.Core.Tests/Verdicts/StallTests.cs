@@ -46,6 +46,19 @@ internal sealed class StallTests : EngineFixture
         Assert.That(Run(script, new LoopingPlan(2) { Duration = Seconds(5) }, "Api/Work p99 < 100ms").Verdict, Is.EqualTo(Verdict.Failed));
     }
 
+    [TestCase("Shop", Verdict.Failed)]
+    [TestCase("Chat", Verdict.Passed)]
+    public void A_limit_in_one_scenario_of_a_mix_sees_its_stall_though_the_others_got_answers(string scenario, Verdict verdict)
+    {
+        var load = new LoopingPlan(1) { Duration = Seconds(5) };
+        var shop = Scenario(Calling(new FakeBackend(Clock) { Latency = Step, Frozen = (2, 3.5) }), load, "Shop");
+        var chat = Scenario(Calling(new FakeBackend(Clock) { Latency = Step }), load, "Chat");
+
+        var result = Run(new RunPlan { Seed = 7, Scenarios = [shop, chat], Thresholds = [$"Api/Work p99 < 100ms in {scenario}"] });
+
+        Assert.That(result.Verdict, Is.EqualTo(verdict));
+    }
+
     [TestCase("Api/Work p99 < 5s", 2, 6)]
     [TestCase("Api/Work p99 < 100ms", 0, 0.5)]
     [TestCase("Api/Work p50 < 100ms", 2, 4)]

@@ -124,6 +124,21 @@ internal sealed class RunAggregatorTests
         Assert.That(result.Reasons, Has.Exactly(verdict == "Invalid" ? 1 : 0).StartsWith("Swarm stood still for"));
     }
 
+    [TestCase(0, 450, "Invalid")]
+    [TestCase(0, 100, "Failed")]
+    [TestCase(5, 450, "Failed")]
+    public void Compiling_explains_only_the_first_samples_and_only_as_far_as_it_lasted(int slowLater, int compilingMs, string verdict)
+    {
+        var first = Snapshot("a", 0, 2, slow: 4) with { Health = new HealthSample { Seconds = 1, CompilingMs = compilingMs } };
+        var cold = first.Operations[0].Totals.ColdTimes = new Histogram();
+        Enumerable.Range(0, 4).ToList().ForEach(_ => cold.Record(500_000_000));
+
+        var result = Replay(Plan("Ping p99 < 100ms"), [first, Snapshot("a", 1, 2, slowLater)]);
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+        Assert.That(result.Reasons, Has.Exactly(verdict == "Invalid" ? 1 : 0).Contains("--warmup"));
+    }
+
     [Test]
     public void A_long_run_keeps_a_bounded_series_that_loses_no_count_and_no_spike()
     {

@@ -19,6 +19,7 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
     private long _endedAt = NotEnded;
     private volatile Ending? _ending;
     private IEnclosingCall? _enclosing;
+    private bool _beganWhileEnding;
 
     /// <summary>Whose operation it is.</summary>
     public BotWire Bot { get; } = bot;
@@ -56,6 +57,9 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
     /// <summary>The row that it goes into: its own, or that of the client library's call or connect which it is a part of.</summary>
     public Operation Row => IsPart ? _enclosing!.Operation : Operation;
 
+    /// <summary>Whether it was pending when its bot began to end.</summary>
+    internal bool IsLeftOver => Bot.Context.IsEnding && !_beganWhileEnding;
+
     // A connect is timed apart, as it is for Swarm's own calls, unless the library's call is that very connect.
     private bool IsPart => _enclosing is { } outer && (Operation.Kind != OperationKind.Connect || outer.Operation.Kind == Operation.Kind);
 
@@ -66,7 +70,7 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
     /// <param name="parent">The span's parent, if that is not the current span.</param>
     public void Begin(object? request = null, long requestBytes = 0, string? connectionId = null, ActivityContext parent = default)
     {
-        Start = Bot.Time.GetTimestamp();
+        (Start, _beganWhileEnding) = (Bot.Time.GetTimestamp(), Bot.Context.IsEnding);
         if (SwarmTracing.Source.HasListeners())
         {
             var current = Activity.Current;
@@ -198,7 +202,9 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
 
     private void OnTokenFired() => Abandon(_registering == this
         ? (Bot.Context.Observer.IsStopping ? Ending.Stopped : Ending.TokenExpired) with { WasSent = false }
-        : SwarmCancellation.IsUnderWay ? Ending.Stopped : Ending.TokenExpired);
+        : SwarmCancellation.IsUnderWay ? Ending.Stopped
+        : IsLeftOver ? Ending.Of(Interruption.BotEnded)
+        : Ending.TokenExpired);
 
     private void Record(long end, Ending ending, Exception? error, object? reply)
     {

@@ -223,7 +223,7 @@ public sealed class BotRuntime : IWaitOwner
 
     private async Task EndOnce()
     {
-        _library?.BeginEnding();
+        Context.IsEnding = true;
         try
         {
             // Modules go first, while the connection is still open, so that one can log out.

@@ -10,7 +10,6 @@ internal sealed class LibraryBridge : IInterruptible
     private static readonly TimeSpan DefaultTimeout = TimeSpan.FromSeconds(30);
 
     private readonly List<TimedOperation> _pending = new(1);
-    private TimedOperation[] _leftOver = [];
     private FaultLane? _uplink;
     private FaultLane? _downlink;
     private int _expectedLosses;
@@ -39,9 +38,6 @@ internal sealed class LibraryBridge : IInterruptible
 
     public TimeSpan Timeout => Rules?.Timeout ?? DefaultTimeout;
 
-    /// <summary>Whether the bot's modules are being disposed, which closes their libraries.</summary>
-    public bool IsEnding { get; private set; }
-
     /// <summary>How many connections are expected to drop at this moment.</summary>
     public int AwaitedLosses { get; set; }
 
@@ -57,11 +53,6 @@ internal sealed class LibraryBridge : IInterruptible
     public void Add(TimedOperation call) => _pending.Add(call);
 
     public void Remove(TimedOperation call) => _pending.Remove(call);
-
-    /// <summary>Notes the calls that are pending as the bot begins to end. A library fails those when it is disposed.</summary>
-    public void BeginEnding() => (IsEnding, _leftOver) = (true, [.. _pending]);
-
-    public bool IsLeftOver(TimedOperation call) => Array.IndexOf(_leftOver, call) >= 0;
 
     public void NoteExpectedLoss() => Interlocked.Increment(ref _expectedLosses);
 

@@ -204,7 +204,7 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
             var ending = _hasReturned ? LibraryErrors.Read(error, _failedPart, Owner) : null;
             var wasDropped = bridge.Drops != _dropsBefore || (bridge.AwaitedLosses > 0 && ending?.Kind != EndingKind.Failed);
             return ending is null ? null
-                : bridge.IsLeftOver(this) ? ending with { Kind = EndingKind.Closed }
+                : IsLeftOver ? ending with { Kind = EndingKind.Closed }
                 : wasDropped ? ending with { Kind = EndingKind.Dropped }
                 : ending;
         }

@@ -110,7 +110,7 @@ public sealed class LibraryConnection : IInterruptible
             _bridge.NoteExpectedLoss();
         }
 
-        var isExpected = _expectsDrop || _bridge.IsEnding || (_bridge.Bot.Network?.Drops ?? 0) != _dropsBefore;
+        var isExpected = _expectsDrop || _bridge.Bot.IsEnding || (_bridge.Bot.Network?.Drops ?? 0) != _dropsBefore;
         var unexpected = error is null || isExpected
             ? null
             : new IOException(_bridge.Wire.Redact($"Lost the connection to {_name}: {error.Message}"), error);

@@ -1,0 +1,260 @@
+using System.Collections.Concurrent;
+using System.Diagnostics.CodeAnalysis;
+using System.Net.WebSockets;
+using Swarm.Abstractions;
+using Swarm.Transport.Calls;
+using Swarm.Transport.Configuration;
+using Swarm.Transport.Cookies;
+using Swarm.Transport.Errors;
+using Swarm.Transport.Hosting;
+using Swarm.Transport.Http;
+using Swarm.Transport.Sockets;
+using Swarm.Transport.Streams;
+using Swarm.Transport.WebSockets;
+
+namespace Swarm.Transport.Lending;
+
+/// <summary>The sockets and relays that one bot has given to client libraries. They end with the bot.</summary>
+/// <param name="bot">Whose they are.</param>
+/// <param name="runtime">What bots share.</param>
+/// <param name="cookies">The bot's jar.</param>
+/// <param name="tokenFor">Gives the bot's token if an HTTP address may be sent it.</param>
+[SuppressMessage("Design", "CA1001", Justification = "The token source holds no timer, and Close ends the sockets.")]
+internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJar cookies, Func<Uri, string?> tokenFor)
+{
+    /// <summary>How long closing waits for a server to take the last bytes.</summary>
+    public static readonly TimeSpan Patience = TimeSpan.FromSeconds(1);
+
+    private const int MostRelays = 256;
+    private static readonly Operation DuplexRow = new(OperationKind.Connect, "connect http");
+
+    private readonly TaskCompletionSource _botEnded = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private readonly List<LentStream> _streams = new(1);
+    private ConcurrentDictionary<Uri, IRelay>? _relays;
+    private CancellationTokenSource _connects = new();
+    private HttpSockets? _duplexSockets;
+    private bool _isClosed;
+
+    /// <summary>For HTTP requests that are no calls.</summary>
+    public HttpMessageInvoker Duplex
+    {
+        get
+        {
+            lock (_streams)
+            {
+                return field ??= new(new DuplexHttpHandler(CreateDuplexHandler(), runtime, cookies, tokenFor));
+            }
+        }
+    }
+
+    public async Task<Stream> OpenStream(Uri address, CancellationToken cancellation) =>
+        await Open(EndpointOf(BehindRelay(address)), null, cancellation).ConfigureAwait(false);
+
+    /// <param name="endpoint">A WebSocket's address.</param>
+    /// <param name="headers">Those of its handshake.</param>
+    /// <param name="cancellation">Gives the connect up.</param>
+    public async Task<WebSocket> OpenWebSocket(Endpoint endpoint, Dictionary<string, string> headers, CancellationToken cancellation)
+    {
+        var options = runtime.Options;
+        Upgrade? upgrade = null;
+        var stream = await Open(endpoint, Greet, cancellation).ConfigureAwait(false);
+        return WebSocket.CreateFromStream(stream, new WebSocketCreationOptions
+        {
+            SubProtocol = upgrade!.SubProtocol,
+            KeepAliveInterval = options.KeepAliveInterval,
+            KeepAliveTimeout = options.KeepAliveTimeout,
+            DangerousDeflateOptions = upgrade.Deflate?.ToOptions(),
+        });
+
+        async Task<byte[]> Greet(Stream raw, CancellationToken limit)
+        {
+            upgrade = await WebSocketUpgrade.Negotiate(raw, endpoint.Address, headers, cookies, options, limit).ConfigureAwait(false);
+            return upgrade.Surplus;
+        }
+    }
+
+    public Uri Relay(Uri address)
+    {
+        var endpoint = EndpointOf(BehindRelay(address));
+        lock (_streams)
+        {
+            ThrowIfEnded();
+            if (!(_relays ??= new()).TryGetValue(endpoint.Address, out var relay))
+            {
+                _relays[endpoint.Address] = relay = _relays.Count < MostRelays
+                    ? CreateRelay(endpoint)
+                    : throw new InvalidOperationException($"A bot may have {MostRelays} relays. Spawn a bot for each stretch of work.");
+            }
+
+            return relay.Address;
+        }
+    }
+
+    /// <summary>
+    /// The server's own address, if this is that of one of the bot's TCP relays. Going through the relay as well would count and delay
+    /// every byte twice.
+    /// </summary>
+    public Uri BehindRelay(Uri address)
+    {
+        ArgumentNullException.ThrowIfNull(address);
+        if (_relays is null || address is not { IsAbsoluteUri: true, IsLoopback: true } || address.Scheme == "udp")
+        {
+            return address;
+        }
+
+        var server = _relays.FirstOrDefault(relay => relay.Value.Address is { Scheme: "tcp" } local && local.Port == address.Port).Key;
+        var addsTls = server?.Scheme == "tcps" && address.Scheme is "tcp" or "ws" or "http";
+        return server is null ? address : new UriBuilder(address)
+        {
+            Scheme = addsTls ? $"{address.Scheme}s" : address.Scheme,
+            Host = server.Host,
+            Port = server.Port,
+        }.Uri;
+    }
+
+    public Endpoint EndpointOf(Uri address) => Endpoint.ProblemWith(address, runtime.Options) is { } problem
+        ? throw new ArgumentException(problem, nameof(address))
+        : new Endpoint(address, null);
+
+    /// <summary>Gives up the connects that are under way. A relay's may go on when the bot ends, for what the library has written.</summary>
+    public void Interrupt(Interruption reason)
+    {
+        if (reason == Interruption.BotEnded)
+        {
+            _botEnded.TrySetResult();
+        }
+        else
+        {
+            _ = Interlocked.Exchange(ref _connects, new()).CancelAsync();
+        }
+    }
+
+    /// <summary>Cuts every connection with no goodbye. Relays go on listening.</summary>
+    public void Cut()
+    {
+        _duplexSockets?.Open.CloseAll(resets: true);
+        Array.ForEach(Streams(), stream => stream.Cut(new IOException("The connection was dropped by the bot's network."), resets: true));
+    }
+
+    /// <summary>Closes every connection behind what was written to it, and at the bot's end the relays too.</summary>
+    public async Task Close(bool isFinal)
+    {
+        if (isFinal)
+        {
+            _botEnded.TrySetResult();
+            await Task.WhenAll(_relays?.Values.Select(relay => relay.Close()) ?? []).ConfigureAwait(false);
+            lock (_streams)
+            {
+                _isClosed = true;
+            }
+        }
+
+        _ = Interlocked.Exchange(ref _connects, new()).CancelAsync();
+        var streams = Streams();
+        await BoundedWait.IgnoringErrors(Patience, Task.WhenAll(streams.Select(stream => stream.Drain()))).ConfigureAwait(false);
+        Array.ForEach(streams, stream => stream.Cut(new IOException("The bot has disconnected."), resets: false));
+        _duplexSockets?.Open.CloseAll(resets: false);
+    }
+
+    private IRelay CreateRelay(Endpoint server) => server.Address.Scheme switch
+    {
+        "tcp" or "tcps" => new TcpRelay(bot, () => Open(server, null, CancellationToken.None, isRelayed: true)),
+        var other => throw new ArgumentException(
+            $"A relay carries tcp:// and tcps://, and not {other}://. Give the server's host and port, as in tcp://{server.Address.Host}:{server.Port}."),
+    };
+
+    private async Task<LentStream> Open(
+        Endpoint endpoint, Func<Stream, CancellationToken, Task<byte[]>>? greet, CancellationToken cancellation, bool isRelayed = false)
+    {
+        if (!isRelayed)
+        {
+            ThrowIfEnded();
+        }
+
+        var id = TransportRuntime.NextConnectionId();
+        var attempt = new ConnectAttempt(endpoint, bot, id);
+        using var either = CancellationTokenSource.CreateLinkedTokenSource(cancellation, _connects.Token);
+        byte[]? early = null;
+        (BotStream Socket, Stream Stream) opened;
+        try
+        {
+            opened = await runtime.Dialer
+                .DialAndReport(attempt, either.Token, greet is null ? null : async (raw, limit) => early = await greet(raw, limit).ConfigureAwait(false))
+                .ConfigureAwait(false);
+        }
+        catch (ConnectionException error)
+        {
+            // With the error that was counted inside it, so that the two are known as one failure.
+            throw new IOException(bot.Redact(error.Message), attempt.Timing?.Error);
+        }
+
+        bot.ReportConnected(id);
+        var stream = Lend(opened.Stream, attempt.Timing!.Row, endpoint.Address.Scheme, opened.Socket, early, id);
+        if (isRelayed)
+        {
+            stream.Line.NoteLateConnect(attempt.Timing.InjectedDelay);
+        }
+
+        return stream;
+    }
+
+    private LentStream Lend(Stream inner, Operation row, string scheme, BotStream? socket = null, byte[]? early = null, string? id = null)
+    {
+        var stream = new LentStream(inner, bot, row, new LentLine(bot, $"{scheme} bytes"), _botEnded.Task)
+        {
+            Socket = socket,
+            Early = early,
+            Closed = closed => Forget(closed, id),
+        };
+        lock (_streams)
+        {
+            if (!_isClosed)
+            {
+                _streams.Add(stream);
+                return stream;
+            }
+        }
+
+        stream.Dispose();
+        throw Ended();
+    }
+
+    private void Forget(LentStream closed, string? connectionId)
+    {
+        lock (_streams)
+        {
+            _streams.Remove(closed);
+        }
+
+        // Only the library knows whether its protocol allows the end, and says so through a LibraryConnection.
+        if (connectionId is not null)
+        {
+            bot.ReportDisconnected(connectionId, null);
+        }
+    }
+
+    private SocketsHttpHandler CreateDuplexHandler()
+    {
+        var handler = (_duplexSockets = new HttpSockets(bot, runtime, new PendingCalls(bot.Time))).CreateHandler();
+        handler.PlaintextStreamFilter = (context, _) => new(Lend(context.PlaintextStream, DuplexRow, "http"));
+        return handler;
+    }
+
+    private LentStream[] Streams()
+    {
+        lock (_streams)
+        {
+            return [.. _streams];
+        }
+    }
+
+    private void ThrowIfEnded()
+    {
+        if (bot.HasEnded)
+        {
+            throw Ended();
+        }
+    }
+
+    private ObjectDisposedException Ended() => new(bot.Name, "The bot has ended, so it cannot connect.");
+}

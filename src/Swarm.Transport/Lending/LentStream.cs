@@ -1,0 +1,169 @@
+using System.Runtime.CompilerServices;
+using Swarm.Abstractions;
+using Swarm.Transport.Streams;
+
+namespace Swarm.Transport.Lending;
+
+/// <summary>
+/// A connection of the bot that a client library reads and writes. Its bytes are counted, and once the bot has faults they are copied
+/// through <see cref="DelayedBytes"/>, so that a latency delays each of them and holds none of the others back.
+/// </summary>
+/// <param name="inner">The connection, above any TLS.</param>
+/// <param name="bot">Whose it is.</param>
+/// <param name="row">Where its bytes are counted.</param>
+/// <param name="line">Its way through the bot's faults.</param>
+/// <param name="botEnded">Completes when the bot has ended.</param>
+internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentLine line, Task botEnded) : ForwardingStream(inner)
+{
+    private ReadOnlyMemory<byte> _early;
+    private DelayedBytes? _incoming;
+    private DelayedBytes? _outgoing;
+    private Task _sending = Task.CompletedTask;
+    private int _closed;
+
+    /// <summary>Null if an HTTP handler keeps the socket, and cuts it.</summary>
+    public BotStream? Socket { get; init; }
+
+    /// <summary>What was read with a handshake, and belongs to the library.</summary>
+    public ReadOnlyMemory<byte> Early
+    {
+        init => _early = value;
+    }
+
+    /// <summary>Called once, from any thread.</summary>
+    public required Action<LentStream> Closed { get; init; }
+
+    public LentLine Line => line;
+
+    public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
+        _incoming?.Read(buffer, cancellationToken) ?? ReadUndelayed(buffer, cancellationToken);
+
+    public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default)
+    {
+        if (_outgoing is null && bot.Faults is not null)
+        {
+            _sending = Send(_outgoing = new DelayedBytes(line, MessageKind.Request, botEnded));
+        }
+
+        return _outgoing?.Write(buffer, cancellationToken) ?? WriteToSocket(buffer, cancellationToken);
+    }
+
+    public override Task WriteAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken) =>
+        WriteAsync(buffer.AsMemory(offset, count), cancellationToken).AsTask();
+
+    // A library with a thread of its own reads and writes in this way.
+    public override int Read(byte[] buffer, int offset, int count) => ReadAsync(buffer, offset, count, default).GetAwaiter().GetResult();
+
+    public override void Write(byte[] buffer, int offset, int count) => WriteAsync(buffer, offset, count, default).GetAwaiter().GetResult();
+
+    // Nothing beneath keeps bytes back, and TLS allows no flush beside the write that a delay has put off.
+    public override Task FlushAsync(CancellationToken cancellationToken) => Task.CompletedTask;
+
+    public override void Flush()
+    {
+    }
+
+    /// <summary>Takes no more writes, and completes when those before have left.</summary>
+    public Task Drain()
+    {
+        _outgoing?.End();
+        return _sending;
+    }
+
+    /// <summary>Closes it now, whatever is under way.</summary>
+    public void Cut(Exception cause, bool resets)
+    {
+        _incoming?.Abort(cause);
+        _outgoing?.Abort(cause);
+        if (Interlocked.Exchange(ref _closed, 1) == 0)
+        {
+            if (resets)
+            {
+                Socket?.Reset();
+            }
+
+            base.Dispose(disposing: true);
+            line.Dispose();
+            Closed(this);
+        }
+    }
+
+    [System.Diagnostics.CodeAnalysis.SuppressMessage("Usage", "CA2215", Justification = "Cut does, once the last bytes have left.")]
+    protected override void Dispose(bool disposing) => _ = CloseBehindWrites();
+
+    private async Task CloseBehindWrites()
+    {
+        var closed = new IOException("The connection has been closed.");
+        _incoming?.Abort(closed);
+        await Drain().ConfigureAwait(false);
+        Cut(closed, resets: false);
+    }
+
+    [AsyncMethodBuilder(typeof(PoolingAsyncValueTaskMethodBuilder<>))]
+    private async ValueTask<int> ReadUndelayed(Memory<byte> buffer, CancellationToken cancellation)
+    {
+        var read = Count(await ReadFromSocket(buffer, cancellation).ConfigureAwait(false));
+        if (buffer.IsEmpty || bot.Faults is null)
+        {
+            return read;
+        }
+
+        var incoming = _incoming = new DelayedBytes(line, MessageKind.Push, botEnded);
+        _ = Receive(incoming, buffer[..read].ToArray());
+        return await incoming.Read(buffer, cancellation).ConfigureAwait(false);
+    }
+
+    private async Task Receive(DelayedBytes incoming, ReadOnlyMemory<byte> bytes)
+    {
+        var buffer = new byte[DelayedBytes.PieceBytes];
+        try
+        {
+            while (!bytes.IsEmpty)
+            {
+                await incoming.Write(bytes, CancellationToken.None).ConfigureAwait(false);
+                bytes = buffer.AsMemory(0, Count(await ReadFromSocket(buffer, CancellationToken.None).ConfigureAwait(false)));
+            }
+
+            incoming.End();
+        }
+        catch (Exception error)
+        {
+            incoming.End(error);
+        }
+    }
+
+    private async Task Send(DelayedBytes outgoing)
+    {
+        var buffer = new byte[DelayedBytes.PieceBytes];
+        try
+        {
+            while (await outgoing.Read(buffer, CancellationToken.None).ConfigureAwait(false) is > 0 and var count)
+            {
+                await WriteToSocket(buffer.AsMemory(0, count), CancellationToken.None).ConfigureAwait(false);
+            }
+        }
+        catch (Exception error)
+        {
+            outgoing.Abort(error);
+        }
+    }
+
+    private ValueTask<int> ReadFromSocket(Memory<byte> buffer, CancellationToken cancellation) =>
+        _early.IsEmpty ? base.ReadAsync(buffer, cancellation) : new(DelayedBytes.Take(ref _early, buffer));
+
+    private ValueTask WriteToSocket(ReadOnlyMemory<byte> bytes, CancellationToken cancellation)
+    {
+        bot.CountBytes(row, bytes.Length, 0);
+        return base.WriteAsync(bytes, cancellation);
+    }
+
+    private int Count(int read)
+    {
+        if (read > 0)
+        {
+            bot.CountBytes(row, 0, read);
+        }
+
+        return read;
+    }
+}

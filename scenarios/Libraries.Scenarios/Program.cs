@@ -1,0 +1,3 @@
+using Libraries.Scenarios;
+
+return await LibrariesApp.Create().Run(args);

@@ -1,0 +1,151 @@
+using Libraries.Scenarios;
+using Libraries.Scenarios.SignalR;
+using Microsoft.AspNetCore.Http.Connections;
+using Microsoft.AspNetCore.SignalR;
+using Microsoft.AspNetCore.SignalR.Client;
+
+namespace Game.Tests.ClientLibraries;
+
+/// <summary>Microsoft's SignalR client against a hub that counts for itself.</summary>
+public sealed class SignalRTests
+{
+    private LobbyServer _server;
+
+    [SetUp]
+    public async Task StartHub() => _server = await LobbyServer.Start();
+
+    [TearDown]
+    public async Task StopHub() => await _server.DisposeAsync();
+
+    [Test]
+    public async Task Swarms_counts_equal_the_hubs()
+    {
+        var run = await LibraryRun.Of(_server.Address, "HubChat -u 3 -i 12");
+
+        Assert.That(run.ExitCode, Is.Zero, run.Reasons);
+        Assert.That(run.Counts("call", "push"), Is.EquivalentTo(["lobby/Join 24", "lobby/Say 12", "lobby/Chat 24"]));
+        Assert.That((_server.Calls, _server.Pushes), Is.EqualTo((36L, 24L)));
+        Assert.That(((int)run["connect lobby"]["count"], (int)run["connect lobby"]["bytesReceived"] > 24 * 100), Is.EqualTo((24, true)));
+    }
+
+    [Test, Explicit, Category("External")]
+    public async Task Latency_is_added_once_and_is_set_apart_from_the_hubs_time()
+    {
+        var run = await LibraryRun.Of(_server.Address, "HubChat -u 2 -i 4 --latency 200ms");
+
+        Assert.That(run.ExitCode, Is.Zero, run.Reasons);
+        Assert.That((run.InjectedMs("lobby/Say"), run.InjectedMs("lobby/Chat")), Is.EqualTo((240.0, 140.0)).Within(45));
+        Assert.That((double)run["lobby/Say"]["p50Ms"], Is.LessThan(100));
+    }
+
+    [Test]
+    public async Task A_caught_error_fails_the_run_and_has_its_calls_in_the_story()
+    {
+        var run = await LibraryRun.Of(_server.Address, "SayNothing -i 1", app => app.AddScenario<SayNothing>());
+
+        Assert.That((run.ExitCode, (int)run["lobby/Say"]["errors"]), Is.EqualTo((1, 1)));
+        Assert.That(run.Stories, Does.Contain("lobby/Join").And.Contain("lobby/Say").And.Contain("Say something"));
+    }
+
+    [Test]
+    public async Task A_drop_that_the_scenario_makes_reaches_the_library_and_fails_nothing()
+    {
+        var run = await LibraryRun.Of(_server.Address, "DropAndReturn -i 1", app => app.AddScenario<DropAndReturn>());
+
+        Assert.That((run.ExitCode, (int)run["lobby/Echo"]["expected"], (int)run["connect lobby"]["count"]), Is.EqualTo((0, 1, 1)), run.Reasons);
+    }
+
+    [TestCase("", 0, "")]
+    [TestCase(" --latency 1ms", 3, "nothing of BareBot passed through Swarm")]
+    [TestCase(" --latency 1ms --set Calls=true", 0, "")]
+    [TestCase(" --bandwidth 1MB --set Calls=true", 3, "OpenWebSocket")]
+    public async Task Faults_that_have_nothing_to_act_on_make_the_run_invalid(string flags, int exitCode, string reason)
+    {
+        var run = await LibraryRun.Of(_server.Address, $"PastSwarm -i 1{flags}", app => app.AddScenario<PastSwarm>());
+
+        Assert.That(run.ExitCode, Is.EqualTo(exitCode), run.Reasons);
+        Assert.That(run.Reasons, Does.Contain(reason));
+    }
+
+    [TestCase(HttpTransportType.ServerSentEvents)]
+    [TestCase(HttpTransportType.LongPolling)]
+    [Explicit, Category("External")]
+    public async Task The_fallback_transports_work_on_the_bots_handler(HttpTransportType transport)
+    {
+        var run = await LibraryRun.Of(_server.Address, $"PastSwarm -i 2 --set Calls=true --set Fallback={transport}", app => app.AddScenario<PastSwarm>());
+
+        Assert.That((run.ExitCode, (int)run["lobby/Echo"]["count"]), Is.EqualTo((0, 2)), run.Reasons);
+    }
+
+    [TestCase("HubLastSeat", true, 1)]
+    [TestCase("HubLastSeat", false, 0)]
+    [TestCase("PastSwarm", true, 3)]
+    [Explicit, Category("External"), NonParallelizable]
+    public async Task Hunt_finds_the_planted_race_and_nothing_without_it_and_says_when_it_is_blind(string scenario, bool hasBug, int exitCode)
+    {
+        var results = Directory.CreateTempSubdirectory("swarm");
+        _server.LastSeatBug = hasBug;
+        var hunted = await LibrariesApp.Create().AddScenario<PastSwarm>()
+            .Run("hunt", scenario, "--target", $"{_server.Address}", "--time-limit", exitCode == 1 ? "30s" : "8s", "--out", results.FullName);
+        results.Delete(recursive: true);
+
+        Assert.That(hunted, Is.EqualTo(exitCode));
+    }
+
+    internal sealed class SayNothing : ScenarioBase
+    {
+        public override async Task Run(ISwarmAgent swarm)
+        {
+            var player = Spawn<LobbyBot>();
+            await player.Connect();
+            await player.Invoke<int>("Join", "hall");
+            await Assert.ThrowsAsync<HubException>(() => player.Invoke<int>("Say", "hall", ""));
+        }
+    }
+
+    internal sealed class DropAndReturn : ScenarioBase
+    {
+        public override async Task Run(ISwarmAgent swarm)
+        {
+            var player = Spawn<LobbyBot>();
+            await player.Connect();
+            player.Network.BlackHole();
+            using var hold = player.Network.HoldNextRequest("Echo");
+            var echo = player.Invoke<string>("Echo", "lost");
+            await hold.Reached;
+            player.Network.Drop();
+            hold.Release();
+            player.Network.Restore();
+            await Assert.CatchAsync(() => echo);
+        }
+    }
+
+    internal sealed class BareBot(BotRuntime runtime, BotConnection connection) : BotClientBase(runtime)
+    {
+        public BotConnection Connection => connection;
+    }
+
+    internal sealed class PastSwarm : ScenarioBase
+    {
+        [ScenarioOption]
+        public bool Calls { get; set; }
+
+        [ScenarioOption]
+        public HttpTransportType Fallback { get; set; }
+
+        public override async Task Run(ISwarmAgent swarm)
+        {
+            var bot = Spawn<BareBot>();
+            var hub = bot.Runtime.Own(new HubConnectionBuilder().WithUrl(bot.Connection.Target, options =>
+            {
+                if (Fallback != HttpTransportType.None)
+                {
+                    (options.Transports, options.HttpMessageHandlerFactory) = (Fallback, _ => bot.Connection.CreateHttpHandler());
+                }
+            }).Build());
+            await hub.StartAsync();
+            Task Echo(CancellationToken token) => hub.InvokeAsync<string>("Echo", "hello", token);
+            await (Calls ? bot.Runtime.Call("lobby/Echo", Echo) : Echo(default));
+        }
+    }
+}

@@ -18,6 +18,9 @@ return args switch
     ["bare-udp", var url, var users] => BareDatagrams.Run(new Uri(url), int.Parse(users, provider: null)),
     ["udp-echo", var port] => DatagramEcho.Run(int.Parse(port, provider: null)),
     ["ping-server", var port] => await PingResponder.Run(int.Parse(port, provider: null)),
+    ["signalr"] => await SignalRMeasure.Compare(),
+    ["signalr", "hub", var port] => await SignalRMeasure.Serve(int.Parse(port, provider: null)),
+    ["signalr", "bare", var url] => await SignalRMeasure.RunBare(url),
     ["in-memory", .. var rest] => await InMemoryAgent.Run(rest),
     _ => RunMicro(args),
 };

@@ -105,11 +105,23 @@ public sealed class BotRuntime : IWaitOwner
 
     /// <summary>
     /// Puts a generated proxy in front of a library's interface. Each method that returns a task is a <c>Call</c>, each event is a push
-    /// whose handlers run on the bot's scheduler, and all else passes straight through. The library stays yours to dispose.
+    /// whose handlers run on the bot's scheduler, and all else passes straight through.
     /// </summary>
     /// <typeparam name="T">An interface, of any assembly.</typeparam>
     public T Wrap<T>(T library)
         where T : class => ProxyFactory.CreateForLibrary(library ?? throw new ArgumentNullException(nameof(library)), this);
+
+    /// <summary>Disposes a client library when the bot ends, as a module is: last added first, and before the bot's sockets close.</summary>
+    /// <param name="library">An <see cref="IAsyncDisposable"/> or <see cref="IDisposable"/>.</param>
+    /// <returns>The same object.</returns>
+    public T Own<T>(T library)
+        where T : class
+    {
+        Services.Own(library is IAsyncDisposable or IDisposable
+            ? library
+            : throw new ArgumentException($"{typeof(T).Name} cannot be disposed. Close it in a module's DisposeAsync.", nameof(library)));
+        return library;
+    }
 
     /// <summary>Makes the record of a connection that a client library keeps, to report its connect and its loss with.</summary>
     /// <param name="name">Its connects get the row <c>connect NAME</c>.</param>

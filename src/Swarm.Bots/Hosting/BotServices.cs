@@ -10,7 +10,7 @@ internal sealed class BotServices(BotRuntime runtime, AsyncServiceScope scope) :
 {
     private static readonly ConcurrentDictionary<Type, ObjectFactory> Factories = new();
 
-    private readonly List<(Type Interface, object Proxy, object Module)> _modules = [];
+    private readonly List<(Type? Interface, object? Proxy, object Module)> _modules = [];
 
     public T Create<T>() => (T)Factories.GetOrAdd(typeof(T), static type => ActivatorUtilities.CreateFactory(type, []))(this, null);
 
@@ -28,6 +28,9 @@ internal sealed class BotServices(BotRuntime runtime, AsyncServiceScope scope) :
         _modules.Add((typeof(TInterface), proxy, module));
         return proxy;
     }
+
+    /// <summary>Disposes <paramref name="owned"/> with the modules, in its place among them.</summary>
+    public void Own(object owned) => _modules.Add((null, null, owned));
 
     public object? GetService(Type serviceType)
     {

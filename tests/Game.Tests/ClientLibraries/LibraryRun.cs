@@ -1,14 +1,14 @@
-using System.Text.Json.Nodes;
 using Libraries.Scenarios;
+using Swarm.Results;
 
 namespace Game.Tests.ClientLibraries;
 
 /// <summary>A run of the library samples' agent in this process, with what it wrote.</summary>
-internal sealed record LibraryRun(int ExitCode, JsonNode Result, string Stories)
+internal sealed record LibraryRun(int ExitCode, RunResult Result, string Stories)
 {
-    public string Reasons => string.Join(' ', Result["reasons"]!.AsArray().Select(reason => (string)reason));
+    public string Reasons => string.Join(' ', Result.Reasons);
 
-    public JsonNode this[string name] => Result["operations"]!.AsArray().Single(row => (string)row["name"] == name);
+    public OperationResult this[string name] => Result.Operations.Single(row => row.Name == name);
 
     /// <summary>The command line is split at spaces.</summary>
     public static async Task<LibraryRun> Of(Uri target, string commandLine, Func<SwarmApp, SwarmApp> configure = null)
@@ -20,7 +20,7 @@ internal sealed record LibraryRun(int ExitCode, JsonNode Result, string Stories)
             var exitCode = await app.Run(["run", .. commandLine.Split(' '), "--target", $"{target}", "--out", folder.FullName]);
             return new LibraryRun(
                 exitCode,
-                JsonNode.Parse(await File.ReadAllTextAsync(Path.Combine(folder.FullName, "result.json"))),
+                StoredResult.Read(folder.FullName),
                 string.Concat(folder.GetFiles("*.txt", SearchOption.AllDirectories).Select(story => File.ReadAllText(story.FullName))));
         }
         finally
@@ -30,8 +30,8 @@ internal sealed record LibraryRun(int ExitCode, JsonNode Result, string Stories)
     }
 
     /// <summary>Each row of a kind with its count, such as <c>lobby/Say 3</c>.</summary>
-    public IEnumerable<string> Counts(params string[] kinds) => Result["operations"]!.AsArray()
-        .Where(row => kinds.Contains((string)row["kind"])).Select(row => $"{row["name"]} {row["count"]}");
+    public IEnumerable<string> Counts(params OperationKind[] kinds) =>
+        Result.Operations.Where(row => kinds.Contains(row.Kind)).Select(row => $"{row.Name} {row.Count}");
 
-    public double InjectedMs(string name) => (double)this[name]["injectedMeanMs"];
+    public double InjectedMs(string name) => this[name].InjectedDelays.MinMs.Value;
 }

@@ -60,7 +60,7 @@ public sealed class MosquittoTests
 
         Assert.That(run.ExitCode, Is.Zero, run.Reasons);
         Assert.That(
-            run.Counts("connect", "call", "push").Select(row => row.Replace("MqttClient/", "", StringComparison.Ordinal)),
+            run.Counts(OperationKind.Connect, OperationKind.Call, OperationKind.Push).Select(row => row.Replace("MqttClient/", "", StringComparison.Ordinal)),
             Is.EquivalentTo(
                 ["connect tcp 24", "ConnectAsync 24", "SubscribeAsync 12", "PublishAsync 12", "ApplicationMessageReceivedAsync 12", "DisconnectAsync 24"]));
         string[] packets = ["New connection", "Sending CONNACK", "Received SUBSCRIBE", "Received PUBLISH", "Sending PUBLISH", "Received DISCONNECT"];
@@ -75,7 +75,7 @@ public sealed class MosquittoTests
 
         Assert.That(run.ExitCode, Is.Zero, run.Reasons);
         Assert.That(run.InjectedMs("MqttClient/PublishAsync"), Is.InRange(195, 290));
-        Assert.That((double)run["MqttClient/PublishAsync"]["p50Ms"], Is.LessThan(100));
+        Assert.That(run["MqttClient/PublishAsync"].P50Ms, Is.LessThan(100));
     }
 
     [Test]
@@ -83,7 +83,7 @@ public sealed class MosquittoTests
     {
         var run = await LibraryRun.Of(_address, "Trespass -i 1", app => app.AddScenario<Trespass>());
 
-        Assert.That((run.ExitCode, (int)run["MqttClient/PublishAsync"]["errors"]), Is.EqualTo((1, 2)));
+        Assert.That((run.ExitCode, run["MqttClient/PublishAsync"].Errors), Is.EqualTo((1, 2)));
         Assert.That(run.Stories, Does.Contain("MqttClient/ConnectAsync").And.Contain("staff/plans").And.Contain("NotAuthorized"));
     }
 

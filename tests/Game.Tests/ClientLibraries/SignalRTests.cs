@@ -23,9 +23,9 @@ public sealed class SignalRTests
         var run = await LibraryRun.Of(_server.Address, "HubChat -u 3 -i 12");
 
         Assert.That(run.ExitCode, Is.Zero, run.Reasons);
-        Assert.That(run.Counts("call", "push"), Is.EquivalentTo(["lobby/Join 24", "lobby/Say 12", "lobby/Chat 24"]));
+        Assert.That(run.Counts(OperationKind.Call, OperationKind.Push), Is.EquivalentTo(["lobby/Join 24", "lobby/Say 12", "lobby/Chat 24"]));
         Assert.That((_server.Calls, _server.Pushes), Is.EqualTo((36L, 24L)));
-        Assert.That(((int)run["connect lobby"]["count"], (int)run["connect lobby"]["bytesReceived"] > 24 * 100), Is.EqualTo((24, true)));
+        Assert.That((run["connect lobby"].Count, run["connect lobby"].BytesReceived > 24 * 100), Is.EqualTo((24, true)));
     }
 
     [Test, Explicit, Category("External")]
@@ -34,8 +34,9 @@ public sealed class SignalRTests
         var run = await LibraryRun.Of(_server.Address, "HubChat -u 2 -i 4 --latency 200ms");
 
         Assert.That(run.ExitCode, Is.Zero, run.Reasons);
-        Assert.That((run.InjectedMs("lobby/Say"), run.InjectedMs("lobby/Chat")), Is.EqualTo((240.0, 140.0)).Within(45));
-        Assert.That((double)run["lobby/Say"]["p50Ms"], Is.LessThan(100));
+        Assert.That(run.InjectedMs("lobby/Say"), Is.InRange(195, 290));
+        Assert.That(run.InjectedMs("lobby/Chat"), Is.InRange(95, 190));
+        Assert.That(run["lobby/Say"].P50Ms, Is.LessThan(100));
     }
 
     [Test]
@@ -43,7 +44,7 @@ public sealed class SignalRTests
     {
         var run = await LibraryRun.Of(_server.Address, "SayNothing -i 1", app => app.AddScenario<SayNothing>());
 
-        Assert.That((run.ExitCode, (int)run["lobby/Say"]["errors"]), Is.EqualTo((1, 1)));
+        Assert.That((run.ExitCode, run["lobby/Say"].Errors), Is.EqualTo((1, 1)));
         Assert.That(run.Stories, Does.Contain("lobby/Join").And.Contain("lobby/Say").And.Contain("Say something"));
     }
 
@@ -52,13 +53,13 @@ public sealed class SignalRTests
     {
         var run = await LibraryRun.Of(_server.Address, "DropAndReturn -i 1", app => app.AddScenario<DropAndReturn>());
 
-        Assert.That((run.ExitCode, (int)run["lobby/Echo"]["expected"], (int)run["connect lobby"]["count"]), Is.EqualTo((0, 1, 1)), run.Reasons);
+        Assert.That((run.ExitCode, run["lobby/Echo"].Expected, run["connect lobby"].Count), Is.EqualTo((0, 1, 1)), run.Reasons);
     }
 
     [TestCase("", 0, "")]
     [TestCase(" --latency 1ms", 3, "nothing of BareBot passed through Swarm")]
     [TestCase(" --latency 1ms --set Calls=true", 0, "")]
-    [TestCase(" --bandwidth 1MB --set Calls=true", 3, "OpenWebSocket")]
+    [TestCase(" --bandwidth 1MB/s --set Calls=true", 3, "OpenWebSocket")]
     public async Task Faults_that_have_nothing_to_act_on_make_the_run_invalid(string flags, int exitCode, string reason)
     {
         var run = await LibraryRun.Of(_server.Address, $"PastSwarm -i 1{flags}", app => app.AddScenario<PastSwarm>());
@@ -74,7 +75,7 @@ public sealed class SignalRTests
     {
         var run = await LibraryRun.Of(_server.Address, $"PastSwarm -i 2 --set Calls=true --set Fallback={transport}", app => app.AddScenario<PastSwarm>());
 
-        Assert.That((run.ExitCode, (int)run["lobby/Echo"]["count"]), Is.EqualTo((0, 2)), run.Reasons);
+        Assert.That((run.ExitCode, run["lobby/Echo"].Count), Is.EqualTo((0, 2)), run.Reasons);
     }
 
     [TestCase("HubLastSeat", true, 1)]

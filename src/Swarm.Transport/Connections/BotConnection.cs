@@ -1,3 +1,4 @@
+using System.Net.WebSockets;
 using Grpc.Core;
 using Grpc.Core.Interceptors;
 using Swarm.Abstractions;
@@ -8,6 +9,7 @@ using Swarm.Transport.Errors;
 using Swarm.Transport.Frames;
 using Swarm.Transport.Hosting;
 using Swarm.Transport.Http;
+using Swarm.Transport.Lending;
 using Swarm.Transport.Messages;
 using Swarm.Transport.NativeGrpc;
 using Swarm.Transport.Sessions;
@@ -35,6 +37,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     private BotHttpHandler? _httpHandler;
     private HttpClient? _http;
     private CookieJar? _cookies;
+    private LentSockets? _lent;
     private bool _hasOpenedBefore;
     private bool _hasLeft;
     private bool _disposed;
@@ -94,6 +97,15 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     /// <summary>The bot's one jar, which all its endpoints share.</summary>
     internal CookieJar Cookies => _main?.Cookies ?? _cookies ?? Interlocked.CompareExchange(ref _cookies, new(_bot), null) ?? _cookies;
 
+    // The bot has one of these, whichever of its connections a library is handed.
+    private LentSockets Lent =>
+        _main?.Lent ?? _lent ?? Interlocked.CompareExchange(ref _lent, new(_bot, _runtime, Cookies, TokenFor), null) ?? _lent;
+
+    private Uri? HttpHome => _endpoint is { IsRest: true } ? _endpoint.Address
+        : _main is null && _runtime.Named.GetValueOrDefault(HttpTargetName) is { IsRest: true } named ? named.Address
+        : _endpoint is { IsWebSocket: true } ? _endpoint.HttpRoot
+        : null;
+
     /// <summary>Connects, or connects again after a drop or a disconnect. It does nothing while connected.</summary>
     /// <exception cref="RpcException">With <see cref="StatusCode.Unavailable"/>, and a message that names the cause.</exception>
     public Task Connect() => OpenSession(reconnect: true).Opened;
@@ -118,7 +130,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
                     $"The target {Target} carries no messages of a codec. Use ws://, wss://, tcp://, tcps:// or udp://."),
                 _ when _session is { HasEnded: false } => throw new InvalidOperationException(
                     $"{_bot.Name} is connected to {Target} already. Close that connection before opening another."),
-                _ => new(_bot, _runtime, _endpoint, Handshake(_endpoint), Cookies, codec),
+                _ => new(_bot, _runtime, _endpoint, Handshake(_endpoint, Token), Cookies, codec),
             };
             session.Begin();
             _session = session;
@@ -132,7 +144,11 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     /// Closes the connection and the REST sockets, behind all messages that have been written. Pending calls are cut off, and streams
     /// end with no error.
     /// </summary>
-    public Task Disconnect() => Leave(Endings.Disconnected);
+    public Task Disconnect()
+    {
+        _lent?.Disconnect();
+        return Leave(Endings.Disconnected);
+    }
 
     /// <summary>Declares that the connection will drop within 10 seconds. Call it before the cause, and await the result after.</summary>
     /// <returns>Completes on the drop, which then fails nothing. Throws <see cref="TimeoutException"/> if none comes.</returns>
@@ -157,13 +173,49 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
             : To(address, new Endpoint(address, null));
     }
 
+    /// <summary>
+    /// Makes a handler for a client library's HTTP requests, which then are calls like those of <see cref="Http"/>, with the same cookies
+    /// and connections. Inside a <c>Runtime.Call</c> they are a part of that. The library may dispose it.
+    /// </summary>
+    public HttpMessageHandler CreateHttpHandler()
+    {
+        _ = Http;
+        return new LentHttpHandler(_bot, Lent, new HttpMessageInvoker(_httpHandler!, disposeHandler: false));
+    }
+
+    /// <summary>
+    /// Opens a WebSocket for a client library, with the bot's TLS, cookies, <see cref="HandshakeHeaders"/> and faults. Its bytes are counted
+    /// in the row of its connect, and it closes with the bot.
+    /// </summary>
+    /// <param name="address">A <c>ws</c> or <c>wss</c> address. It is sent the <see cref="Token"/> only if it is on this endpoint's server.</param>
+    /// <param name="cancellation">Gives the connect up.</param>
+    /// <exception cref="IOException">The connect failed, which fails the run even if it is caught.</exception>
+    public Task<WebSocket> OpenWebSocket(Uri address, CancellationToken cancellation = default) =>
+        Lent.OpenWebSocket(address, server => Handshake(server, TokenFor(server.HttpRoot)), cancellation);
+
+    /// <summary>
+    /// Opens a TCP connection for a client library, with the bot's faults. Its bytes are counted in the row of its connect, and it closes
+    /// with the bot.
+    /// </summary>
+    /// <param name="address">A <c>tcp</c> address, or a <c>tcps</c> one for the bot's TLS.</param>
+    /// <param name="cancellation">Gives the connect up.</param>
+    /// <exception cref="IOException">The connect failed, which fails the run even if it is caught.</exception>
+    public Task<Stream> OpenStream(Uri address, CancellationToken cancellation = default) => Lent.OpenStream(address, cancellation);
+
+    /// <summary>
+    /// Gives a loopback address that leads to a server through this bot's sockets, for a client library that opens its own. The same server
+    /// gives the same address, until the bot ends.
+    /// </summary>
+    /// <param name="server">A <c>tcp</c> address. With <c>tcps</c>, the library speaks plain TCP and Swarm adds the TLS.</param>
+    public Task<Uri> Relay(Uri server) => Task.FromResult(Lent.Relay(server));
+
     /// <inheritdoc/>
     public override CallInvoker CreateCallInvoker() => Invoker;
 
     async ValueTask IAsyncDisposable.DisposeAsync()
     {
         _disposed = true;
-        var leaving = Leave(Endings.BotEnded);
+        var leaving = Task.WhenAll(Leave(Endings.BotEnded), _lent?.Close() ?? Task.CompletedTask);
         _http?.Dispose();
         await Task.WhenAll([leaving, .. Others().Select(other => ((IAsyncDisposable)other).DisposeAsync().AsTask())]).ConfigureAwait(false);
     }
@@ -174,6 +226,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     {
         _session?.Interrupt(reason);
         _httpHandler?.Calls.Interrupt(reason);
+        _lent?.Interrupt(reason);
         Array.ForEach(Others(), other => ((IInterruptible)other).Interrupt(reason));
     }
 
@@ -201,6 +254,7 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     private void Cut()
     {
         _session?.Cut();
+        _lent?.Cut();
         _httpHandler?.Cut(Endings.Cut(Target));
         Array.ForEach(Others(), other => other.Cut());
     }
@@ -233,19 +287,22 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
                 { IsRest: true } => throw new InvalidOperationException(
                     $"The target {Target} is REST, which carries no gRPC calls. Use ws:// for a WebSocket, or grpc:// for native gRPC."),
                 { IsNativeGrpc: true } => new NativeSession(_bot, _runtime, _endpoint, _shared),
-                _ => new FrameSession(_bot, _runtime, _endpoint, Handshake(_endpoint), Cookies),
+                _ => new FrameSession(_bot, _runtime, _endpoint, Handshake(_endpoint, Token), Cookies),
             };
             session.Begin();
             return _session = session;
         }
     }
 
-    private Dictionary<string, string> Handshake(Endpoint endpoint)
+    private string? TokenFor(Uri address) =>
+        Endpoint.IsSameServer(address, HttpHome) || Endpoint.IsSameServer(address, _endpoint?.HttpRoot) ? Token : null;
+
+    private Dictionary<string, string> Handshake(Endpoint endpoint, string? token)
     {
         var configured = endpoint.IsWebSocket ? _runtime.HeadersFor(endpoint.HttpRoot) : [];
         var headers = new Dictionary<string, string>(configured, StringComparer.OrdinalIgnoreCase);
         headers.TryAdd("User-Agent", _runtime.UserAgent);
-        if (Token is { } token)
+        if (token is not null)
         {
             headers["Authorization"] = $"Bearer {token}";
         }
@@ -262,17 +319,12 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
 
     private HttpClient CreateHttp()
     {
-        var named = _main is null ? _runtime.Named.GetValueOrDefault(HttpTargetName) : null;
-        var home = _endpoint is { IsRest: true } ? _endpoint.Address
-            : named is { IsRest: true } ? named.Address
-            : _endpoint is { IsWebSocket: true } ? _endpoint.HttpRoot
-            : null;
         lock (_gate)
         {
             if (_http is null)
             {
                 // The handler keeps the timeouts, with one timer for all calls.
-                _httpHandler = new BotHttpHandler(_bot, _runtime, home, () => Token, Cookies);
+                _httpHandler = new BotHttpHandler(_bot, _runtime, HttpHome, () => Token, Cookies);
                 _http = new HttpClient(_httpHandler) { BaseAddress = _httpHandler.BaseAddress, Timeout = Timeout.InfiniteTimeSpan };
             }
 

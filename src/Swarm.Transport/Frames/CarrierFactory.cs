@@ -39,9 +39,12 @@ internal static class CarrierFactory
         socket.PacesReads = false;
         try
         {
-            StreamCarrier carrier = endpoint.IsWebSocket
+            var upgrade = endpoint.IsWebSocket
                 ? await WebSocketUpgrade.Run(stream, address, headers, cookies, options, cancellation).ConfigureAwait(false)
-                : OverTcp(socket.Socket, stream, options, framing);
+                : null;
+            var carrier = upgrade is null
+                ? OverTcp(socket.Socket, stream, options, framing)
+                : new ClientWebSocketCarrier(stream, upgrade.Surplus, options, upgrade.Deflate);
             carrier.Socket = socket;
             return carrier;
         }

@@ -91,7 +91,7 @@ internal sealed class BotHttpHandler : DelegatingHandler
                 {
                     response = null;
                     response = await base.SendAsync(request, call.Cancellation).ConfigureAwait(false);
-                    KeepCookies(request, response);
+                    RequestHeaders.KeepCookies(request, response, _cookies);
                 }
                 catch (HttpRequestException error) when (hadSocket && call.MayRetryAfter(error))
                 {
@@ -139,17 +139,6 @@ internal sealed class BotHttpHandler : DelegatingHandler
     {
         await content.LoadIntoBufferAsync().ConfigureAwait(false);
         return content.Headers.ContentLength ?? 0;
-    }
-
-    private void KeepCookies(HttpRequestMessage request, HttpResponseMessage response)
-    {
-        if (response.Headers.NonValidated.TryGetValues("Set-Cookie", out var headers))
-        {
-            foreach (var header in headers)
-            {
-                _cookies.Store(RequestHeaders.SiteOf(request), header);
-            }
-        }
     }
 
     private bool TryRedirect(HttpCall call, HttpResponseMessage response, int redirectsSoFar)

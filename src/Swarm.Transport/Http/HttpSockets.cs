@@ -43,7 +43,7 @@ internal sealed class HttpSockets(BotWire bot, TransportRuntime runtime, Pending
         var attempt = new ConnectAttempt(endpoint, bot, id);
         var waiting = calls.Snapshot().OfType<HttpCall>().FirstOrDefault(call => call.Request == request);
         waiting?.WaitFor(attempt);
-        var (socket, stream) = await runtime.Dialer.DialAndReport(attempt, cancellation).ConfigureAwait(false);
+        var (socket, stream) = await runtime.Dialer.DialAndReport(attempt, greet: null, cancellation).ConfigureAwait(false);
         waiting?.Connected();
         bot.ReportConnected(id);
         Open.Add(socket, () => bot.ReportDisconnected(id, null));

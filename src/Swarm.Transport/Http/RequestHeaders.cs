@@ -70,6 +70,17 @@ internal static class RequestHeaders
         AddIfAbsent(request.Headers, Cookie, cookies);
     }
 
+    public static void KeepCookies(HttpRequestMessage request, HttpResponseMessage response, CookieJar jar)
+    {
+        if (response.Headers.NonValidated.TryGetValues("Set-Cookie", out var headers))
+        {
+            foreach (var header in headers)
+            {
+                jar.Store(SiteOf(request), header);
+            }
+        }
+    }
+
     public static CookieSite SiteOf(HttpRequestMessage request) => CookieSite.Of(request.RequestUri!, ValueOf(request.Headers, "Host"));
 
     /// <summary>False if these headers have no place for the name.</summary>

@@ -47,14 +47,22 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
         }
     }
 
-    public async Task<Stream> OpenStream(Uri address, CancellationToken cancellation) =>
-        await Open(EndpointOf(BehindRelay(address)), null, cancellation).ConfigureAwait(false);
-
-    /// <param name="endpoint">A WebSocket's address.</param>
-    /// <param name="headers">Those of its handshake.</param>
-    /// <param name="cancellation">Gives the connect up.</param>
-    public async Task<WebSocket> OpenWebSocket(Endpoint endpoint, Dictionary<string, string> headers, CancellationToken cancellation)
+    public async Task<Stream> OpenStream(Uri address, CancellationToken cancellation)
     {
+        var server = EndpointOf(BehindRelay(address));
+        return server.Address.Scheme is "tcp" or "tcps"
+            ? await Open(server, null, cancellation).ConfigureAwait(false)
+            : throw NotCarried(server, "A stream carries tcp:// and tcps://");
+    }
+
+    public async Task<WebSocket> OpenWebSocket(Uri address, Func<Endpoint, Dictionary<string, string>> headersFor, CancellationToken cancellation)
+    {
+        address = BehindRelay(address);
+        var server = EndpointOf(address.Scheme is "http" or "https" ? new UriBuilder(address) { Scheme = $"ws{address.Scheme[4..]}" }.Uri : address);
+        var headers = server.IsWebSocket
+            ? headersFor(server)
+            : throw new ArgumentException($"\"{server.Text}\" is no WebSocket's address. Use ws:// or wss://.", nameof(address));
+        var endpoint = new Endpoint(server.Address, null) { TlsName = Endpoint.NameIn(headers.GetValueOrDefault("Host")) };
         var options = runtime.Options;
         Upgrade? upgrade = null;
         var stream = await Open(endpoint, Greet, cancellation).ConfigureAwait(false);
@@ -68,7 +76,7 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
 
         async Task<byte[]> Greet(Stream raw, CancellationToken limit)
         {
-            upgrade = await WebSocketUpgrade.Negotiate(raw, endpoint.Address, headers, cookies, options, limit).ConfigureAwait(false);
+            upgrade = await WebSocketUpgrade.Run(raw, endpoint.Address, headers, cookies, options, limit).ConfigureAwait(false);
             return upgrade.Surplus;
         }
     }
@@ -112,10 +120,6 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
         }.Uri;
     }
 
-    public Endpoint EndpointOf(Uri address) => Endpoint.ProblemWith(address, runtime.Options) is { } problem
-        ? throw new ArgumentException(problem, nameof(address))
-        : new Endpoint(address, null);
-
     /// <summary>Gives up the connects that are under way. A relay's may go on when the bot ends, for what the library has written.</summary>
     public void Interrupt(Interruption reason)
     {
@@ -125,7 +129,7 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
         }
         else
         {
-            _ = Interlocked.Exchange(ref _connects, new()).CancelAsync();
+            GiveUpConnects();
         }
     }
 
@@ -136,31 +140,42 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
         Array.ForEach(Streams(), stream => stream.Cut(new IOException("The connection was dropped by the bot's network."), resets: true));
     }
 
-    /// <summary>Closes every connection behind what was written to it, and at the bot's end the relays too.</summary>
-    public async Task Close(bool isFinal)
+    /// <summary>Closes every connection behind what was written to it. Relays go on listening.</summary>
+    public void Disconnect()
     {
-        if (isFinal)
+        GiveUpConnects();
+        Array.ForEach(Streams(), stream => stream.Dispose());
+    }
+
+    /// <summary>Closes everything for good, once the server has been given what the libraries wrote last.</summary>
+    public async Task Close()
+    {
+        _botEnded.TrySetResult();
+        await Task.WhenAll(_relays?.Values.Select(relay => relay.Close()) ?? []).ConfigureAwait(false);
+        lock (_streams)
         {
-            _botEnded.TrySetResult();
-            await Task.WhenAll(_relays?.Values.Select(relay => relay.Close()) ?? []).ConfigureAwait(false);
-            lock (_streams)
-            {
-                _isClosed = true;
-            }
+            _isClosed = true;
         }
 
-        _ = Interlocked.Exchange(ref _connects, new()).CancelAsync();
+        GiveUpConnects();
         var streams = Streams();
         await BoundedWait.IgnoringErrors(Patience, Task.WhenAll(streams.Select(stream => stream.Drain()))).ConfigureAwait(false);
-        Array.ForEach(streams, stream => stream.Cut(new IOException("The bot has disconnected."), resets: false));
+        Array.ForEach(streams, stream => stream.Cut(new IOException("The bot has ended."), resets: false));
         _duplexSockets?.Open.CloseAll(resets: false);
     }
+
+    private static ArgumentException NotCarried(Endpoint server, string carried) => new(
+        $"{carried}, and not {server.Address.Scheme}://. Give the server's host and port, as in "
+        + $"{(server.UsesTls ? "tcps" : "tcp")}://{server.Address.Host}:{server.Port}.");
+
+    private Endpoint EndpointOf(Uri address) => Endpoint.ProblemWith(address, runtime.Options) is { } problem
+        ? throw new ArgumentException(problem, nameof(address))
+        : new Endpoint(address, null);
 
     private IRelay CreateRelay(Endpoint server) => server.Address.Scheme switch
     {
         "tcp" or "tcps" => new TcpRelay(bot, () => Open(server, null, CancellationToken.None, isRelayed: true)),
-        var other => throw new ArgumentException(
-            $"A relay carries tcp:// and tcps://, and not {other}://. Give the server's host and port, as in tcp://{server.Address.Host}:{server.Port}."),
+        _ => throw NotCarried(server, "A relay carries tcp:// and tcps://"),
     };
 
     private async Task<LentStream> Open(
@@ -178,9 +193,7 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
         (BotStream Socket, Stream Stream) opened;
         try
         {
-            opened = await runtime.Dialer
-                .DialAndReport(attempt, either.Token, greet is null ? null : async (raw, limit) => early = await greet(raw, limit).ConfigureAwait(false))
-                .ConfigureAwait(false);
+            opened = await runtime.Dialer.DialAndReport(attempt, greet is null ? null : Greet, either.Token).ConfigureAwait(false);
         }
         catch (ConnectionException error)
         {
@@ -196,6 +209,8 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
         }
 
         return stream;
+
+        async Task Greet(Stream raw, CancellationToken limit) => early = await greet(raw, limit).ConfigureAwait(false);
     }
 
     private LentStream Lend(Stream inner, Operation row, string scheme, BotStream? socket = null, byte[]? early = null, string? id = null)
@@ -239,6 +254,8 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
         handler.PlaintextStreamFilter = (context, _) => new(Lend(context.PlaintextStream, DuplexRow, "http"));
         return handler;
     }
+
+    private void GiveUpConnects() => _ = Interlocked.Exchange(ref _connects, new()).CancelAsync();
 
     private LentStream[] Streams()
     {

@@ -123,7 +123,7 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
         }
 
         // The open sockets have no stream to spare, or the server has asked for new calls to go elsewhere.
-        return Track(await Runtime.Dialer.DialAndReport(new(Endpoint, Bot, Id), cancellation).ConfigureAwait(false));
+        return Track(await Runtime.Dialer.DialAndReport(new(Endpoint, Bot, Id), greet: null, cancellation).ConfigureAwait(false));
     }
 
     private Stream Track((BotStream Socket, Stream Stream) dialled)

@@ -22,5 +22,5 @@ internal sealed class SharedChannels(TransportRuntime runtime) : IDisposable
     private NativeChannel Create(Endpoint endpoint) => new(
         endpoint,
         runtime.Options,
-        async cancellation => (await runtime.Dialer.DialAndReport(new(endpoint, null, ""), cancellation).ConfigureAwait(false)).Stream);
+        async cancellation => (await runtime.Dialer.DialAndReport(new(endpoint, null, ""), greet: null, cancellation).ConfigureAwait(false)).Stream);
 }

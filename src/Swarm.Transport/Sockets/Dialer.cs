@@ -55,24 +55,34 @@ internal sealed class Dialer(TransportOptions options, string userAgent, Func<En
         }
     }
 
-    /// <summary>A whole connect, for an HTTP handler that asks for a socket.</summary>
-    public async Task<(BotStream Socket, Stream Stream)> DialAndReport(ConnectAttempt attempt, CancellationToken cancellation)
+    /// <summary>A whole connect, for an HTTP handler or a client library that asks for a socket.</summary>
+    /// <param name="attempt">Where it goes.</param>
+    /// <param name="greet">A handshake that is timed as a part of it, or null.</param>
+    /// <param name="cancellation">Gives it up.</param>
+    public async Task<(BotStream Socket, Stream Stream)> DialAndReport(
+        ConnectAttempt attempt, Func<Stream, CancellationToken, Task>? greet, CancellationToken cancellation)
     {
         var (endpoint, bot) = (attempt.Endpoint, attempt.Bot);
-        (BotStream, Stream) dialled = default;
+        (BotStream Socket, Stream Stream) dialled = default;
         try
         {
-            await InTurn(attempt, async limit => dialled = await Dial(endpoint, bot, limit).ConfigureAwait(false), cancellation)
-                .ConfigureAwait(false);
+            await InTurn(attempt, Open, cancellation).ConfigureAwait(false);
         }
         catch (Exception error)
         {
+            dialled.Stream?.Dispose();
             attempt.Report(cancellation.IsCancellationRequested ? Endings.CancelledByCaller : attempt.Failure(error));
             throw;
         }
 
         attempt.Report(Ending.Ok);
         return dialled;
+
+        async Task Open(CancellationToken limit)
+        {
+            dialled = await Dial(endpoint, bot, limit).ConfigureAwait(false);
+            await (greet?.Invoke(dialled.Stream, limit) ?? Task.CompletedTask).ConfigureAwait(false);
+        }
     }
 
     /// <summary>Connects, and returns the socket and the stream to speak on, which differ under TLS.</summary>

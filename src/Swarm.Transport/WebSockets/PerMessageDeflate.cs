@@ -67,6 +67,15 @@ internal sealed class PerMessageDeflate
         return agreed;
     }
 
+    /// <summary>The same agreement, for the runtime's own <see cref="WebSocket"/>. A client is always free to forget its context.</summary>
+    public WebSocketDeflateOptions ToOptions() => new()
+    {
+        ClientContextTakeover = false,
+        ClientMaxWindowBits = Math.Max(int.Log2(_clientWindowBytes), 9),
+        ServerContextTakeover = !_serverForgets,
+        ServerMaxWindowBits = int.Log2(_serverWindowBytes),
+    };
+
     /// <inheritdoc cref="Carriers.IPackingCarrier.Pack"/>
     public PooledBuffer Pack(PooledBuffer frame)
     {

@@ -16,7 +16,7 @@ internal static class WebSocketUpgrade
     private const string Protocol = "Sec-WebSocket-Protocol";
     private const string Extensions = "Sec-WebSocket-Extensions";
 
-    public static async Task<ClientWebSocketCarrier> Run(
+    public static async Task<Upgrade> Run(
         Stream stream,
         Uri address,
         Dictionary<string, string> headers,
@@ -39,9 +39,10 @@ internal static class WebSocketUpgrade
         }
 
         Check(lines, key);
-        CheckSubProtocol(Items(headers.GetValueOrDefault(Protocol)), Items(Header(lines, Protocol)), options.SubProtocol);
+        var chosen = Items(Header(lines, Protocol));
+        CheckSubProtocol(Items(headers.GetValueOrDefault(Protocol)), chosen, options.SubProtocol);
         var deflate = PerMessageDeflate.Agree(Items(headers.GetValueOrDefault(Extensions)), Items(Header(lines, Extensions)));
-        return new ClientWebSocketCarrier(stream, surplus, options, deflate);
+        return new Upgrade(surplus, chosen.FirstOrDefault(), deflate);
     }
 
     /// <summary>The <c>Sec-WebSocket-Accept</c> that answers a key.</summary>

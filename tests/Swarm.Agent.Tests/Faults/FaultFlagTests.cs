@@ -115,6 +115,7 @@ internal sealed class FaultFlagTests : ReproFixture
         {
             var (bot, dropped) = (Spawn<Sender>().Runtime.Context, new TaskCompletionSource());
             bot.DropConnections += dropped.SetResult;
+            bot.WasAskedForFaults = true;
             await dropped.Task.WaitAsync(swarm.Cancellation);
             BotScript.Check(bot.WasDroppedUnasked);
         }

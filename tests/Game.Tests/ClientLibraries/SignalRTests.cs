@@ -128,10 +128,10 @@ public sealed class SignalRTests
 
     internal sealed class PastSwarm : ScenarioBase
     {
-        [ScenarioOption]
+        [ScenarioOption("Whether its call goes through Runtime.Call.")]
         public bool Calls { get; set; }
 
-        [ScenarioOption]
+        [ScenarioOption("A transport to use on the bot's handler.")]
         public HttpTransportType Fallback { get; set; }
 
         public override async Task Run(ISwarmAgent swarm)

@@ -10,7 +10,7 @@ using MQTTnet.Protocol;
 namespace Game.Tests.ClientLibraries;
 
 /// <summary>MQTTnet's client, wrapped and relayed, against a broker that logs each packet. It needs <c>mosquitto</c> on the PATH.</summary>
-[Explicit, Category("External")]
+[Explicit, Category("External"), NonParallelizable, FixtureLifeCycle(LifeCycle.InstancePerTestCase)]
 public sealed class MosquittoTests
 {
     private ConcurrentQueue<string> _log;

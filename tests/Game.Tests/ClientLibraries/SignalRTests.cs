@@ -7,6 +7,7 @@ using Microsoft.AspNetCore.SignalR.Client;
 namespace Game.Tests.ClientLibraries;
 
 /// <summary>Microsoft's SignalR client against a hub that counts for itself.</summary>
+[FixtureLifeCycle(LifeCycle.InstancePerTestCase)]
 public sealed class SignalRTests
 {
     private LobbyServer _server;
@@ -28,7 +29,7 @@ public sealed class SignalRTests
         Assert.That((run["connect lobby"].Count, run["connect lobby"].BytesReceived > 24 * 100), Is.EqualTo((24, true)));
     }
 
-    [Test, Explicit, Category("External")]
+    [Test, Explicit, Category("External"), NonParallelizable]
     public async Task Latency_is_added_once_and_is_set_apart_from_the_hubs_time()
     {
         var run = await LibraryRun.Of(_server.Address, "HubChat -u 2 -i 4 --latency 200ms");
@@ -144,6 +145,9 @@ public sealed class SignalRTests
                     (options.Transports, options.HttpMessageHandlerFactory) = (Fallback, _ => bot.Connection.CreateHttpHandler());
                 }
             }).Build());
+
+            // Long polling ends by cancelling its poll and deleting a connection that may be gone.
+            bot.ExpectErrors(Fallback == HttpTransportType.LongPolling ? ["Cancelled", "404"] : Array.Empty<string>());
             await hub.StartAsync();
             Task Echo(CancellationToken token) => hub.InvokeAsync<string>("Echo", "hello", token);
             await (Calls ? bot.Runtime.Call("lobby/Echo", Echo) : Echo(default));

@@ -54,7 +54,12 @@ internal static class LibraryEmitter
         var (row, direct) = ($"\"{library.Name}/{method.Name}\"", $"{Target(method)}.{name}({Pass(method)})");
         if (method.Shape is not (ReturnShape.Task or ReturnShape.ValueTask))
         {
-            var body = method.Shape switch { ReturnShape.Reference => $"ref {direct}", ReturnShape.Stream => $"Stream({row}, {direct})", _ => direct };
+            var body = method.Shape switch
+            {
+                ReturnShape.Reference => $"ref {direct}",
+                ReturnShape.Stream => $"Stream({row}, {direct})",
+                _ => direct,
+            };
             return $"{heading} =>\n        {body};";
         }
 
@@ -65,7 +70,8 @@ internal static class LibraryEmitter
         var arguments = string.Join(", ", parameters.Select((_, index) => index == token ? "token" : $"kept{index}"));
         var isValueTask = method.Shape == ReturnShape.ValueTask;
         var call = $"Runtime.Call{(method.Result is null ? "" : $"<{method.Result}>")}({row}, "
-            + $"token => {Target(method)}.{name}({arguments}){(isValueTask ? ".AsTask()" : "")}, {Message(method, isNamed: true)}, {cancellation})";
+            + $"token => {Target(method)}.{name}({arguments}){(isValueTask ? ".AsTask()" : "")}, "
+            + $"{Message(method, isNamed: true)}, {cancellation})";
         return $$"""
             {{heading}}
                 {
@@ -78,7 +84,11 @@ internal static class LibraryEmitter
     private static string Event(LibraryEvent raised, int index) => $$"""
             private readonly global::Swarm.CompilerServices.WrappedEvent<{{raised.Type}}> _event{{index}};
 
-            event {{raised.Type}} {{raised.Interface}}.@{{raised.Name}} { add => _event{{index}}.Add(value); remove => _event{{index}}.Remove(value); }
+            event {{raised.Type}} {{raised.Interface}}.@{{raised.Name}}
+            {
+                add => _event{{index}}.Add(value);
+                remove => _event{{index}}.Remove(value);
+            }
         """;
 
     private static string Listen(LibraryModel library, LibraryEvent raised, int index)

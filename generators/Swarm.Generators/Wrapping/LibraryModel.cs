@@ -30,7 +30,8 @@ internal sealed record LibraryProperty(
     : LibraryMember(Interface, Name, Parameters);
 
 /// <summary>An event, with the shape of what its handlers return.</summary>
-internal sealed record LibraryEvent(string Interface, string Name, EquatableArray<LibraryParameter> Parameters, string Type, ReturnShape Shape)
+internal sealed record LibraryEvent(
+    string Interface, string Name, EquatableArray<LibraryParameter> Parameters, string Type, ReturnShape Shape)
     : LibraryMember(Interface, Name, Parameters);
 
 /// <param name="Name">As the library spells it, by which a story knows a secret.</param>

@@ -50,8 +50,10 @@ internal static class LibraryReader
     private static LibraryEvent Read(IEventSymbol raised, IMethodSymbol handler) => new(
         Display(raised.ContainingType),
         raised.Name,
-        new(handler.Parameters.Select(static parameter => parameter is { Name: "sender", Ordinal: 0, Type.IsReferenceType: true }
-            && parameter.Type.SpecialType != SpecialType.System_String ? Read(parameter) with { Role = ParameterRole.Plumbing } : Read(parameter))),
+        new(handler.Parameters.Select(static parameter =>
+            parameter is { Name: "sender", Ordinal: 0, Type: { IsReferenceType: true, SpecialType: not SpecialType.System_String } }
+                ? Read(parameter) with { Role = ParameterRole.Plumbing }
+                : Read(parameter))),
         Display(raised.Type.WithNullableAnnotation(NullableAnnotation.NotAnnotated)),
         LibraryRules.ShapeOf(handler));
 
@@ -74,7 +76,8 @@ internal static class LibraryReader
         _ when type.Is("System.Threading", "CancellationToken") => ParameterRole.Token,
         INamedTypeSymbol { OriginalDefinition.SpecialType: SpecialType.System_Nullable_T } optional
             when RoleOf(optional.TypeArguments[0]) == ParameterRole.Token => ParameterRole.OptionalToken,
-        _ when type.TypeKind == TypeKind.Delegate || type.Is("System.IO", "Stream") || type.Is("System", "IProgress") => ParameterRole.Plumbing,
+        _ when type.TypeKind == TypeKind.Delegate || type.Is("System.IO", "Stream") || type.Is("System", "IProgress") =>
+            ParameterRole.Plumbing,
         _ => ParameterRole.Data,
     };
 

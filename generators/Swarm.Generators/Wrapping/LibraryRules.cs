@@ -57,8 +57,9 @@ internal static class LibraryRules
         _ when !compilation.IsSymbolAccessibleWithin(member, compilation.Assembly) => "is hidden from this assembly",
         IPropertySymbol { SetMethod.IsInitOnly: true } => "can be set only while the library's object is made",
         IEventSymbol { Type: INamedTypeSymbol { DelegateInvokeMethod: { } handler } } => FindHandlerProblem(handler),
-        IMethodSymbol method when ShapeOf(method) is ReturnShape.Task or ReturnShape.ValueTask =>
-            FindBorrowed(method) is { } borrowed ? $"may have to wait for the bot's network, and '{borrowed}' cannot be kept that long" : null,
+        IMethodSymbol method when ShapeOf(method) is ReturnShape.Task or ReturnShape.ValueTask => FindBorrowed(method) is { } borrowed
+            ? $"may have to wait for the bot's network, and '{borrowed}' cannot be kept that long"
+            : null,
         IMethodSymbol { ReturnType: var result } when !result.IsValueTask() && !result.GetMembers("GetAwaiter").IsEmpty =>
             $"returns {result.Name}, which is awaited but is no Task or ValueTask",
         IMethodSymbol method when method.Parameters.Select(static parameter => parameter.Type).Append(method.ReturnType).Any(IsPointer) =>
@@ -72,8 +73,8 @@ internal static class LibraryRules
             || (ShapeOf(handler) is ReturnShape.Task or ReturnShape.ValueTask && handler.ReturnType is INamedTypeSymbol { Arity: 0 }) ? null
         : "wants an answer from its handlers, which would run later, on the bot's scheduler";
 
-    private static string? FindBorrowed(IMethodSymbol method) => method.Parameters
-        .FirstOrDefault(static parameter => parameter.RefKind is RefKind.Ref or RefKind.Out || ModuleRules.LivesOnStack(parameter.Type))?.Name;
+    private static string? FindBorrowed(IMethodSymbol method) => method.Parameters.FirstOrDefault(
+        static parameter => parameter.RefKind is RefKind.Ref or RefKind.Out || ModuleRules.LivesOnStack(parameter.Type))?.Name;
 
     private static bool IsPointer(ITypeSymbol type) => type.TypeKind is TypeKind.Pointer or TypeKind.FunctionPointer;
 }

@@ -19,6 +19,7 @@ public sealed class WrapGenerator : IIncrementalGenerator
                 .Select(static (same, number) => (Model: same.First(), Number: number)));
         context.RegisterSourceOutput(
             libraries,
-            static (output, library) => output.AddSource($"{library.Model.Name}.{library.Number}.g.cs", LibraryEmitter.Emit(library.Model)));
+            static (output, library) =>
+                output.AddSource($"{library.Model.Name}.{library.Number}.g.cs", LibraryEmitter.Emit(library.Model)));
     }
 }

@@ -59,7 +59,7 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>The push that was counted last, and when it arrived. Its handlers run next, and may need its row.</summary>
     public (Operation? Push, long ArrivedAt) LastPush { get; set; }
 
-    /// <summary>Whether its modules are being disposed, or have been. A client library then fails or cancels all that it has pending.</summary>
+    /// <summary>Whether its modules are being disposed, or have been. A client library then fails all that it has pending.</summary>
     public bool IsEnding { get; set; }
 
     /// <summary>Whether the bot has been disposed.</summary>

@@ -1,6 +1,6 @@
 namespace Swarm.Abstractions;
 
-/// <summary>A call of a client library. What the library does through Swarm on its behalf is part of it, and is not counted again.</summary>
+/// <summary>A call of a client library. What the library does through Swarm on its behalf is part of it, and is counted once.</summary>
 internal interface IEnclosingCall
 {
     BotContext Owner { get; }

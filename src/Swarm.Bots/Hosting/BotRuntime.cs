@@ -111,7 +111,7 @@ public sealed class BotRuntime : IWaitOwner
     public T Wrap<T>(T library)
         where T : class => ProxyFactory.CreateForLibrary(library ?? throw new ArgumentNullException(nameof(library)), this);
 
-    /// <summary>Disposes a client library when the bot ends, as a module is: last added first, and before the bot's sockets close.</summary>
+    /// <summary>Disposes a client library when the bot ends, as a module is: last added first, before the bot's sockets close.</summary>
     /// <param name="library">An <see cref="IAsyncDisposable"/> or <see cref="IDisposable"/>.</param>
     /// <returns>The same object.</returns>
     public T Own<T>(T library)

@@ -36,7 +36,7 @@ public sealed class LibraryConnection : IInterruptible
     public void Reconnected() => _bridge.Wire.Post(NoteOpen);
 
     /// <summary>Says that the connection has ended. Any thread may call it.</summary>
-    /// <param name="error">Why it was lost, which fails the iteration unless the bot expected a drop. Null if it was closed in order.</param>
+    /// <param name="error">Why it was lost, which fails the iteration unless the bot expected a drop. Null for an orderly end.</param>
     /// <returns>A completed task, for a library whose handlers return one.</returns>
     public Task Closed(Exception? error)
     {

@@ -184,10 +184,10 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     }
 
     /// <summary>
-    /// Opens a WebSocket for a client library, with the bot's TLS, cookies, <see cref="HandshakeHeaders"/> and faults. Its bytes are counted
-    /// in the row of its connect, and it closes with the bot.
+    /// Opens a WebSocket for a client library, with the bot's TLS, cookies, <see cref="HandshakeHeaders"/> and faults. Its bytes are
+    /// counted in the row of its connect, and it closes with the bot.
     /// </summary>
-    /// <param name="address">A <c>ws</c> or <c>wss</c> address. It is sent the <see cref="Token"/> only if it is on this endpoint's server.</param>
+    /// <param name="address">A <c>ws</c> or <c>wss</c> address. Only a target's server is sent the <see cref="Token"/>.</param>
     /// <param name="cancellation">Gives the connect up.</param>
     /// <exception cref="IOException">The connect failed, which fails the run even if it is caught.</exception>
     public Task<WebSocket> OpenWebSocket(Uri address, CancellationToken cancellation = default) =>

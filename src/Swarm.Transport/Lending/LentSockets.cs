@@ -55,10 +55,12 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
             : throw NotCarried(server, "A stream carries tcp:// and tcps://");
     }
 
-    public async Task<WebSocket> OpenWebSocket(Uri address, Func<Endpoint, Dictionary<string, string>> headersFor, CancellationToken cancellation)
+    public async Task<WebSocket> OpenWebSocket(
+        Uri address, Func<Endpoint, Dictionary<string, string>> headersFor, CancellationToken cancellation)
     {
         address = BehindRelay(address);
-        var server = EndpointOf(address.Scheme is "http" or "https" ? new UriBuilder(address) { Scheme = $"ws{address.Scheme[4..]}" }.Uri : address);
+        var isHttp = address is { IsAbsoluteUri: true, Scheme: "http" or "https" };
+        var server = EndpointOf(isHttp ? new UriBuilder(address) { Scheme = $"ws{address.Scheme[4..]}" }.Uri : address);
         var headers = server.IsWebSocket
             ? headersFor(server)
             : throw new ArgumentException($"\"{server.Text}\" is no WebSocket's address. Use ws:// or wss://.", nameof(address));
@@ -120,7 +122,7 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
         }.Uri;
     }
 
-    /// <summary>Gives up the connects that are under way. A relay's may go on when the bot ends, for what the library has written.</summary>
+    /// <summary>Gives up pending connects. A relay's may go on when the bot ends, for what the library has written.</summary>
     public void Interrupt(Interruption reason)
     {
         if (reason == Interruption.BotEnded)

@@ -39,7 +39,8 @@ internal sealed class TcpRelay : IRelay
 
         // What the library has written can still be read, and an end follows it.
         Array.ForEach(open, connection => TryShutDown(connection.Key, SocketShutdown.Receive));
-        await BoundedWait.IgnoringErrors(LentSockets.Patience, Task.WhenAll(open.Select(connection => connection.Value))).ConfigureAwait(false);
+        var forwarded = Task.WhenAll(open.Select(connection => connection.Value));
+        await BoundedWait.IgnoringErrors(LentSockets.Patience, forwarded).ConfigureAwait(false);
         Array.ForEach(open, connection => connection.Key.Dispose());
     }
 

@@ -60,10 +60,15 @@ public sealed class MosquittoTests
 
         Assert.That(run.ExitCode, Is.Zero, run.Reasons);
         Assert.That(
-            run.Counts(OperationKind.Connect, OperationKind.Call, OperationKind.Push).Select(row => row.Replace("MqttClient/", "", StringComparison.Ordinal)),
+            run.Counts(OperationKind.Connect, OperationKind.Call, OperationKind.Push)
+                .Select(row => row.Replace("MqttClient/", "", StringComparison.Ordinal)),
             Is.EquivalentTo(
-                ["connect tcp 24", "ConnectAsync 24", "SubscribeAsync 12", "PublishAsync 12", "ApplicationMessageReceivedAsync 12", "DisconnectAsync 24"]));
-        string[] packets = ["New connection", "Sending CONNACK", "Received SUBSCRIBE", "Received PUBLISH", "Sending PUBLISH", "Received DISCONNECT"];
+            [
+                "connect tcp 24", "ConnectAsync 24", "SubscribeAsync 12", "PublishAsync 12", "ApplicationMessageReceivedAsync 12",
+                "DisconnectAsync 24",
+            ]));
+        string[] packets =
+            ["New connection", "Sending CONNACK", "Received SUBSCRIBE", "Received PUBLISH", "Sending PUBLISH", "Received DISCONNECT"];
         await Assert.ThatAsync(
             () => Task.FromResult(packets.Select(Logged)), Is.EqualTo([24, 24, 12, 12, 12, 24]).After(10).Seconds.PollEvery(20));
     }

@@ -24,7 +24,8 @@ public sealed class SignalRTests
         var run = await LibraryRun.Of(_server.Address, "HubChat -u 3 -i 12");
 
         Assert.That(run.ExitCode, Is.Zero, run.Reasons);
-        Assert.That(run.Counts(OperationKind.Call, OperationKind.Push), Is.EquivalentTo(["lobby/Join 24", "lobby/Say 12", "lobby/Chat 24"]));
+        Assert.That(
+            run.Counts(OperationKind.Call, OperationKind.Push), Is.EquivalentTo(["lobby/Join 24", "lobby/Say 12", "lobby/Chat 24"]));
         Assert.That((_server.Calls, _server.Pushes), Is.EqualTo((36L, 24L)));
         Assert.That((run["connect lobby"].Count, run["connect lobby"].BytesReceived > 24 * 100), Is.EqualTo((24, true)));
     }
@@ -74,7 +75,8 @@ public sealed class SignalRTests
     [Explicit, Category("External")]
     public async Task The_fallback_transports_work_on_the_bots_handler(HttpTransportType transport)
     {
-        var run = await LibraryRun.Of(_server.Address, $"PastSwarm -i 2 --set Calls=true --set Fallback={transport}", app => app.AddScenario<PastSwarm>());
+        var run = await LibraryRun.Of(
+            _server.Address, $"PastSwarm -i 2 --set Calls=true --set Fallback={transport}", app => app.AddScenario<PastSwarm>());
 
         Assert.That((run.ExitCode, run["lobby/Echo"].Count), Is.EqualTo((0, 2)), run.Reasons);
     }
@@ -83,12 +85,12 @@ public sealed class SignalRTests
     [TestCase("HubLastSeat", false, 0)]
     [TestCase("PastSwarm", true, 3)]
     [Explicit, Category("External"), NonParallelizable]
-    public async Task Hunt_finds_the_planted_race_and_nothing_without_it_and_says_when_it_is_blind(string scenario, bool hasBug, int exitCode)
+    public async Task Hunt_finds_only_the_planted_race_and_says_when_it_is_blind(string scenario, bool hasBug, int exitCode)
     {
         var results = Directory.CreateTempSubdirectory("swarm");
         _server.LastSeatBug = hasBug;
-        var hunted = await LibrariesApp.Create().AddScenario<PastSwarm>()
-            .Run("hunt", scenario, "--target", $"{_server.Address}", "--time-limit", exitCode == 1 ? "30s" : "8s", "--out", results.FullName);
+        var hunted = await LibrariesApp.Create().AddScenario<PastSwarm>().Run(
+            "hunt", scenario, "--target", $"{_server.Address}", "--time-limit", exitCode == 1 ? "30s" : "8s", "--out", results.FullName);
         results.Delete(recursive: true);
 
         Assert.That(hunted, Is.EqualTo(exitCode));

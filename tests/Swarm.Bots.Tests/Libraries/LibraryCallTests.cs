@@ -14,7 +14,9 @@ internal sealed class LibraryCallTests : BotFixture
         Time.Advance(TimeSpan.FromMilliseconds(30));
         await Task.Run(() => _sdk.Answer.SetResult("welcome"));
 
-        Assert.That((await call, bot.Runtime.Host.Scheduler.IsOnExclusive, SynchronizationContext.Current), Is.EqualTo(("welcome", true, (object)null)));
+        Assert.That(
+            (await call, bot.Runtime.Host.Scheduler.IsOnExclusive, SynchronizationContext.Current),
+            Is.EqualTo(("welcome", true, (object)null)));
         var sample = Heard.Only("sdk/Login");
         Assert.That((sample.Operation.Kind, sample.Outcome, sample.Message), Is.EqualTo((OperationKind.Call, Outcome.Ok, "welcome")));
         Assert.That(Time.GetElapsedTime(sample.Start, sample.End), Is.EqualTo(TimeSpan.FromMilliseconds(30)));
@@ -39,7 +41,8 @@ internal sealed class LibraryCallTests : BotFixture
         Time.Advance(TimeSpan.FromSeconds(30));
 
         await Assert.ThrowsAsync<TimeoutException>(() => call);
-        Assert.That((Heard.Only("sdk/Login").Outcome, (await _sdk.Asked.Task).IsCancellationRequested), Is.EqualTo((Outcome.Timeout, true)));
+        Assert.That(
+            (Heard.Only("sdk/Login").Outcome, (await _sdk.Asked.Task).IsCancellationRequested), Is.EqualTo((Outcome.Timeout, true)));
     });
 
     [Test]

@@ -31,7 +31,8 @@ internal sealed class WrapTests : BotFixture
         await patience.CancelAsync();
 
         await Assert.CatchAsync<OperationCanceledException>(() => call);
-        Assert.That((Heard.Only("Sdk/Login").Outcome, (await _sdk.Asked.Task).IsCancellationRequested), Is.EqualTo((Outcome.Timeout, true)));
+        Assert.That(
+            (Heard.Only("Sdk/Login").Outcome, (await _sdk.Asked.Task).IsCancellationRequested), Is.EqualTo((Outcome.Timeout, true)));
     });
 
     [Test]

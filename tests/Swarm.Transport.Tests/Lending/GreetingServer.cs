@@ -6,7 +6,7 @@ using Microsoft.AspNetCore.Hosting;
 
 namespace Swarm.Transport.Tests.Lending;
 
-/// <summary>Sets a cookie at <c>/login</c>. Anywhere else it accepts a WebSocket, and greets it with the cookies that it came with.</summary>
+/// <summary>Sets a cookie at <c>/login</c>. Anywhere else it accepts a WebSocket, and greets it with its own cookies.</summary>
 internal sealed class GreetingServer(WebApplication app) : IAsyncDisposable
 {
     public string Authority => new Uri(app.Urls.Single()).Authority;
@@ -25,7 +25,8 @@ internal sealed class GreetingServer(WebApplication app) : IAsyncDisposable
             }
 
             using var socket = await http.WebSockets.AcceptWebSocketAsync();
-            await socket.SendAsync(Encoding.UTF8.GetBytes(http.Request.Headers.Cookie.ToString()), WebSocketMessageType.Text, true, default);
+            await socket.SendAsync(
+                Encoding.UTF8.GetBytes(http.Request.Headers.Cookie.ToString()), WebSocketMessageType.Text, true, default);
             await socket.ReceiveAsync(new byte[1], default);
         });
         await app.StartAsync();

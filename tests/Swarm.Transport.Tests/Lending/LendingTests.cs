@@ -96,7 +96,8 @@ internal sealed class LendingTests : IAsyncDisposable
         });
 
         await Assert.CatchAsync<IOException>(() => call.Soon());
-        Assert.That((_heard.Of(OperationKind.Call).Single().Outcome, (await _served.Task.Soon()).WasReset), Is.EqualTo((Outcome.Expected, true)));
+        Assert.That(
+            (_heard.Of(OperationKind.Call).Single().Outcome, (await _served.Task.Soon()).WasReset), Is.EqualTo((Outcome.Expected, true)));
     }
 
     [Test]
@@ -104,7 +105,8 @@ internal sealed class LendingTests : IAsyncDisposable
     {
         var local = await Connection.Relay(EchoAddress);
         Assert.That((local.IsLoopback, await Connection.Relay(EchoAddress)), Is.EqualTo((true, local)));
-        Assert.That((await Assert.ThrowsAsync<ArgumentException>(() => Connection.Relay(Backend.Address("ws")))).Message, Does.Contain("tcp://127.0.0.1:"));
+        var refusal = await Assert.ThrowsAsync<ArgumentException>(() => Connection.Relay(Backend.Address("ws")));
+        Assert.That(refusal.Message, Does.Contain("tcp://127.0.0.1:"));
 
         await _bot.DisposeAsync();
         using var again = new TcpListener(IPAddress.Loopback, local.Port);
@@ -124,7 +126,8 @@ internal sealed class LendingTests : IAsyncDisposable
         _bot.Network.Latency = TimeSpan.FromMilliseconds(LatencyMs);
         await (isInCall ? _bot.Runtime.Call("sdk/Get", token => http.GetAsync("/status/200", token)) : http.GetAsync("/status/200")).Soon();
 
-        Assert.That(_heard.Of(OperationKind.Call).Skip(1).Select(call => (call.Operation.Name, InjectedTrips(call))), Is.EqualTo([(row, 1)]));
+        Assert.That(
+            _heard.Of(OperationKind.Call).Skip(1).Select(call => (call.Operation.Name, InjectedTrips(call))), Is.EqualTo([(row, 1)]));
         Assert.That(_heard.Of(OperationKind.Connect), Has.Length.EqualTo(1));
     }
 
@@ -140,14 +143,17 @@ internal sealed class LendingTests : IAsyncDisposable
         await call.Soon().ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
 
         Assert.That(call.IsFaulted, Is.EqualTo(throws));
-        Assert.That(_heard.Of(OperationKind.Call).Select(one => (one.Operation.Name, one.Outcome, one.ErrorCode)), Is.EqualTo([("sdk/Buy", outcome, "409")]));
+        Assert.That(
+            _heard.Of(OperationKind.Call).Select(one => (one.Operation.Name, one.Outcome, one.ErrorCode)),
+            Is.EqualTo([("sdk/Buy", outcome, "409")]));
     }
 
     [Test]
     public async Task A_librarys_grpc_channel_works_on_the_lent_handler_with_the_bots_TLS()
     {
         using var channel = GrpcChannel.ForAddress(Backend.Address("https"), new() { HttpHandler = Connection.CreateHttpHandler() });
-        await _bot.Runtime.Call("probe/Unary", token => new Probe.ProbeClient(channel).UnaryAsync(new(), cancellationToken: token).ResponseAsync).Soon();
+        var client = new Probe.ProbeClient(channel);
+        await _bot.Runtime.Call("probe/Unary", token => client.UnaryAsync(new(), cancellationToken: token).ResponseAsync).Soon();
 
         Assert.That(_heard.Of(OperationKind.Call).Single().Outcome, Is.EqualTo(Outcome.Ok));
         Assert.That(_heard.Bytes.Received, Is.Positive);
@@ -176,7 +182,8 @@ internal sealed class LendingTests : IAsyncDisposable
         await using var server = await GreetingServer.Start();
         var refusal = await Assert.CatchAsync<IOException>(() => Connection.OpenWebSocket(new($"ws://{server.Authority}/login")).Soon());
 
-        Assert.That((refusal.Message.Contains("200", StringComparison.Ordinal), _heard.Of(OperationKind.Connect).Single().Outcome), Is.EqualTo((true, Outcome.Error)));
+        Assert.That(refusal.Message, Does.Contain("HTTP 200"));
+        Assert.That(_heard.Of(OperationKind.Connect).Single().Outcome, Is.EqualTo(Outcome.Error));
     }
 
     public async ValueTask DisposeAsync()

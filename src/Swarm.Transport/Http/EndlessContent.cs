@@ -73,26 +73,15 @@ internal sealed class EndlessContent : HttpContent
         return messages;
     }
 
-    protected override Task<Stream> CreateContentReadStreamAsync() => Task.FromResult(CreateContentReadStream(CancellationToken.None));
-
-    protected override Task<Stream> CreateContentReadStreamAsync(CancellationToken cancellationToken) => CreateContentReadStreamAsync();
-
-    protected override Stream CreateContentReadStream(CancellationToken cancellationToken) =>
-        new ChunkStream(Subscribe(ChunkStream.Split, static _ => null), _call);
-
-    protected override Task SerializeToStreamAsync(Stream stream, TransportContext? context) =>
-        SerializeToStreamAsync(stream, context, CancellationToken.None);
-
-    protected override async Task SerializeToStreamAsync(Stream stream, TransportContext? context, CancellationToken cancellationToken)
+    /// <summary>Reads the body as an ordinary call's. False if the call counts as a subscription already.</summary>
+    public async Task<bool> TryCopyWhole(Stream destination, CancellationToken cancellation)
     {
         if (!_call.TryBuffer())
         {
-            // The call counts as a subscription already, since nobody came for its body in time.
-            await CreateContentReadStream(cancellationToken).CopyToAsync(stream, cancellationToken).ConfigureAwait(false);
-            return;
+            return false;
         }
 
-        using var link = _call.AbandonOn(cancellationToken);
+        using var link = _call.AbandonOn(cancellation);
         try
         {
             _response.Content = _wire;
@@ -103,8 +92,22 @@ internal sealed class EndlessContent : HttpContent
             _call.Fail(error);
         }
 
-        await (_call.Error is { } failure ? throw failure : _response.Content).CopyToAsync(stream, cancellationToken).ConfigureAwait(false);
+        await (_call.Error is { } failure ? throw failure : _response.Content).CopyToAsync(destination, cancellation).ConfigureAwait(false);
+        return true;
     }
+
+    /// <summary>Ends the call, unless it has ended.</summary>
+    public void Close() => _call.Abandon(Endings.CancelledByCaller);
+
+    protected override Task<Stream> CreateContentReadStreamAsync() => Task.FromResult<Stream>(new ChunkStream(this));
+
+    protected override Stream CreateContentReadStream(CancellationToken cancellationToken) => new ChunkStream(this);
+
+    protected override Task SerializeToStreamAsync(Stream stream, TransportContext? context) =>
+        SerializeToStreamAsync(stream, context, CancellationToken.None);
+
+    protected override Task SerializeToStreamAsync(Stream stream, TransportContext? context, CancellationToken cancellationToken) =>
+        new ChunkStream(this).CopyToAsync(stream, cancellationToken);
 
     protected override bool TryComputeLength(out long length)
     {
@@ -114,7 +117,7 @@ internal sealed class EndlessContent : HttpContent
 
     protected override void Dispose(bool disposing)
     {
-        _call.Abandon(Endings.CancelledByCaller);
+        Close();
         _wire.Dispose();
         base.Dispose(disposing);
     }

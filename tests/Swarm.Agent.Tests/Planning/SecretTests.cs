@@ -34,6 +34,8 @@ internal sealed class SecretTests : AgentFixture
     [TestCase("--target user:hush@localhost:80/x")]
     [TestCase("--target ws://user:hu?sh@local?host/?key=hush")]
     [TestCase("--target ftp://user:hush@localhost/?key=hush")]
+    [TestCase("--proxy socks5://user:hush/x@localhost")]
+    [TestCase("--proxy ftp://user:hush@localhost")]
     [TestCase("ws://localhost/?key=hush")]
     [TestCase("--set Pasword=hush")]
     [TestCase("Password=hush")]

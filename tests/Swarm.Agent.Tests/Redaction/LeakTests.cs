@@ -40,6 +40,59 @@ internal sealed class LeakTests : AgentFixture
         ]));
     }
 
+    [Test]
+    public void A_story_shows_REST_bodies_without_their_secrets()
+    {
+        using var server = new WebServer(context =>
+        {
+            context.Response.Headers.SetCookie = "node=hush-cookie; Path=/";
+            return context.Response.WriteAsync(context.Request.Path.Value switch
+            {
+                "/login" => """{"token":"hush-token","level":7}""",
+                "/save" => "\u0001hush-binary",
+                _ => new string('x', 3000),
+            });
+        });
+        Agent.App.AddScenario<Saves>();
+
+        Assert.That(Agent.Run($"run Saves --target {server.Url}"), Is.EqualTo(1), () => Agent.Output);
+
+        var story = File.ReadAllText(Directory.GetFiles(Path.Combine(Agent.Out, "stories"), "*.txt").Single());
+        Assert.That(story, Does.Contain("""{"name":"ada","password":"***"}""").And.Contain("""{"token":"***","level":7}"""));
+        Assert.That(story, Does.Contain("slot=1 of ***").And.Contain("(12 bytes, not text)").And.Contain("(3000 bytes, not kept)"));
+        Assert.That(Directory.GetFiles(Agent.Out, "*", SearchOption.AllDirectories).Select(File.ReadAllText), Has.None.Contains("hush"));
+    }
+
+    [Test]
+    public void No_output_shows_a_proxys_password()
+    {
+        using var proxy = new WebServer(context =>
+        {
+            context.Response.StatusCode = 407;
+            context.Features.Get<IHttpResponseFeature>().ReasonPhrase = $"not {context.Request.Headers.ProxyAuthorization} hush@word";
+            return Task.CompletedTask;
+        });
+        Agent.App.AddScenario<Get>();
+
+        Assert.That(Agent.Run($"run Get --target {proxy.Url} --proxy ada:hush%40word@{new Uri(proxy.Url).Authority}"), Is.EqualTo(1));
+
+        var outputs = Directory.GetFiles(Agent.Out, "*", SearchOption.AllDirectories).Select(File.ReadAllText).Append(Agent.Output);
+        Assert.That(outputs, Has.None.Contains("hush").And.None.Contains(Convert.ToBase64String("ada:hush@word"u8)));
+        Assert.That(Agent.Result.Failures[0].Message, Does.Contain("refused the tunnel with HTTP 407 not Basic ***"));
+    }
+
+    private sealed class Saves : ScenarioBase
+    {
+        public override async Task Run(ISwarmAgent swarm)
+        {
+            var http = Spawn<Player>().Connection.Http;
+            (await http.PostAsJsonAsync("/login", new { name = "ada", password = "hush-json" })).Dispose();
+            (await http.PutAsync("/save", new StringContent("slot=1 of hush-cookie"))).Dispose();
+            await http.GetStringAsync("/large");
+            throw new InvalidOperationException("The end");
+        }
+    }
+
     private sealed class Player(BotRuntime runtime, BotConnection connection) : BotClientBase(runtime)
     {
         public BotConnection Connection => connection;

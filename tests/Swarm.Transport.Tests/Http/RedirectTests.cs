@@ -55,13 +55,14 @@ public sealed class RedirectTests
     [TestCase("https", "http://127.0.0.1:1/")]
     [TestCase("http", "ftp://127.0.0.1:1/")]
     [TestCase("http", "")]
-    public async Task A_redirect_out_of_TLS_out_of_HTTP_or_to_nowhere_is_returned(string scheme, string target)
+    public async Task A_redirect_out_of_TLS_out_of_HTTP_or_to_nowhere_is_returned_and_is_no_success(string scheme, string target)
     {
         await using var bot = new TestBot(scheme);
 
         using var response = await bot.Http.GetAsync(Redirect(302, target));
 
         Assert.That(response.StatusCode, Is.EqualTo(HttpStatusCode.Found));
+        Assert.That((bot.Calls.Single().Outcome, bot.Calls[0].ErrorCode), Is.EqualTo((Outcome.Error, "302")));
     }
 
     [Test]

@@ -70,6 +70,8 @@ internal sealed class TestBot : BotObserver, IAsyncDisposable
 
     public ConcurrentQueue<string> Notes { get; } = new();
 
+    public ConcurrentQueue<string> Counted { get; } = new();
+
     public Sample[] Calls => Of(OperationKind.Call);
 
     public Sample[] Of(OperationKind kind) => [.. Samples.Where(sample => sample.Operation.Kind == kind)];
@@ -118,6 +120,8 @@ internal sealed class TestBot : BotObserver, IAsyncDisposable
     }
 
     public override void OnDisconnected(BotContext bot, string connectionId, Exception unexpected) => Disconnects.Enqueue(unexpected);
+
+    public override void OnCounted(BotContext bot, Operation counter) => Counted.Enqueue(counter.Name);
 
     public override void OnFailed(BotContext bot, Exception cause) => Failures.Enqueue(cause);
 

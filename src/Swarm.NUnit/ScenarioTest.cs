@@ -26,7 +26,7 @@ internal static class ScenarioTest
         try
         {
             var outcome = Execute(InOwnFolder(invocation, scenario));
-            Judge(outcome.Result.Verdict, outcome.Folder!, keepsFolder: invocation.Flags.Has(GeneralSettings.Out), () => MessageOf(outcome));
+            Judge(outcome.Result.Verdict, outcome.Folder!, invocation, () => MessageOf(outcome));
         }
         catch (UsageException refused)
         {
@@ -39,12 +39,13 @@ internal static class ScenarioTest
         using var output = new StringWriter();
         var invocation = new CommandRunner(app, new Terminal(output, output), VariableReader.OfProcess())
             .Read(new ExploreVerb(), [scenario, .. args], TestContext.CurrentContext.CancellationToken);
-        var bounded = SettingValues.Empty.With(PlanSettings.Seed, "1").With(ExploreVerb.Sequences, "200").With(StoriesFeature.Strict, "true");
+        var bounded = SettingValues.Empty.With(PlanSettings.Seed, "1").With(ExploreVerb.Sequences, "200")
+            .With(StoriesFeature.Strict, "true");
         try
         {
             var (verdict, folder) =
                 ExploreVerb.Explore(InOwnFolder(invocation with { Variables = bounded.Under(invocation.Variables) }, scenario));
-            Judge(verdict, folder, keepsFolder: invocation.Flags.Has(GeneralSettings.Out), output.ToString);
+            Judge(verdict, folder, invocation, output.ToString);
             TestContext.Out.Write(output.ToString());
         }
         catch (UsageException refused)
@@ -72,11 +73,11 @@ internal static class ScenarioTest
         return session.Execute(run, new ExecutionOptions());
     }
 
-    private static void Judge(Verdict verdict, string folder, bool keepsFolder, Func<string> message)
+    private static void Judge(Verdict verdict, string folder, Invocation invocation, Func<string> message)
     {
         if (verdict == Verdict.Passed)
         {
-            if (!keepsFolder)
+            if (!invocation.Flags.Has(GeneralSettings.Out))
             {
                 Directory.Delete(folder, recursive: true);
             }

@@ -35,6 +35,7 @@ public sealed class ExploreGame : GameScenario
     private static void DeclareProperties(ISwarmAgent swarm, RefereedGame game)
     {
         var groups = game.Online.Select(player => player.Group.State);
+        var wallets = game.Online.Select(player => player.Rewards.State);
         swarm.Always("no group is over its seats", () => groups.All(group => group.Members.Count <= group.Seats));
         swarm.Always("nothing is paid twice", () => !game.Online.Any(game.IsOverpaid));
 
@@ -43,15 +44,16 @@ public sealed class ExploreGame : GameScenario
         Always("friend calls get the answers that the rules give", () => game.Friends.Objection);
         Always("claims get the answers that the rules give", () => game.RewardObjection);
 
-        // All players are held to one state, so they agree with each other. No reconnect changes that state, so none may change what they know.
+        // All players are held to one state, so they agree with each other. No reconnect changes that state, so none may change what
+        // a player knows.
         Eventually("players know their groups and invites", game.WrongAboutGroups);
         Eventually("players know their friends and who is online", game.WrongAboutFriends);
         Eventually("players know their coins and quests", game.WrongAboutRewards);
 
         swarm.Sometimes("a group is full", () => groups.Any(group => group.Members.Count == group.Seats && group.Seats > 0));
-        swarm.Sometimes("a player has all the invites that are kept", () => groups.Any(group => group.IncomingInvites.Count == GroupRules.MostInvites));
+        swarm.Sometimes("invites are at their limit", () => groups.Any(one => one.IncomingInvites.Count == GroupRules.MostInvites));
         swarm.Sometimes("a friend is offline", () => game.Online.Any(player => player.Friends.State.Friends.Any(friend => !friend.Online)));
-        swarm.Sometimes("a player has won three matches", () => game.Online.Any(player => player.Rewards.State.IsFinished(QuestId.WinThreeMatches)));
+        swarm.Sometimes("a player has won three matches", () => wallets.Any(wallet => wallet.IsFinished(QuestId.WinThreeMatches)));
 
         void Always(string name, Func<string?> wrong) => swarm.Always(name, () => wrong() is null, () => $"{wrong()}");
         void Eventually(string name, Func<string?> wrong) => swarm.Eventually(name, () => wrong() is null, () => $"{wrong()}", PushTime);
@@ -60,20 +62,22 @@ public sealed class ExploreGame : GameScenario
     private static void AddGroupMoves(Moves moves, RefereedGame game, GameClient[] players)
     {
         var online = game.Online;
+        var single = online.Where(player => player.Group.State.GroupId is null);
+        var grouped = online.Where(player => player.Group.State.GroupId is not null);
         moves
-            .Add("create a group", online, Moves.Range(2, 4), game.Create, weight: 2).MayRefuse(FailedPrecondition)
-            .Add("create an odd group", online, OddSeats, game.Create, weight: 0.3).MayRefuse(FailedPrecondition, InvalidArgument)
-            .Add("invite", online, players, (host, guest) => game.Invite(host, guest.PlayerId), weight: 2).MayRefuse(InvalidArgument)
-            .Add("invite to own group", online, players, (host, guest) => game.Invite(host, guest.PlayerId),
-                when: (host, guest) => host.Group.State.GroupId is not null && guest.Group.State.GroupId is null, weight: 3)
+            .Add("create a group", single, Moves.Range(2, 4), game.Create, weight: 2)
+            .Add("create an odd group", online, OddSeats, game.Create, weight: 0.5).MayRefuse(FailedPrecondition, InvalidArgument)
+            .Add("invite", online, players, (host, guest) => game.Invite(host, guest.PlayerId)).MayRefuse(InvalidArgument)
+            .Add("invite to own group", grouped, players, (host, guest) => game.Invite(host, guest.PlayerId),
+                when: (_, guest) => guest.Group.State.GroupId is null, weight: 4)
             .Add("invite nobody", online, host => game.Invite(host, Nobody), weight: 0.1).MayRefuse(NotFound)
             .Add("invite many times", online, players, Moves.Range(GroupRules.MostInvites - 1, GroupRules.MostInvites + 1), game.Pester,
                 when: (host, guest, _) => host != guest, weight: 0.2)
-            .Add("accept an invite", online, guest => guest.Group.State.IncomingInvites.Select(invite => invite.GroupId), game.Join, weight: 3)
+            .Add("accept an invite", single, guest => guest.Group.State.IncomingInvites.Select(one => one.GroupId), game.Join, weight: 4)
+            .MayRefuse(NotFound, ResourceExhausted)
+            .Add("join the group of", online, players, (guest, member) => game.Join(guest, member.Group.State.GroupId ?? 0))
             .MayRefuse(FailedPrecondition, NotFound, ResourceExhausted)
-            .Add("join the group of", online, players, (guest, member) => game.Join(guest, member.Group.State.GroupId ?? 0), weight: 0.5)
-            .MayRefuse(FailedPrecondition, NotFound, ResourceExhausted)
-            .Add("leave", online, game.Leave, weight: 1.5).MayRefuse(FailedPrecondition);
+            .Add("leave", online, game.Leave).MayRefuse(FailedPrecondition);
     }
 
     // The rules do not say whether the second of two players who accept each other at the same moment is refused.
@@ -91,8 +95,8 @@ public sealed class ExploreGame : GameScenario
         .Add("claim", game.Online, Enum.GetValues<QuestId>(), game.Claim, weight: 2).MayRefuse(NotFound, FailedPrecondition).Anytime()
         .Add("claim, drop, claim again", game.Online, Enum.GetValues<QuestId>(), Moves.Range(0, 3), game.ClaimOnBadLine,
             when: (player, quest, _) => quest != QuestId.Unspecified && player.Rewards.State.IsFinished(quest), weight: 0.3)
-        .Add("win matches", players, Moves.Range(1, 4), game.PlayMatches, when: (_, _) => game.Online.Count() == players.Length, weight: 0.7)
-        .Alone();
+        .Add("win matches", players, Moves.Range(1, 4), game.PlayMatches,
+            when: (_, _) => game.Online.Count() == players.Length, weight: 0.7).Alone();
 
     private static void AddNetworkMoves(Moves moves, RefereedGame game, GameClient[] players) => moves
         .Add("reconnect", game.Online, game.Reconnect)

@@ -24,10 +24,12 @@ internal sealed record FriendRules
         : new(this with { Requests = Requests.Add((to, from)) });
 
     public Ruling<FriendRules> Accept(long player, long from) => Requests.Contains((player, from))
-        ? new(new() { Friends = Friends.Add((player, from)).Add((from, player)), Requests = Requests.Except([(player, from), (from, player)]) })
+        ? new(new() { Friends = Friends.Union(BothWays(player, from)), Requests = Requests.Except(BothWays(player, from)) })
         : new(this, StatusCode.NotFound);
 
     public override string ToString() => $"{string.Join(' ', Friends)}; {string.Join(' ', Requests)}";
+
+    private static (long, long)[] BothWays(long one, long other) => [(one, other), (other, one)];
 
     private static string Text(IEnumerable<(long Id, bool IsOnline)> friends, IEnumerable<long> requests) =>
         $"friends [{string.Join(", ", friends.Order().Select(friend => $"{friend.Id} {(friend.IsOnline ? "online" : "offline")}"))}], "

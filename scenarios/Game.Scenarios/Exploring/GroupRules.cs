@@ -57,7 +57,7 @@ internal sealed record GroupRules
         state.IncomingInvites.Select(invite => (invite.GroupId, invite.From.Value));
 
     private static string Text(Party? group, IEnumerable<(long Group, long From)> invites) =>
-        $"{group?.ToString() ?? "no group"}, invites [{string.Join(", ", invites.Select(invite => $"to {invite.Group} from {invite.From}"))}]";
+        $"{group?.ToString() ?? "no group"}, invites [{string.Join(", ", invites.Select(one => $"to {one.Group} from {one.From}"))}]";
 
     private Party? GroupOf(long player) => Groups.Values.FirstOrDefault(group => group.Members.Contains(player));
 

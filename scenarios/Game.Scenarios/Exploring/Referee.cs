@@ -36,7 +36,8 @@ internal sealed class Referee<TState>(TState start)
             Note(new Answer(what, sent, _clock++, StatusCode.OK, value, rule));
             return value;
         }
-        catch (RpcException refusal) when (refusal.StatusCode is not (StatusCode.Cancelled or StatusCode.DeadlineExceeded or StatusCode.Unavailable))
+        catch (RpcException refusal)
+            when (refusal.StatusCode is not (StatusCode.Cancelled or StatusCode.DeadlineExceeded or StatusCode.Unavailable))
         {
             Note(new Answer(what, sent, _clock++, refusal.StatusCode, Value: 0, rule));
             throw;
@@ -77,7 +78,7 @@ internal sealed class Referee<TState>(TState start)
         {
             var ruling = answer.Rule(Possible[0], answer.Value);
             Objection = string.Join("; ", _answers.Select(one => $"{one.What} got {Text(one.Status, one.Value)}"))
-                + (_answers.Count > 1 ? ". No order of these calls explains that." : $", but the rules say {Text(ruling.Status, ruling.Value)}.");
+                + (_answers.Count > 1 ? ". No order of them explains that." : $", but the rules say {Text(ruling.Status, ruling.Value)}.");
             return;
         }
 
@@ -85,5 +86,6 @@ internal sealed class Referee<TState>(TState start)
         _answers.Clear();
     }
 
-    private sealed record Answer(string What, int Sent, int Answered, StatusCode Status, long Value, Func<TState, long, Ruling<TState>> Rule);
+    private sealed record Answer(
+        string What, int Sent, int Answered, StatusCode Status, long Value, Func<TState, long, Ruling<TState>> Rule);
 }

@@ -39,7 +39,9 @@ internal sealed class RefereedGame(IReadOnlyList<GameClient> players, Func<Dedic
         .FirstOrDefault(text => text is not null);
 
     public Task Create(GameClient player, int seats) => Groups.Judge(
-        $"{player}'s CreateGroup", async () => (await player.Group.CreateGroup(seats)).GroupId, (rules, id) => rules.Create(Id(player), seats, id));
+        $"{player}'s CreateGroup",
+        async () => (await player.Group.CreateGroup(seats)).GroupId,
+        (rules, id) => rules.Create(Id(player), seats, id));
 
     public Task Invite(GameClient host, PlayerId guest) => Groups.Judge(
         $"{host}'s SendGroupInvite",
@@ -54,10 +56,11 @@ internal sealed class RefereedGame(IReadOnlyList<GameClient> players, Func<Dedic
         }
     }
 
-    public Task Join(GameClient player, long group) =>
-        Groups.Judge($"{player}'s AcceptGroupInvite", () => player.Group.AcceptGroupInvite(group), rules => rules.Accept(Id(player), group));
+    public Task Join(GameClient player, long group) => Groups.Judge(
+        $"{player}'s AcceptGroupInvite", () => player.Group.AcceptGroupInvite(group), rules => rules.Accept(Id(player), group));
 
-    public Task Leave(GameClient player) => Groups.Judge($"{player}'s LeaveGroup", player.Group.LeaveGroup, rules => rules.Leave(Id(player)));
+    public Task Leave(GameClient player) =>
+        Groups.Judge($"{player}'s LeaveGroup", player.Group.LeaveGroup, rules => rules.Leave(Id(player)));
 
     public Task AskFriend(GameClient player, PlayerId other) => Friends.Judge(
         $"{player}'s SendFriendRequest", () => player.Friends.SendFriendRequest(other), rules => rules.Request(Id(player), other.Value));
@@ -145,7 +148,8 @@ internal sealed class RefereedGame(IReadOnlyList<GameClient> players, Func<Dedic
         Referee<TRules> referee, IEnumerable<GameClient> who, Func<GameClient, string> known, Func<TRules, GameClient, string> due)
         where TRules : notnull
     {
-        var mistaken = referee.Possible.Select(rules => (Rules: rules, Player: who.FirstOrDefault(one => known(one) != due(rules, one)))).ToList();
+        var mistaken = referee.Possible
+            .Select(rules => (Rules: rules, Player: who.FirstOrDefault(one => known(one) != due(rules, one)))).ToList();
         return mistaken.TrueForAll(one => one.Player is not null) && mistaken[0] is (var first, { } player)
             ? $"{player} (player {Id(player)}) knows: {known(player)}\nThe rules say: {due(first, player)}"
             : null;

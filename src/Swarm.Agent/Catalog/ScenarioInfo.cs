@@ -16,7 +16,7 @@ internal sealed class ScenarioInfo(Type type)
 
     public string Name => type.Name;
 
-    /// <summary>The class whose code runs and whose options apply: for a <see cref="Replay{TScenario}"/>, the one that it replays.</summary>
+    /// <summary>The class whose code runs and whose options apply: for a replay, the one that it replays.</summary>
     public Type Played { get; } = Replayed(type) ?? type;
 
     /// <summary>Null unless it is a replay.</summary>
@@ -114,7 +114,8 @@ internal sealed class ScenarioInfo(Type type)
         : type.IsGenericType && type.GetGenericTypeDefinition() == typeof(Replay<>) ? type.GenericTypeArguments[0]
         : Replayed(type.BaseType);
 
-    private UsageException NoOption(string name) => new($"{Name} sets the option {name}, which {Played.Name} does not have. Remove that line.");
+    private UsageException NoOption(string name) =>
+        new($"{Name} sets the option {name}, which {Played.Name} does not have. Remove that line.");
 
     private static string? IfSet(long number) => number == 0 ? null : number.ToString(CultureInfo.InvariantCulture);
 

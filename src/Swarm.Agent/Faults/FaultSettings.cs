@@ -46,7 +46,8 @@ internal static class FaultSettings
     };
 
     public static readonly Setting<MessageHold> Holds = new(
-        "hold", "\"MESSAGE until EVENT\"", "Fault: hold one message until another has entered the network, as hunt prints it.", MessageHold.Parse)
+        "hold", "\"MESSAGE until EVENT\"", "Fault: hold one message until another has entered the network, as hunt prints it.",
+        MessageHold.Parse)
     {
         Shape = SettingShape.List,
         Key = "holds",

@@ -13,7 +13,7 @@ internal sealed partial record MessageHold(BotEvent Held, BotEvent Until)
         .Select(both => both is ({ Message: not null } held, { } until) && held != until ? new MessageHold(held, until) : null)
         .FirstOrDefault(hold => hold is not null)
         ?? throw new FormatException(
-            $"\"{text}\" is not a hold. Write it like \"guest:request:game.GroupService/Subscribe until host:reply:game.GroupService/Invite\", "
+            $"\"{text}\" is not a hold. Write it like \"guest:request:game.Group/Subscribe until host:reply:game.Group/Invite\", "
             + "with request, reply or push, or end it with \"until guest:drop\".");
 
     public override string ToString() => $"{Held} until {Until}";

@@ -38,7 +38,7 @@ internal sealed class InstanceExplorer
             Ended = (move, outcome) =>
             {
                 _coverage.Add(_instance.Scenario, move, outcome);
-                guide?.NotePlayed(move);
+                guide?.NotePlayed(move, outcome);
             },
         };
 

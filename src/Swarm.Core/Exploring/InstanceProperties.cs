@@ -26,7 +26,7 @@ internal sealed class InstanceProperties(IExploringAgent instance, Coverage cove
     {
         if (_all.Length == MostProperties)
         {
-            throw new InvalidOperationException($"An instance can have {MostProperties} properties at once. Declare each outside any loop.");
+            throw new InvalidOperationException($"An instance can have {MostProperties} properties. Declare each outside any loop.");
         }
 
         property.OutlivesIteration = instance.Iteration < 0;
@@ -75,7 +75,8 @@ internal sealed class InstanceProperties(IExploringAgent instance, Coverage cove
             }
 
             var within = property.Within ?? instance.WaitTimeout;
-            var holds = Holds(property) || await Until(() => Holds(property), direction?.Patience?.For(property.Name, within) ?? within);
+            var holds = Holds(property)
+                || await Until(() => Holds(property), () => direction?.Patience?.For(property.Name, within) ?? within);
             if (!holds)
             {
                 direction?.Patience?.NoteFailed(property.Name);
@@ -94,12 +95,12 @@ internal sealed class InstanceProperties(IExploringAgent instance, Coverage cove
         Array.ForEach(Array.FindAll(_all, static property => property.Kind == PropertyKind.Sometimes), Look);
     }
 
-    /// <summary>Says whether the condition came true in time.</summary>
-    public async Task<bool> Until(Func<bool> condition, TimeSpan limit)
+    /// <summary>Says whether the condition came true within the limit, which may change meanwhile.</summary>
+    public async Task<bool> Until(Func<bool> condition, Func<TimeSpan> limit)
     {
         for (var waited = TimeSpan.Zero; !condition();)
         {
-            if (waited >= limit && limit != Timeout.InfiniteTimeSpan)
+            if (limit() is var longest && waited >= longest && longest != Timeout.InfiniteTimeSpan)
             {
                 return false;
             }

@@ -49,7 +49,7 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
             }
 
             await Settle();
-            if (await _properties.Until(IsPossible, isStrict ? MoveWait : TimeSpan.Zero))
+            if (await _properties.Until(IsPossible, () => isStrict ? MoveWait : TimeSpan.Zero))
             {
                 Start(bound!, overlapMs: null, step.Id);
             }
@@ -78,7 +78,7 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
             await Settle();
             await pause();
             BoundMove? next = null;
-            if (!await _properties.Until(() => (next = picker.Pick(_underWay)) is not null, MoveWait))
+            if (!await _properties.Until(() => (next = picker.Pick(_underWay)) is not null, () => MoveWait))
             {
                 return;
             }
@@ -87,7 +87,7 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
         }
     }
 
-    /// <summary>Waits for the last moves, and then for a lull in the pushes, since one that is still to come may break a property.</summary>
+    /// <summary>Waits for the last moves, and then for a lull in the pushes, since one still to come may break a property.</summary>
     public async Task Finish()
     {
         await Settle();
@@ -140,7 +140,7 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
         List<IDisposable> expected = move.Refusals.Length == 0 ? [] : [.. bots.Select(bot => bot.Context.ExpectErrors(move.Refusals))];
         try
         {
-            var task = move.Act(bound.Values) ?? throw new InvalidOperationException($"The move \"{move.Name}\" returned null, not a task.");
+            var task = move.Act(bound.Values) ?? throw new InvalidOperationException($"\"{move.Name}\" returned null, not a task.");
             await task;
             outcome = task is Task<bool> answer ? (await answer ? "true" : "false") : "ok";
         }

@@ -23,7 +23,8 @@ public sealed class Moves
 
     internal (TimeSpan Shortest, TimeSpan Longest) Pause { get; private set; }
 
-    private Move Last => All.Count > 0 ? All[^1] : throw new InvalidOperationException("This applies to the move before it. Add one first.");
+    private Move Last =>
+        All.Count > 0 ? All[^1] : throw new InvalidOperationException("This applies to the move before it. Add one first.");
 
     /// <summary>The whole numbers from one to the other, both included. Half of the draws are the ends, their neighbours, or 0.</summary>
     public static IEnumerable<int> Range(int lowest, int highest)
@@ -98,7 +99,8 @@ public sealed class Moves
     }
 
     private Moves Put(
-        string name, Delegate move, double weight, Func<object?[], IEnumerable>[] lists, Func<object?[], Task> act, Func<object?[], bool> when)
+        string name, Delegate move, double weight, Func<object?[], IEnumerable>[] lists, Func<object?[], Task> act,
+        Func<object?[], bool> when)
     {
         ArgumentException.ThrowIfNullOrWhiteSpace(name);
         ArgumentNullException.ThrowIfNull(move);

@@ -26,7 +26,7 @@ internal sealed class Patience
     {
         lock (_gate)
         {
-            _slowMs = Math.Max(took.TotalMilliseconds, _slowMs * 0.998);
+            _slowMs = Math.Max(took.TotalMilliseconds, _slowMs * 0.99);
         }
     }
 }

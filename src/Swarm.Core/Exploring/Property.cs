@@ -7,7 +7,8 @@ internal sealed class Property(PropertyKind kind, string name, Func<bool> condit
 {
     public PropertyKind Kind { get; } = kind;
 
-    public string Name { get; } = string.IsNullOrWhiteSpace(name) ? throw new ArgumentException("A property needs a name.", nameof(name)) : name;
+    public string Name { get; } =
+        string.IsNullOrWhiteSpace(name) ? throw new ArgumentException("A property needs a name.", nameof(name)) : name;
 
     public Func<bool> Condition { get; } = condition ?? throw new ArgumentNullException(nameof(condition));
 

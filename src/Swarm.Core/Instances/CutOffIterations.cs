@@ -100,7 +100,8 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
             if (failed)
             {
                 TimeSpan? longest = _longestPassed < 0 ? null : TimeSpan.FromTicks(_longestPassed);
-                agent.Fail(undecided.Failure with { Cases = [.. undecided.Failure.Cases.Select(one => one with { LongestPassed = longest })] });
+                var cases = undecided.Failure.Cases.Select(one => one with { LongestPassed = longest });
+                agent.Fail(undecided.Failure with { Cases = [.. cases] });
             }
             else if (undecided.Miss is { } miss)
             {

@@ -65,7 +65,8 @@ internal sealed class InstanceContext : ISwarmAgent, IExploringAgent
     public InstanceBlackboard? UsedBlackboard => _blackboard;
 
     public InstanceExplorer Explorer => LazyInitializer.EnsureInitialized(
-        ref _explorer, () => new InstanceExplorer(this, _scenario.Agent.Coverage, _scenario.Direction, _scenario.Direction?.ScriptOf(Instance)));
+        ref _explorer,
+        () => new InstanceExplorer(this, _scenario.Agent.Coverage, _scenario.Direction, _scenario.Direction?.ScriptOf(Instance)));
 
     /// <summary>Null for an instance that has never had moves or properties.</summary>
     public InstanceExplorer? UsedExplorer => _explorer;

@@ -13,6 +13,7 @@ public sealed record MoveResult(string Scenario, string Name, IReadOnlyDictionar
         .. parts.GroupBy(part => (part.Scenario, part.Name)).Select(same => new MoveResult(
             same.Key.Scenario,
             same.Key.Name,
-            same.SelectMany(part => part.Outcomes).GroupBy(one => one.Key, one => one.Value).ToDictionary(all => all.Key, all => all.Sum()))),
+            same.SelectMany(part => part.Outcomes).GroupBy(one => one.Key, one => one.Value)
+                .ToDictionary(all => all.Key, all => all.Sum()))),
     ];
 }

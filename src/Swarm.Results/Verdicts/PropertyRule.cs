@@ -13,7 +13,8 @@ internal static class PropertyRule
             let gap = GapOf(property)
             where gap is not null
             select new Notice(
-                needsEvidence ? NoticeKind.Invalid : NoticeKind.Warning, $"{property.Scenario}'s {property.Kind} \"{property.Name}\" {gap}");
+                needsEvidence ? NoticeKind.Invalid : NoticeKind.Warning,
+                $"{property.Scenario}'s {property.Kind} \"{property.Name}\" {gap}");
     }
 
     private static bool IsLoad(ScenarioPlan scenario) =>

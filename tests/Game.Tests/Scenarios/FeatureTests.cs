@@ -35,6 +35,9 @@ public sealed class FeatureTests
     [Test]
     public Task Idle_players_pass_when_the_run_ends() => Play<Idle>("-u", "5", "-d", "3s");
 
+    [Test]
+    public Task Random_moves_keep_to_the_rules() => Play<ExploreGame>("--set", "Steps=15");
+
     private static Task Play<TScenario>(params string[] flags)
         where TScenario : ScenarioBase => GameApp.Create().Test<TScenario>(["--target", $"{SharedBackend.Server.WebSocket}", .. flags]);
 }

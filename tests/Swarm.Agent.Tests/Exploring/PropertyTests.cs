@@ -29,7 +29,8 @@ internal sealed class PropertyTests : ReproFixture
     [TestCase("--set Pushes=false --set Goal=0", "", 0, "\"it stays low\" was never checked")]
     [TestCase("--set Pushes=false --set Goal=0", "-u 2 -i 4", 3, "\"it stays low\" was never checked")]
     [TestCase("--set Goal=9 --set Limit=2", "-u 2 -i 4", 1, "\"it stays low\" is broken")]
-    public void A_property_without_evidence_makes_a_load_invalid_and_is_only_reported_elsewhere(string options, string load, int exit, string text)
+    public void A_property_without_evidence_makes_a_load_invalid_and_is_only_reported_elsewhere(
+        string options, string load, int exit, string text)
     {
         var run = Command($"run Counts {options} {load}");
 

@@ -15,7 +15,7 @@ namespace Swarm.Agent.Verbs.Explore;
 internal sealed class Exploration(Invocation invocation, BackendSession session, PreparedRun run, TimeSpan timeLimit, int atOnce)
 {
     private const int Confirmations = 8;
-    private const int MostPasses = 3;
+    private const int MostPasses = 2;
 
     private static readonly TimeSpan LeastShrinking = TimeSpan.FromSeconds(10);
 
@@ -31,8 +31,8 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
 
     public Verdict Search()
     {
-        invocation.Terminal.WriteWrapped(FormattableString.Invariant(
-            $"Exploring {_scenario} for up to {Figures.Duration(timeLimit)}, {atOnce} sequences at once, from seed {run.Request.Plan.Seed}."));
+        invocation.Terminal.WriteWrapped($"Exploring {_scenario} for up to {Figures.Duration(timeLimit)}, "
+            + FormattableString.Invariant($"{atOnce} sequences at once, from seed {run.Request.Plan.Seed}."));
         var direction = new Direction(_scenario) { Guide = new SearchGuide(), Patience = _patience, Failed = _findings.Add };
         var searched = Execute(run.Request, direction);
         ShrinkAll(searched);
@@ -64,7 +64,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
         }
 
         invocation.Terminal.WriteLine($"Shrinking {Figures.Count(_findings.All.Count, "failure")}.");
-        var shrinkers = _findings.All.ToDictionary(finding => finding, finding => new SequenceShrinker(finding.Shortest));
+        var shrinkers = _findings.All.ToDictionary(finding => finding, finding => new SequenceShrinker(finding.First.Script, finding.Shortest));
         var hurried = ShortWaits.Of(run.Request, earlier, ShortWaits.SlowestMs(earlier, operation => operation.P99Ms));
         var direction = new Direction(_scenario) { Patience = _patience, MoveWait = HurriedMoveWait };
         var (began, allowed) = (TimeProvider.System.GetTimestamp(), timeLimit / 2 > LeastShrinking ? timeLimit / 2 : LeastShrinking);
@@ -81,19 +81,19 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
             }
         }
 
-        Confirm(finding => shrinkers[finding].Best);
-        Confirm(finding => finding.First.Script);
+        Confirm(finding => [shrinkers[finding].Best]);
+        Confirm(finding => shrinkers[finding].History.SkipLast(1).TakeLast(2).Prepend(finding.First.Script));
     }
 
     // With the scenario's own timeouts, since a wait that was cut short proves nothing.
-    private void Confirm(Func<Finding, MoveScript> scriptOf)
+    private void Confirm(Func<Finding, IEnumerable<MoveScript>> scriptsOf)
     {
         for (var pass = 0; pass < MostPasses && _findings.All.Where(finding => finding.Confirmed is null).ToList() is [_, ..] open; pass++)
         {
-            var round = open.SelectMany(finding => Copies(finding, scriptOf(finding)));
+            var round = open.SelectMany(finding => scriptsOf(finding).SelectMany(script => Copies(finding, script)));
             foreach (var failed in Play(run.Request, new Direction(_scenario), [.. round]).Failed)
             {
-                failed.Key.Confirmed = failed.FirstOrDefault(example => example.Failure.Cases.Count > 0);
+                failed.Key.Confirmed = failed.Where(one => one.Failure.Cases.Count > 0).MinBy(one => one.Script.Steps.Count);
             }
         }
     }

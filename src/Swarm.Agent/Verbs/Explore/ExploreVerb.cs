@@ -26,7 +26,11 @@ internal sealed class ExploreVerb : Verb
     public override string Description => "Play many sequences of a scenario's moves, and shrink those that fail into regression tests.";
 
     public override IReadOnlyList<string> Examples =>
-        ["explore ExploreGame --time-limit 25s", "explore ExploreGame --set Server:LastSeatBug=true --max-errors 1", "explore swarm-results/nightly"];
+    [
+        "explore ExploreGame --time-limit 25s",
+        "explore ExploreGame --set Server:LastSeatBug=true --max-errors 1",
+        "explore swarm-results/nightly",
+    ];
 
     public override VerbArguments Arguments =>
         new("SCENARIO | DIR [FAILURE]", "A scenario that calls Explore, or the folder of a run in which one failed.", 1, 2);
@@ -65,7 +69,8 @@ internal sealed class ExploreVerb : Verb
     private static (Verdict Verdict, string Folder) ShrinkStored(Invocation invocation, string folder, TimeSpan limit, int atOnce)
     {
         var (stored, result) = (RequestFile.Read(folder), StoredResult.Read(folder));
-        var cases = StoredCase.Choose(result, folder, invocation.Arguments.ElementAtOrDefault(1)).FindAll(one => one.Case.Moves is not null);
+        var cases = StoredCase.Choose(result, folder, invocation.Arguments.ElementAtOrDefault(1))
+            .FindAll(one => one.Case.Moves is not null);
         if (cases is not [{ Failure.Scenario: var scenario }, ..])
         {
             throw new UsageException($"There are no moves to shrink in \"{folder}\": that failure did not come from Explore. Try repro.");
@@ -73,7 +78,8 @@ internal sealed class ExploreVerb : Verb
 
         var parts = stored.Plan.Scenarios.Where(part => part.Name == scenario || part.IsSupporting).OrderBy(part => part.Name != scenario)
             .Select(part => part.Name == scenario ? part with { Load = new LoopingPlan { Iterations = 1 }, IsSupporting = false } : part);
-        var run = Planner.Replan(invocation, LoneIteration.Of(stored with { Plan = stored.Plan with { Scenarios = [.. parts] } }, invocation.App))
+        var alone = stored with { Plan = stored.Plan with { Scenarios = [.. parts] } };
+        var run = Planner.Replan(invocation, LoneIteration.Of(alone, invocation.App))
             .With(request => LoneIteration.Of(request, invocation.App));
         using var session = BackendSession.Open(invocation, run);
         var exploration = new Exploration(invocation, session, run, limit, atOnce);

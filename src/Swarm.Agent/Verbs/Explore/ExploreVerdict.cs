@@ -22,7 +22,7 @@ internal static class ExploreVerdict
     public static (Verdict Verdict, IEnumerable<string> Reasons) OfStored(Findings findings) =>
         findings.All.Any(finding => finding.Confirmed is not null)
             ? (Verdict.Failed, findings.All.Select(Describe))
-            : (Verdict.Invalid, ["Cannot tell: those moves do not fail by themselves. The failure may need the load, or have been mended."]);
+            : (Verdict.Invalid, ["Cannot tell: those moves do not fail by themselves. The failure may need the load, or be mended."]);
 
     private static string Describe(Finding finding) =>
         $"After {Figures.Count(finding.Shown.Script.Steps.Count, "move")}: {finding.Shown.Failure.Cause}";

@@ -2,6 +2,7 @@ using Swarm.Abstractions;
 using Swarm.Agent.Display;
 using Swarm.Agent.Reports;
 using Swarm.Agent.Storage;
+using Swarm.Agent.Stories;
 using Swarm.Results;
 using static System.FormattableString;
 
@@ -29,7 +30,8 @@ internal sealed class ExploreView(Terminal terminal, string folder)
                     + $"with {Figures.Count(result.Moves.Sum(move => move.Outcomes.Count), "pair")} of move and outcome."),
                 .. idle.Count == 0 ? [] : Line.Wrap(string.Join(", ", idle), width, "Moves that never ran: ", Tone.Warning),
             ],
-            .. found.Select((one, index) => Tell(Invariant($"Failure {index + 1} of {found.Count}: "), one.Finding, one.Failure, one.Scenario)),
+            .. found.Select((one, index) =>
+                Tell(Invariant($"Failure {index + 1} of {found.Count}: "), one.Finding, one.Failure, one.Scenario)),
             FailureLines.Of(new ExplainedResult(others, folder, commands, []), width),
             result.Warnings.SelectMany(warning => Line.Wrap(warning, width, "warning: ", Tone.Warning)),
             [new($"Results: {ResultFolder.Show(folder)}"), new(ReportFeature.Footnote(folder))],
@@ -58,7 +60,7 @@ internal sealed class ExploreView(Terminal terminal, string folder)
             .. SafeText.Lines(failure.Message).Skip(1).SelectMany(line => Line.Wrap(line, width, Indent)),
             new(Indent + summary, Tone.Heading),
             .. steps.Select((step, index) => new Line(Words(step, index))),
-            new($"{Indent}Story:"),
+            new($"{Indent}Story, in full in {ResultFolder.Show(Path.Combine(folder, StoriesFeature.FolderName, failure.Id))}.txt:"),
             .. StoryText.Brief(failure.Cases[0].Story).Select(line => new Line(Indent + line)),
             .. scenario is null ? [] : (Line[])[new($"{Indent}Scenario: {ResultFolder.Show(scenario)}")],
             new($"{Indent}Repro: {failure.Repro}"),

@@ -11,7 +11,7 @@ internal sealed class Finding(Example first)
     /// <summary>It has a story, and no wait of it was cut short.</summary>
     public Example First { get; } = first;
 
-    /// <summary>Where shrinking starts.</summary>
+    /// <summary>It may have failed only because a wait was cut short.</summary>
     public MoveScript Shortest { get; set; } = first.Script;
 
     public long Count { get; set; }

@@ -6,7 +6,9 @@ namespace Swarm.Agent.Verbs.Explore;
 /// Makes a failing sequence simpler: fewer moves, then fewer at the same time, then earlier arguments. It hands out candidates in rounds,
 /// since a round takes little longer than one of them.
 /// </summary>
-internal sealed class SequenceShrinker(MoveScript start)
+/// <param name="start">A sequence that has failed.</param>
+/// <param name="hint">A shorter one that seemed to, which is tried first.</param>
+internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
 {
     // A race does not come back every time, so a candidate is given up only after several passes.
     private const int Passes = 3;
@@ -15,7 +17,10 @@ internal sealed class SequenceShrinker(MoveScript start)
     private readonly Dictionary<string, int> _tries = [];
     private MoveStep[]? _merged;
 
-    public MoveScript Best { get; private set; } = start with { Steps = [.. start.Steps.Select((step, index) => step with { Id = index })] };
+    public MoveScript Best => History[^1];
+
+    /// <summary>Every sequence that has been the best.</summary>
+    public List<MoveScript> History { get; } = [Numbered(start, from: 0)];
 
     /// <summary>Up to that many sequences to try; none when nothing is left.</summary>
     public List<MoveScript> NextRound(int width)
@@ -33,7 +38,8 @@ internal sealed class SequenceShrinker(MoveScript start)
             orderby pass
             select candidate).Take(width).ToList();
         round.ForEach(candidate => _tries[candidate.Key] = _tries.GetValueOrDefault(candidate.Key) + 1);
-        return round.ConvertAll(candidate => Best with { Steps = candidate.Steps });
+        var hints = Enumerable.Repeat(Numbered(hint, start.Steps.Count), History.Count == 1 && hint.Steps.Count < steps.Count ? Passes : 0);
+        return [.. hints.Take(round.Count), .. round.Select(candidate => Best with { Steps = candidate.Steps })];
     }
 
     /// <summary>Takes what the candidates that failed the same way really played.</summary>
@@ -42,10 +48,15 @@ internal sealed class SequenceShrinker(MoveScript start)
         if (failed.MinBy(SizeOf) is { } smallest && SizeOf(smallest).CompareTo(SizeOf(Best)) < 0)
         {
             // What each of them could do without, all may be able to do without at once.
-            Best = smallest;
-            _merged = Keep(Best.Steps, (step, _) => failed.All(other => other.Steps.Any(kept => kept.Id == step.Id)));
+            History.Add(smallest);
+            var kin = failed.Select(other => other.Steps.Select(step => step.Id).ToHashSet())
+                .Where(ids => Best.Steps.Any(step => ids.Contains(step.Id))).ToList();
+            _merged = Keep(Best.Steps, (step, _) => kin.TrueForAll(ids => ids.Contains(step.Id)));
         }
     }
+
+    private static MoveScript Numbered(MoveScript script, int from) =>
+        script with { Steps = [.. script.Steps.Select((step, index) => step with { Id = from + index })] };
 
     private static (int Moves, int Overlaps, int Gaps, long Ranks) SizeOf(MoveScript script) => (
         script.Steps.Count,
@@ -53,8 +64,8 @@ internal sealed class SequenceShrinker(MoveScript start)
         script.Steps.Sum(step => step.OverlapMs ?? 0),
         script.Steps.SelectMany(step => step.Arguments).Sum(argument => argument.Rank));
 
-    private static string KeyOf(MoveStep[] steps) =>
-        string.Join('\n', steps.Select(step => (step.Part, step.OverlapMs, step.Move, string.Join('\t', step.Arguments.Select(one => one.Key)))));
+    private static string KeyOf(MoveStep[] steps) => string.Join(
+        '\n', steps.Select(step => (step.Part, step.OverlapMs, step.Move, string.Join('\t', step.Arguments.Select(one => one.Key)))));
 
     // A move that ran beside one that is left out must not join the moves before that one.
     private static MoveStep[] Keep(IReadOnlyList<MoveStep> steps, Func<MoveStep, int, bool> keeps)
@@ -90,7 +101,8 @@ internal sealed class SequenceShrinker(MoveScript start)
         from argument in one.Item.Arguments.Index()
         from back in Enumerable.Range(0, 33).Select(halvings => argument.Item.Rank >> halvings).TakeWhile(back => back > 0)
         let earlier = MoveArgument.At(argument.Item.Rank - back)
-        select With(steps, one.Index, one.Item with { Arguments = [.. one.Item.Arguments.Select((old, at) => at == argument.Index ? earlier : old)] });
+        let arguments = one.Item.Arguments.Select((old, at) => at == argument.Index ? earlier : old)
+        select With(steps, one.Index, one.Item with { Arguments = [.. arguments] });
 
     private IEnumerable<MoveStep[]> Shorter(IReadOnlyList<MoveStep> steps)
     {

@@ -21,7 +21,7 @@ internal sealed class HuntVerb : Verb
 
     public override string Name => "hunt";
 
-    public override string Description => "Run a scenario under many seeds and small delays until it fails, and print the order that does it.";
+    public override string Description => "Run a scenario under many seeds and small delays until it fails, and print the order.";
 
     public override IReadOnlyList<string> Examples =>
         ["hunt InviteNewcomer --set Server:LostPushBug=true", "hunt GroupByTickets --partners 3 --time-limit 2m --max-delay 200ms"];

@@ -68,15 +68,13 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
 
         if (finds.Count == 0)
         {
-            _terminal.WriteLine($"Nothing found in {Count(tries, "try", "tries")}.", Tone.Good);
+            _terminal.WriteLine(Invariant($"Nothing found in {tries} tries."), Tone.Good);
             return Verdict.Passed;
         }
 
         Present(finds.MaxBy(find => (find.IsIdeal, find.Again, -find.Refined.Delays.Count))!);
         return Verdict.Failed;
     }
-
-    private static string Count(int count, string one, string many) => Invariant($"{count} {(count == 1 ? one : many)}");
 
     private Find Refine(Suspect found)
     {
@@ -90,8 +88,9 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
         // A steady case must stay steady, or it would shrink until it hardly ever fails.
         var deadline = Elapsed + (TimeLimit / 2);
         var refiner = new Refiner(trials, () => Elapsed >= deadline);
-        var refined = refiner.Order(
-            again == SteadyFailures ? refiner.Shrink(found, SteadyFailures, SteadyTries) : refiner.Shrink(found, failures: 1, UnsteadyTries));
+        var refined = refiner.Order(again == SteadyFailures
+            ? refiner.Shrink(found, SteadyFailures, SteadyTries)
+            : refiner.Shrink(found, failures: 1, UnsteadyTries));
         return new Find(found, refined, trials.Repeat(refined, WeighingTries).Count());
     }
 
@@ -100,7 +99,8 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
     {
         var confirmed = trials.Confirm(find.Refined, Rerunner.MostTries);
         var shown = confirmed ?? find.Original;
-        var faults = $"{Count(shown.Holds.Count, "hold", "holds")}{(shown.Delays.Count == 0 ? "" : $" and {Count(shown.Delays.Count, "delay", "delays")}")}";
+        var faults = Figures.Count(shown.Holds.Count, "hold")
+            + (shown.Delays.Count == 0 ? "" : $" and {Figures.Count(shown.Delays.Count, "delay")}");
         _terminal.WriteLine();
         _terminal.WriteLine(Invariant($"Smallest case: --seed {shown.Seed}, with {faults}"), Tone.Heading);
         _terminal.Write(shown.Holds.Select(hold => new Line($"  {FaultSettings.Holds.Flag} {AgentCommand.Quote($"{hold}")}")));

@@ -22,7 +22,8 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
     private int _count;
 
     /// <summary>Runs with a seed, and with random delays if given.</summary>
-    public (RunResult Result, EventLog Events) Search(long seed, RandomDelays? delays) => Run(RequestFor(prepared.Request, seed, []), delays);
+    public (RunResult Result, EventLog Events) Search(long seed, RandomDelays? delays) =>
+        Run(RequestFor(prepared.Request, seed, []), delays);
 
     /// <summary>Tries a suspect, lazily, up to <paramref name="tries"/> times, and gives each try that failed the same way.</summary>
     public IEnumerable<Suspect> Repeat(Suspect suspect, int tries) => Repeat(suspect, tries, _hurried, _holdPatience);
@@ -53,8 +54,8 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
         return (folder, FoundFolder.Write(invocation.App, folder, request, suspect.Result with { Failures = [.. failures] }).Failures[0]);
     }
 
-    private static RunRequest RequestFor(RunRequest request, long seed, IEnumerable<MessageDelay> delays, params IEnumerable<MessageHold> holds) =>
-        new(
+    private static RunRequest RequestFor(
+        RunRequest request, long seed, IEnumerable<MessageDelay> delays, params IEnumerable<MessageHold> holds) => new(
             request.Plan with { Seed = seed },
             new SettingValues(
             [

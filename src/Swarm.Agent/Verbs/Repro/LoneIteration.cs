@@ -4,7 +4,7 @@ using Swarm.Results;
 
 namespace Swarm.Agent.Verbs.Repro;
 
-/// <summary>What <c>repro</c>, <c>hunt</c> and <c>explore</c> share: a run of a few iterations that is judged by its failures alone.</summary>
+/// <summary>What <c>repro</c>, <c>hunt</c> and <c>explore</c> share: a run that is judged by its failures alone.</summary>
 internal static class LoneIteration
 {
     public const int MostPartners = 10_000;

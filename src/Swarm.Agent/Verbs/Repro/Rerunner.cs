@@ -90,7 +90,8 @@ internal sealed class Rerunner(Invocation invocation, StoredCase stored)
 
         if (failed.Moves is { } moves)
         {
-            services.AddSingleton(new Direction(stored.Failure.Scenario) { ScriptOf = instance => instance == failed.Instance ? moves : null });
+            services.AddSingleton(
+                new Direction(stored.Failure.Scenario) { ScriptOf = instance => instance == failed.Instance ? moves : null });
         }
     }
 

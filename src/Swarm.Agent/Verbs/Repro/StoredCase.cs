@@ -12,7 +12,8 @@ internal sealed record StoredCase(string Name, FailureGroup Failure, FailureCase
     public static List<StoredCase> Choose(RunResult result, string folder, string? name)
     {
         var cases = result.Failures.OrderBy(failure => failure.Allowed)
-            .SelectMany(failure => failure.Cases.Select((one, index) => new StoredCase(AgentCommand.CaseName(failure, index), failure, one)))
+            .SelectMany(failure =>
+                failure.Cases.Select((one, index) => new StoredCase(AgentCommand.CaseName(failure, index), failure, one)))
             .ToList();
         var chosen = cases.FindAll(one => name is null || one.Name.Equals(name, StringComparison.OrdinalIgnoreCase));
         return chosen.Count > 0 ? chosen : throw new UsageException(cases.Count == 0

@@ -32,7 +32,8 @@ internal sealed class ExploreTests : ReproFixture
         Assert.That(mended.Output, Does.Match(@"ann\s+MOVE\s+pay\(ann, 700\)"));
         Assert.That(
             File.ReadAllText(Directory.GetFiles(found.Folder, "*.cs").Single()),
-            Does.Contain(": Replay<ExploreTests.Shop>").And.Contain(".Set(\"Overcharges\", \"true\")").And.Contain(".Then(\"pay\", \"ann\", \"700\");"));
+            Does.Contain(": Replay<ExploreTests.Shop>").And.Contain(".Set(\"Overcharges\", \"true\")")
+                .And.Contain(".Then(\"pay\", \"ann\", \"700\");"));
     }
 
     [Test]
@@ -51,7 +52,8 @@ internal sealed class ExploreTests : ReproFixture
         var clean = Command($"explore Shop {Bounded}");
 
         Assert.That(clean.Exit, Is.Zero, clean.Output);
-        Assert.That(clean.Output, Does.Contain("150 sequences").And.Contain("Moves that never ran: refund").And.Contain("ResourceExhausted"));
+        Assert.That(
+            clean.Output, Does.Contain("150 sequences").And.Contain("Moves that never ran: refund").And.Contain("ResourceExhausted"));
     }
 
     [TestCase("Shop --set Dreams=true", "\"the till is full\" was never reached")]
@@ -95,7 +97,8 @@ internal sealed class ExploreTests : ReproFixture
     {
         await Agent.App.Explore<Shop>("--sequences", "30", "--out", Agent.PathOf("passing"));
 
-        Assert.That(StoredResult.Read(Agent.PathOf("passing")), Has.Property("Seed").EqualTo(1).And.Property("Verdict").EqualTo(Verdict.Passed));
+        Assert.That(
+            StoredResult.Read(Agent.PathOf("passing")), Has.Property("Seed").EqualTo(1).And.Property("Verdict").EqualTo(Verdict.Passed));
         using (new global::NUnit.Framework.Internal.TestExecutionContext.IsolatedContext())
         {
             var failing = Agent.App.Explore<Shop>("--set", "Overcharges=true", "--max-errors", "1", "--out", Agent.PathOf("failing"));

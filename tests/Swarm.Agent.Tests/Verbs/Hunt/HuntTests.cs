@@ -25,7 +25,8 @@ internal sealed class HuntTests : ReproFixture
         var slower = Repro(hunt, "--set HeadStartMs=300");
         var mended = Repro(hunt, "--set Mended=true");
 
-        Assert.That(hunt.Output, Does.Match(@"with 1 hold\s+--hold ['""]guest:request:Subscribe until host:request:\w+").And.Not.Contain("tries"));
+        Assert.That(
+            hunt.Output, Does.Match(@"with 1 hold\s+--hold ['""]guest:request:Subscribe until host:request:\w+").And.Not.Contain("tries"));
         Assert.That(Directory.GetFiles(hunt.Folder, "report.html", SearchOption.AllDirectories), Has.Length.EqualTo(1));
         Assert.That(slower.Exit, Is.EqualTo(1));
         Assert.That(slower.Output, Does.Contain("Reproduced: it failed the same way").And.Not.Contain("in try"));

@@ -61,7 +61,7 @@ public sealed class ExploreGame : GameScenario
 
     private static void AddGroupMoves(Moves moves, RefereedGame game, GameClient[] players)
     {
-        var online = game.Online;
+        var online = game.Online.Where(_ => game.Groups.HasRoom);
         var single = online.Where(player => player.Group.State.GroupId is null);
         var grouped = online.Where(player => player.Group.State.GroupId is not null);
         moves
@@ -72,7 +72,7 @@ public sealed class ExploreGame : GameScenario
                 when: (_, guest) => guest.Group.State.GroupId is null, weight: 4)
             .Add("invite nobody", online, host => game.Invite(host, Nobody), weight: 0.1).MayRefuse(NotFound)
             .Add("invite many times", online, players, Moves.Range(GroupRules.MostInvites - 1, GroupRules.MostInvites + 1), game.Pester,
-                when: (host, guest, _) => host != guest, weight: 0.2)
+                when: (host, guest, _) => host != guest, weight: 0.2).Alone()
             .Add("accept an invite", single, guest => guest.Group.State.IncomingInvites.Select(one => one.GroupId), game.Join, weight: 4)
             .MayRefuse(NotFound, ResourceExhausted)
             .Add("join the group of", online, players, (guest, member) => game.Join(guest, member.Group.State.GroupId ?? 0))

@@ -13,11 +13,16 @@ internal sealed record Ruling<TState>(TState Next, StatusCode Status = StatusCod
 internal sealed class Referee<TState>(TState start)
     where TState : notnull
 {
+    private const int FewStates = 8;
+
     private readonly List<Answer> _answers = [];
     private int _underWay;
     private int _clock;
 
     public IReadOnlyList<TState> Possible { get; private set; } = [start];
+
+    /// <summary>Whether another call may start now. Calls that overlap can multiply the possible states.</summary>
+    public bool HasRoom => _underWay == 0 || Possible.Count <= FewStates;
 
     /// <summary>Null while the rules explain every answer.</summary>
     public string? Objection { get; private set; }

@@ -64,7 +64,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
         }
 
         invocation.Terminal.WriteLine($"Shrinking {Figures.Count(_findings.All.Count, "failure")}.");
-        var shrinkers = _findings.All.ToDictionary(finding => finding, finding => new SequenceShrinker(finding.First.Script, finding.Shortest));
+        var shrinkers = _findings.All.ToDictionary(one => one, one => new SequenceShrinker(one.First.Script, one.Shortest));
         var hurried = ShortWaits.Of(run.Request, earlier, ShortWaits.SlowestMs(earlier, operation => operation.P99Ms));
         var direction = new Direction(_scenario) { Patience = _patience, MoveWait = HurriedMoveWait };
         var (began, allowed) = (TimeProvider.System.GetTimestamp(), timeLimit / 2 > LeastShrinking ? timeLimit / 2 : LeastShrinking);

@@ -9,6 +9,7 @@ namespace Swarm.Agent.Verbs.Hunt;
 internal sealed class EventLog : ISpawnHook
 {
     private const int MostEvents = 10_000;
+    private const int OverlapsOfARequest = 8;
 
     // A race is lost by a message that comes a little too soon as well as by one that comes a little too late.
     private static readonly TimeSpan Margin = TimeSpan.FromMilliseconds(10);
@@ -33,4 +34,19 @@ internal sealed class EventLog : ISpawnHook
         where other.Instance == delayed.Instance && other.At > delayed.At && other.At <= end + Margin && !followsFromIt
         orderby (other.At - end).Duration()
         select other.Event).Where(other => other != delay.Event).Distinct();
+
+    /// <summary>For each request, the latest first: what other bots did, or a drop, while it had no reply.</summary>
+    public IEnumerable<MessageHold> Overlaps()
+    {
+        var events = _events.ToList();
+        return
+            from sent in events.Index().Reverse()
+            where sent.Item.Event.Message is { Kind: MessageKind.Request }
+            let request = sent.Item.Event
+            let reply = request with { Message = request.Message!.Value with { Kind = MessageKind.Reply } }
+            from other in events.Skip(sent.Index + 1).Where(other => other.Instance == sent.Item.Instance)
+                .Select(other => other.Event).TakeWhile(other => other != reply).Take(OverlapsOfARequest)
+            where other.Message is null || (other.Bot != request.Bot && other.Message is not { Kind: MessageKind.Push })
+            select new MessageHold(request, other);
+    }
 }

@@ -91,6 +91,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
         var refined = refiner.Order(again == SteadyFailures
             ? refiner.Shrink(found, SteadyFailures, SteadyTries)
             : refiner.Shrink(found, failures: 1, UnsteadyTries));
+        refined = refiner.Pin(refined);
         return new Find(found, refined, trials.Repeat(refined, WeighingTries).Count());
     }
 

@@ -1,3 +1,4 @@
+using Swarm.Abstractions;
 using Swarm.Agent.Faults;
 
 namespace Swarm.Agent.Verbs.Hunt;
@@ -9,6 +10,7 @@ internal sealed class Refiner(Trials trials, Func<bool> isLate)
 {
     private const int TriesOfAHold = 4;
     private const int EventsTried = 6;
+    private const int OtherSeeds = 8;
 
     /// <summary>Leaves out every delay without which it still fails so many times in so many tries.</summary>
     public Suspect Shrink(Suspect suspect, int failures, int tries)
@@ -33,6 +35,31 @@ internal sealed class Refiner(Trials trials, Func<bool> isLate)
 
         return suspect;
     }
+
+    /// <summary>
+    /// For a case that needs no delay, because its seed happens to bring two events together on this machine: looks for the holds that do
+    /// so on any. Those make other seeds fail too.
+    /// </summary>
+    public Suspect Pin(Suspect suspect)
+    {
+        if (suspect is not { Delays: [], Holds: [] } || FailsWithOtherSeeds(suspect))
+        {
+            return suspect;
+        }
+
+        // Two requests wait for each other, since at another speed either may be the first.
+        return suspect.Events.Overlaps().Take(EventsTried)
+            .Select(hold => suspect with
+            {
+                Holds = hold.Until.Message is { Kind: MessageKind.Request } ? [hold, new MessageHold(hold.Until, hold.Held)] : [hold],
+            })
+            .FirstOrDefault(FailsWithOtherSeeds) ?? suspect;
+    }
+
+    private bool FailsWithOtherSeeds(Suspect suspect) => !Enumerable.Range(1, OtherSeeds)
+        .Where(next => isLate() || !trials.Repeat(suspect with { Seed = (suspect.Seed + next) & long.MaxValue }, tries: 1).Any())
+        .Skip(OtherSeeds / 3)
+        .Any();
 
     private Suspect? Replace(Suspect suspect, MessageDelay delay)
     {

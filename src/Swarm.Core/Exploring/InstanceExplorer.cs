@@ -40,6 +40,12 @@ internal sealed class InstanceExplorer
                 _coverage.Add(_instance.Scenario, move, outcome);
                 guide?.NotePlayed(move, outcome);
             },
+            Settled = () =>
+            {
+                guide?.Learn(played.Steps, played.Learned, played.Reached);
+                played.Learned = played.Count;
+                played.Reached.Clear();
+            },
         };
 
         // One draw, whoever picks the moves, so that the scenario's own draws are the same when the moves come from a script.
@@ -51,7 +57,7 @@ internal sealed class InstanceExplorer
         else
         {
             moves.All.ForEach(move => _coverage.Add(_instance.Scenario, move.Name, outcome: null));
-            Properties.Reached = name => played.Reached.Add((name, played.Count));
+            Properties.Reached = played.Reached.Add;
             _opening = guide is null ? [] : part == 0 ? guide.Opening(random) : _opening;
             await player.Follow(_opening.Where(step => step.Part == part).Take(steps - 1), isStrict: false);
             await player.Draw(steps, new MovePicker(moves.All, random, guide), () => Pause(moves, random));
@@ -61,12 +67,7 @@ internal sealed class InstanceExplorer
     });
 
     /// <summary>Called when <c>Run</c> has returned.</summary>
-    public Task Conclude() => _instance.Host.Scheduler.Run(async () =>
-    {
-        await Properties.Conclude();
-        _instance.Cancellation.ThrowIfCancellationRequested();
-        _direction?.Guide?.Learn(Played.Steps, Played.Reached);
-    });
+    public Task Conclude() => _instance.Host.Scheduler.Run(Properties.Conclude);
 
     private Task Pause(Moves moves, SeededRandom random)
     {

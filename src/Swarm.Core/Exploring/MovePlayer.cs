@@ -21,6 +21,9 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
     /// <summary>Hears each move's name and outcome.</summary>
     public required Action<string, string> Ended { get; init; }
 
+    /// <summary>Called when no move is under way and every property holds.</summary>
+    public required Action Settled { get; init; }
+
     public int Count { get; private set; }
 
     /// <summary>Plays steps as far as they are possible, and leaves out the others.</summary>
@@ -118,6 +121,8 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
             _tasks.Clear();
             _underWay.Clear();
             await _properties.Settle();
+            instance.Cancellation.ThrowIfCancellationRequested();
+            Settled();
         }
     }
 

@@ -14,7 +14,11 @@ internal sealed class PlayedMoves
 
     public int Count { get; private set; }
 
-    public List<(string Name, int Moves)> Reached { get; } = [];
+    /// <summary>How many of the moves a search has learned from.</summary>
+    public int Learned { get; set; }
+
+    /// <summary>Each <c>Sometimes</c> that has been reached since then.</summary>
+    public List<string> Reached { get; } = [];
 
     /// <summary>The first <see cref="MostSteps"/>, for any thread.</summary>
     public MoveStep[] Steps

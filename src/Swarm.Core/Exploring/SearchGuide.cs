@@ -9,12 +9,14 @@ namespace Swarm.Core.Exploring;
 internal sealed class SearchGuide
 {
     private const int MostSights = 5000;
-    private const int Draws = 8;
+    private const int Draws = 5;
+    private const int SightsOfAWay = 3;
     private const int SequencesWithoutMoves = 50;
 
     private readonly Lock _gate = new();
     private readonly OrderedDictionary<string, Sight> _singles = [];
     private readonly OrderedDictionary<string, Sight> _doubles = [];
+    private readonly OrderedDictionary<string, Sight> _races = [];
     private readonly Dictionary<string, Dictionary<string, long>> _outcomes = [];
     private int _sequences;
 
@@ -27,19 +29,14 @@ internal sealed class SearchGuide
         }
     }
 
-    /// <summary>The moves that a new sequence begins with. Half begin with none.</summary>
+    /// <summary>The moves that a new sequence begins with. Two in five begin with none.</summary>
     public IReadOnlyList<MoveStep> Opening(Random random)
     {
         lock (_gate)
         {
-            var sights = random.Next(3) == 0 ? _doubles : _singles;
-            if (sights.Count == 0 || random.Next(2) == 0)
-            {
-                return [];
-            }
-
-            var way = Enumerable.Range(0, Draws).Select(_ => sights.GetAt(random.Next(sights.Count)).Value).MinBy(sight => sight.Count).Way;
-            return random.Next(2) == 0 ? way : AsRace(way);
+            var sights = random.Next(10) switch { < 3 => _races, < 5 => _singles, < 6 => _doubles, _ => null };
+            return sights is not { Count: > 0 } ? []
+                : Enumerable.Range(0, Draws).Select(_ => sights.GetAt(random.Next(sights.Count)).Value).MinBy(sight => sight.Count).Way;
         }
     }
 
@@ -52,25 +49,28 @@ internal sealed class SearchGuide
         }
     }
 
-    /// <summary>Learns the ways of a sequence that has passed. One that failed would only lead to the same failure again.</summary>
-    /// <param name="steps">Its moves.</param>
-    /// <param name="reached">Each <c>Sometimes</c> that it reached, and after how many moves.</param>
-    public void Learn(IReadOnlyList<MoveStep> steps, IEnumerable<(string Name, int Moves)> reached)
+    /// <summary>Learns from moves after which all is well. Others would only lead to the same failure again.</summary>
+    /// <param name="steps">A sequence's moves so far.</param>
+    /// <param name="known">How many of them have been learned before.</param>
+    /// <param name="reached">Each <c>Sometimes</c> that the others have reached.</param>
+    public void Learn(MoveStep[] steps, int known, IEnumerable<string> reached)
     {
         lock (_gate)
         {
-            var before = "";
-            foreach (var (index, step) in steps.Index())
+            for (var index = known; index < steps.Length; index++)
             {
-                var pair = $"{step.Move}={step.Outcome}";
-                See(_singles, pair, steps, index + 1);
-                See(_doubles, $"{before}{(step.OverlapMs is null ? '>' : '|')}{pair}", steps, index + 1);
-                before = pair;
+                var (step, way) = (steps[index], steps[..(index + 1)]);
+                See(_singles, PairOf(step), way);
+                See(_doubles, $"{(index == 0 ? "" : PairOf(steps[index - 1]))}{(step.OverlapMs is null ? '>' : '|')}{PairOf(step)}", way);
+                if (AsRace(way) is { } race)
+                {
+                    See(_races, PairOf(step), race);
+                }
             }
 
-            foreach (var (name, moves) in reached)
+            foreach (var name in reached)
             {
-                See(_singles, name, steps, moves);
+                See(_singles, name, steps);
             }
         }
     }
@@ -87,22 +87,32 @@ internal sealed class SearchGuide
         }
     }
 
-    // If a move ended otherwise than it had before, the earlier one may be why: it took the seat, or spent the coin. The backend then
-    // has a check that a race could slip through, so the two are played at once.
-    private static MoveStep[] AsRace(MoveStep[] way) =>
-        way is [.. var before, var last]
-        && Array.FindLastIndex(before, step => step.Move == last.Move && step.Outcome != last.Outcome) is >= 0 and var rival
-            ? [.. before[..rival], .. before[(rival + 1)..], before[rival] with { OverlapMs = null }, last with { OverlapMs = 0 }]
-            : way;
+    private static string PairOf(MoveStep step) => $"{step.Move}={step.Outcome}";
 
-    private static void See(OrderedDictionary<string, Sight> sights, string name, IReadOnlyList<MoveStep> steps, int length)
+    // If a move was turned down that had just worked on the same thing, the earlier one may be why: it took the seat, or spent the coin.
+    // The backend then has a check that a race could slip through, so the two are played at once.
+    private static MoveStep[]? AsRace(MoveStep[] way)
+    {
+        var (before, last) = (way[..^1], way[^1]);
+        var rival = HasWorked(last) ? -1 : Array.FindLastIndex(
+            before, step => step.Move == last.Move && HasWorked(step) && ObjectsOf(step).SequenceEqual(ObjectsOf(last)));
+        return rival < 0 ? null
+            : [.. before[..rival], .. before[(rival + 1)..], before[rival] with { OverlapMs = null }, last with { OverlapMs = 0 }];
+
+        static bool HasWorked(MoveStep step) => step.Outcome is "ok" or "true";
+        static IEnumerable<string> ObjectsOf(MoveStep step) =>
+            step.Arguments.Skip(step.Arguments is [{ IsBot: true }, ..] ? 1 : 0).Select(argument => argument.Label ?? argument.Key);
+    }
+
+    // The shortest way is the cheapest to go again, but it may be a dead end, so now and then another takes its place.
+    private static void See(OrderedDictionary<string, Sight> sights, string name, MoveStep[] way)
     {
         if (sights.TryGetValue(name, out var seen) || sights.Count < MostSights)
         {
-            sights[name] = new Sight(seen.Count + 1, seen.Way is { } way && way.Length <= length ? way : [.. steps.Take(length)]);
+            sights[name] = new Sight(seen.Count + 1, seen.Count % SightsOfAWay == 0 || way.Length < seen.Way.Length ? way : seen.Way);
         }
     }
 
-    /// <summary>How often something was seen, and the shortest way to it.</summary>
+    /// <summary>How often something was seen, and a way to it.</summary>
     private readonly record struct Sight(long Count, MoveStep[] Way);
 }

@@ -69,9 +69,11 @@ public sealed class ExploreGame : GameScenario
             .Add("create an odd group", online, OddSeats, game.Create, weight: 0.5).MayRefuse(FailedPrecondition, InvalidArgument)
             .Add("invite", online, players, (host, guest) => game.Invite(host, guest.PlayerId)).MayRefuse(InvalidArgument)
             .Add("invite to own group", grouped, players, (host, guest) => game.Invite(host, guest.PlayerId),
-                when: (_, guest) => guest.Group.State.GroupId is null, weight: 4)
+                when: (_, guest) => guest.Group.State.GroupId is null, weight: 2)
+            .Add("invite everybody", grouped, host => game.InviteAll(host, players.Except([host])), weight: 2).Alone()
             .Add("invite nobody", online, host => game.Invite(host, Nobody), weight: 0.1).MayRefuse(NotFound)
-            .Add("invite many times", online, players, Moves.Range(GroupRules.MostInvites - 1, GroupRules.MostInvites + 1), game.Pester,
+            .Add("invite many times", online, players, Moves.Range(GroupRules.MostInvites - 1, GroupRules.MostInvites + 1),
+                (host, guest, times) => game.InviteAll(host, Enumerable.Repeat(guest, times)),
                 when: (host, guest, _) => host != guest, weight: 0.2).Alone()
             .Add("accept an invite", single, guest => guest.Group.State.IncomingInvites.Select(one => one.GroupId), game.Join, weight: 4)
             .MayRefuse(NotFound, ResourceExhausted)

@@ -48,9 +48,9 @@ internal sealed class RefereedGame(IReadOnlyList<GameClient> players, Func<Dedic
         async () => (await host.Group.SendGroupInvite(guest)).GroupId,
         (rules, id) => rules.Invite(Id(host), guest.Value, id));
 
-    public async Task Pester(GameClient host, GameClient guest, int invites)
+    public async Task InviteAll(GameClient host, IEnumerable<GameClient> guests)
     {
-        for (var sent = 0; sent < invites; sent++)
+        foreach (var guest in guests)
         {
             await Invite(host, guest.PlayerId);
         }

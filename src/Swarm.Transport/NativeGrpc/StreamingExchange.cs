@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Diagnostics.CodeAnalysis;
 using Grpc.Core;
 using Swarm.Transport.Buffers;
 using Swarm.Transport.Errors;
@@ -7,6 +8,7 @@ using Swarm.Transport.Sessions;
 namespace Swarm.Transport.NativeGrpc;
 
 /// <summary>A call on which either side streams. Each message of the response is a frame of its own.</summary>
+[SuppressMessage("Design", "CA1001", Justification = "The body holds nothing to release.")]
 internal sealed class StreamingExchange(NativeSession session, ClientCall call) : NativeExchange(session, call)
 {
     private readonly SendWindow _unread = new();

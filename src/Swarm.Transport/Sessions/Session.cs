@@ -117,7 +117,7 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     public async Task Leave(Ending ending)
     {
         await ConnectWithWrites().ConfigureAwait(false);
-        ClientCall[] open = [.. Calls.Snapshot().OfType<ClientCall>()];
+        var open = OpenCalls();
         if (TryEnd(ending, saysGoodbye: HasOpened && bot.Faults is not { Reachable.IsCompleted: false }))
         {
             if (_saysGoodbye)
@@ -126,7 +126,7 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
                 await SayGoodbye(open).ConfigureAwait(false);
             }
 
-            Release();
+            Release(open);
         }
 
         await Opened.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
@@ -138,10 +138,11 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     /// <summary>Cuts the connection, as a fault of the bot's own network.</summary>
     public void Cut()
     {
+        var open = OpenCalls();
         if (TryEnd(Endings.Cut(endpoint.Text)) || _saysGoodbye)
         {
             ResetSockets();
-            Release();
+            Release(open);
         }
     }
 
@@ -373,16 +374,22 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
 
     private void End(Ending ending)
     {
+        var open = OpenCalls();
         if (TryEnd(ending))
         {
-            Release();
+            Release(open);
         }
     }
 
-    private void Release()
+    private ClientCall[] OpenCalls() => [.. Calls.Snapshot().OfType<ClientCall>()];
+
+    private void Release(ClientCall[] cutOff)
     {
         _saysGoodbye = false;
         Abort();
+
+        // A socket that bots share stays open, and these calls would go on in it.
+        Array.ForEach(cutOff, call => call.Wire?.Take(new OutgoingFrame { Step = CallStep.Cancel }));
     }
 
     private bool TryEnd(Ending ending, bool saysGoodbye = false)

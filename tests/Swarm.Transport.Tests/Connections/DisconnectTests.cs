@@ -85,6 +85,19 @@ public sealed class DisconnectTests
     }
 
     [Test]
+    public async Task Streams_on_a_shared_socket_end_with_their_bots_connection([Values] bool drops)
+    {
+        await using var bot = new TestBot("grpc", options => options.ShareGrpcConnections = true);
+        var order = new Order { Act = Act.Stay };
+        var handler = ProbeService.RecordOf(order);
+        await bot.Client.Download(order).ResponseHeadersAsync.Soon();
+
+        (drops ? bot.Network.Drop : (Action)(() => bot.Connection.Disconnect()))();
+
+        await Assert.ThatAsync(() => handler.Cancelled.Task.Soon(), Throws.Nothing);
+    }
+
+    [Test]
     public async Task A_request_that_is_held_does_not_hold_Disconnect_for_ever()
     {
         await using var bot = new TestBot("ws");

@@ -20,6 +20,7 @@ internal static class BuiltInFeatures
     [
         new ListVerb(),
         new RunVerb(),
+        new SteerVerb(),
         new CapacityVerb(),
         new ReportVerb(),
         new CompareVerb(),

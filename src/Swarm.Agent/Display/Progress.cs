@@ -16,7 +16,8 @@ internal sealed class Progress(Terminal terminal)
 
     /// <param name="terminal">Null shows nothing.</param>
     /// <param name="follow">Blocks until the run has ended, and passes on its figures about once a second.</param>
-    public static void Show(Terminal? terminal, Action<Action<RunResult>> follow)
+    /// <param name="footer">Starts what keeps the last line of a live view up to date, from a thread of its own.</param>
+    public static void Show(Terminal? terminal, Action<Action<RunResult>> follow, Func<Action<Line>, IDisposable?>? footer = null)
     {
         if (terminal is null)
         {
@@ -27,7 +28,22 @@ internal sealed class Progress(Terminal terminal)
         var progress = new Progress(terminal);
         if (terminal.IsLive)
         {
-            terminal.ShowLive(draw => follow(current => draw(progress.View(current))));
+            terminal.ShowLive(draw =>
+            {
+                var gate = new Lock();
+                (IReadOnlyList<Line> View, Line Footer) shown = ([], Line.Blank);
+                using var keys = footer?.Invoke(line => Redraw(() => shown.Footer = line));
+                follow(current => Redraw(() => shown.View = progress.View(current)));
+
+                void Redraw(Action change)
+                {
+                    lock (gate)
+                    {
+                        change();
+                        draw([.. shown.View, shown.Footer]);
+                    }
+                }
+            });
         }
         else
         {
@@ -52,7 +68,7 @@ internal sealed class Progress(Terminal terminal)
         ];
 
         // What scrolls off the screen could not be erased again.
-        return [.. top.Concat(OperationRows.Of(current.Operations, RowsPerKind, width)).Take(Math.Max(2, terminal.Height - 2))];
+        return [.. top.Concat(OperationRows.Of(current.Operations, RowsPerKind, width)).Take(Math.Max(2, terminal.Height - 3))];
     }
 
     private static double Fraction(RunResult current) => current.Plan.Scenarios.Where(plan => !plan.IsSupporting).Min(plan =>

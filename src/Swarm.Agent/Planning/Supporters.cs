@@ -46,6 +46,10 @@ internal static class Supporters
     public static int ShareOf(LoadPlan load, int instances) =>
         load.Share is { } share ? (int)Math.Ceiling((double)instances * share.Weights[share.Index] / share.Weights.Sum()) : instances;
 
+    /// <summary>How many supporters that many instances need by <see cref="SupportedByAttribute.OneForEvery"/>.</summary>
+    public static int CountFor(SupportedByAttribute declared, int instances) =>
+        declared.OneForEvery > 0 ? (int)Math.Ceiling((double)instances / declared.OneForEvery) : 0;
+
     private static IEnumerable<(ScenarioInfo Supporter, int Least, int ForInstances)> NeedsOf(
         ScenarioInfo scenario, int instances, SettingSources sources, Problems problems)
     {
@@ -67,8 +71,7 @@ internal static class Supporters
             }
             else if (sources.Catalog.Find(declared.Scenario.Name, problems) is { } supporter)
             {
-                var share = declared.OneForEvery > 0 ? (int)Math.Ceiling((double)instances / declared.OneForEvery) : 0;
-                yield return (supporter, declared.Instances, share);
+                yield return (supporter, declared.Instances, CountFor(declared, instances));
             }
         }
     }

@@ -1,6 +1,9 @@
+using System.Net;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
+using Swarm.Agent.Steering;
+using Swarm.Agent.Storage;
 using Swarm.Reports.Live;
 using Swarm.Results;
 
@@ -21,8 +24,19 @@ internal sealed class DashboardFeature : ISettingsFeature, IOutputFeature
             return null;
         }
 
-        var (server, url) = address.Open(Dashboard, at => new DashboardServer(at.Prefixes(), run.PublicPlan, TimeProvider.System));
-        run.Invocation.Terminal.WriteLine($"Live page: {url}");
+        var app = run.Invocation.App;
+        var facts = RequestFacts.In(run.Folder, app) with
+        {
+            ReportCommand = run.Folder is null ? null : AgentCommand.Of(app, "report", ResultFolder.Show(run.Folder)),
+            IsSteerable = run.Helm is not null,
+        };
+        var access = new PageAccess(isLoopback: IPAddress.IsLoopback(address.Host));
+        var (server, url) = address.Open(Dashboard, at => new DashboardServer(
+            at.Prefixes(), access, new LiveView(run.PublicPlan, facts), request => Steer(run.Helm, request), TimeProvider.System));
+        run.Invocation.Terminal.WriteLine($"Live page: {url}{access.Secret}/");
         return server;
     }
+
+    private static (bool IsDone, string Text) Steer(Helm? helm, string request) =>
+        helm?.Steer(request) is { } answer ? (answer.IsDone, answer.Text) : (false, "Only a run of the verb run can be steered.");
 }

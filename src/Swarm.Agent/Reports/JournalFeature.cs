@@ -24,6 +24,7 @@ internal sealed class JournalFeature : IOutputFeature
             (_run, _writer) = (run, new JournalWriter(folder, header));
             run.Controller!.SnapshotReceived += snapshot => Append(() => _writer.Add(snapshot));
             run.Controller.NoticeReported += notice => Append(() => _writer.Add(notice));
+            run.Controller.ChangeRecorded += change => Append(() => _writer.Add(change));
         }
 
         public void Dispose() => _writer.Dispose();

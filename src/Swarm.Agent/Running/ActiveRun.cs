@@ -1,5 +1,6 @@
 using Swarm.Agent.Planning;
 using Swarm.Agent.Redaction;
+using Swarm.Agent.Steering;
 using Swarm.Core.Runs;
 using Swarm.Results;
 
@@ -32,6 +33,9 @@ internal sealed class ActiveRun
 
     /// <summary>Raises the snapshots and notices that the figures are made of. Set once the host exists.</summary>
     public RunController? Controller { get; set; }
+
+    /// <summary>Set once the host exists, and null for a run that cannot be steered.</summary>
+    public Helm? Helm { get; set; }
 
     /// <summary>What is to be done once the verdict has been printed, or the run refused. Each may block for a bounded time.</summary>
     public List<Action> Afterwards { get; } = [];

@@ -3,6 +3,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
+using Swarm.Agent.Steering;
 using Swarm.Agent.Storage;
 using Swarm.Core.Runs;
 using Swarm.Results;
@@ -81,6 +82,7 @@ internal sealed class Execution
             {
                 (var host, owner) = CreateHost();
                 var controller = _run.Controller = new RunController(_run.PublicPlan, host);
+                _run.Helm = _options.IsSteerable ? new Helm(_prepared, host, controller, _terminal) : null;
                 var created = _prepared.App.All<IOutputFeature>().Select(feature => feature.CreateOutput(_run));
                 foreach (var output in created.OfType<RunOutput>())
                 {
@@ -139,23 +141,27 @@ internal sealed class Execution
         controller.SecondEnded += outputs.Second;
         _notices.Open(controller);
         Task running;
+        using (_run is { Helm: { } helm, Folder: { } folder } ? SteeringPipe.Open(folder, helm, Warn) : null)
         using (_run.Invocation.Interrupted.Register(Interrupt))
         {
             running = controller.Run();
-            Progress.Show(_options.Quiet ? null : _terminal, show =>
-            {
-                while (Task.WaitAny([running], Tick) < 0)
-                {
-                    var current = controller.Current();
-                    outputs.Progress(current);
-                    show(current);
-                }
-            });
+            Progress.Show(_options.Quiet ? null : _terminal, Follow, show => _run.Helm is null ? null : Keyboard.Listen(_run.Helm, show));
         }
 
         running.GetAwaiter().GetResult();
         _notices.Close();
+        _run.Helm?.Close();
         return controller.Current();
+
+        void Follow(Action<RunResult> show)
+        {
+            while (Task.WaitAny([running], Tick) < 0)
+            {
+                var current = controller.Current();
+                outputs.Progress(current);
+                show(current);
+            }
+        }
     }
 
     private void Interrupt()

@@ -8,6 +8,9 @@ internal sealed record ExecutionOptions
     /// <summary>Prints no heading, progress or closing table.</summary>
     public bool Quiet { get; init; }
 
+    /// <summary>False for a run whose load another verb relies on, such as a step of <c>capacity</c>.</summary>
+    public bool IsSteerable { get; init; }
+
     /// <summary>False for a trial run that leaves no files.</summary>
     public bool KeepsFiles { get; init; } = true;
 

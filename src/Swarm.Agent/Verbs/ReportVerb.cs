@@ -4,6 +4,7 @@ using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Reports;
 using Swarm.Agent.Running;
+using Swarm.Agent.Steering;
 using Swarm.Agent.Storage;
 using Swarm.Results;
 
@@ -31,7 +32,7 @@ internal sealed class ReportVerb : Verb
         var folder = ownFolder is null || invocation.Settings.Has(Out)
             ? ResultFolder.Create(invocation.Settings.Get(Out), PlanFacts.Title(result.Plan))
             : ownFolder;
-        Write(folder, result);
+        Write(folder, result, invocation);
         var repros = result.Failures.Where(failure => failure.Repro is not null)
             .ToLookup(failure => failure.Id, failure => $"Repro: {failure.Repro}");
         ResultSummary.Print(invocation.Terminal, new ExplainedResult(result, folder, repros, [ReportFeature.Footnote(folder)]));
@@ -54,13 +55,15 @@ internal sealed class ReportVerb : Verb
             failure with { Repro = failure.Repro ?? AgentCommand.Repro(invocation.App, Path.GetFullPath(source), failure, 0) };
     }
 
-    private static void Write(string folder, RunResult result) => ResultFolder.Refusing(folder, () =>
+    private static void Write(string folder, RunResult result, Invocation invocation) => ResultFolder.Refusing(folder, () =>
     {
         if (Path.Combine(folder, StoredResult.FileName) is var file && !File.Exists(file))
         {
             ResultFile.WriteJson(file, result);
         }
 
-        ReportFeature.WriteFiles(folder, result);
+        // A run that was killed has left this behind.
+        File.Delete(Path.Combine(folder, SteeringPipe.FileName));
+        ReportFeature.WriteFiles(folder, result, StoredResult.FolderOf(invocation.Arguments[0]), invocation.App);
     });
 }

@@ -31,6 +31,6 @@ internal sealed class RunVerb : Verb
     {
         var run = Planner.Plan(invocation);
         using var session = BackendSession.Open(invocation, run);
-        return session.Execute(run, new ExecutionOptions()).ExitCode;
+        return session.Execute(run, new ExecutionOptions { IsSteerable = true }).ExitCode;
     }
 }

@@ -126,7 +126,7 @@ internal sealed class AssignedRun : IRunSink, IDisposable
 
     private void FollowOrders(LocalLoadHost host, SharedClock clock)
     {
-        for (var version = 0; _entered != RunPhase.Finish;)
+        for (var (version, levels) = (0, 0); _entered != RunPhase.Finish;)
         {
             var orders = GrainRetry.Call(() => _run.AwaitOrders(Name, version), _cutOff.Token);
             version = orders.Abandoned is null ? orders.Version : throw new RunAbandonedException(orders.Abandoned);
@@ -135,6 +135,8 @@ internal sealed class AssignedRun : IRunSink, IDisposable
                 host.Stop();
             }
 
+            host.Steer([.. orders.Levels.Skip(levels)]);
+            levels = orders.Levels.Count;
             if (orders.Phase is { } phase && phase != _entered)
             {
                 _entered = phase;

@@ -21,10 +21,13 @@ internal sealed class ClusterLoadHost(
     private readonly Dictionary<RunPhase, TaskCompletionSource> _phases =
         Enum.GetValues<RunPhase>().ToDictionary(phase => phase, _ => new TaskCompletionSource());
 
+    private readonly List<LevelOrder> _levels = [];
     private Task _gathering = Task.CompletedTask;
     private Task _stopping = Task.CompletedTask;
 
     public IReadOnlyList<string> Agents => agents;
+
+    public TimeSpan Lead => Timing.LeadFor(agents.Count);
 
     public void Attach(IRunSink sink) => _gathering = DedicatedThread.Run(() => Gather(sink));
 
@@ -37,6 +40,21 @@ internal sealed class ClusterLoadHost(
     });
 
     public void Stop() => Volatile.Write(ref _stopping, DedicatedThread.Run(() => Tell(run.Stop)));
+
+    public TimeSpan ReadClock()
+    {
+        var elapsed = TimeSpan.Zero;
+        Tell(async () => elapsed = await run.ReadElapsed().ConfigureAwait(false));
+        _over.Token.ThrowIfCancellationRequested();
+        return elapsed;
+    }
+
+    public void Steer(IReadOnlyList<LevelOrder> orders)
+    {
+        _levels.AddRange(orders);
+        LevelOrder[] all = [.. _levels];
+        Tell(() => run.Steer(all));
+    }
 
     public void Dispose()
     {

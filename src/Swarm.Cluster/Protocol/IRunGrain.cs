@@ -23,6 +23,12 @@ internal interface IRunGrain : IGrainWithStringKey
     /// <summary>For the controller: ends starts early.</summary>
     Task Stop();
 
+    /// <summary>For the controller: how long ago the agents were to start the run's clock; 0 until then.</summary>
+    Task<TimeSpan> ReadElapsed();
+
+    /// <summary>For the controller: every level that has been ordered so far.</summary>
+    Task Steer(LevelOrder[] levels);
+
     /// <summary>For the controller: what followed the first <paramref name="received"/> dispatches. This is its heartbeat.</summary>
     Task<Gathered> Gather(long received);
 
@@ -42,6 +48,9 @@ internal sealed record Orders
     public DateTimeOffset? StartAt { get; init; }
 
     public bool Stop { get; init; }
+
+    /// <summary>Every level that has been ordered so far, in order.</summary>
+    public IReadOnlyList<LevelOrder> Levels { get; init; } = [];
 
     /// <summary>Why the agent is on its own from now on; null while it is not.</summary>
     public string? Abandoned { get; init; }

@@ -16,4 +16,7 @@ internal static class Timing
 
     /// <summary>Whoever has been silent for this long is lost.</summary>
     public static readonly TimeSpan Silence = TimeSpan.FromSeconds(10);
+
+    /// <summary>How far ahead a moment must be for an order about it to reach every agent first.</summary>
+    public static TimeSpan LeadFor(int agents) => TimeSpan.FromMilliseconds(500 + (5 * agents));
 }

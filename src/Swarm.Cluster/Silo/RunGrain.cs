@@ -21,6 +21,7 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
     private readonly ChangeSignal _forController = new();
     private Orders _orders = new() { Abandoned = Unknown };
     private IGrainTimer? _watch;
+    private DateTimeOffset? _startAt;
     private long _controllerSeenAt;
     private RunPhase? _finishedTold;
     private bool _hasMore;
@@ -84,9 +85,9 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
     {
         if (!(_orders.Phase >= phase))
         {
-            // Far enough ahead for the order to reach every agent first.
-            var lead = TimeSpan.FromMilliseconds(500 + (5 * _members.Count));
+            var lead = Timing.LeadFor(_members.Count);
             Order(_orders with { Phase = phase, StartAt = phase == RunPhase.Load && !_orders.Stop ? Now + lead : null });
+            _startAt ??= _orders.StartAt;
         }
 
         return Task.CompletedTask;
@@ -95,6 +96,19 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
     public Task Stop()
     {
         Order(_orders with { Stop = true });
+        return Task.CompletedTask;
+    }
+
+    public Task<TimeSpan> ReadElapsed() => Task.FromResult(Now > _startAt ? Now - _startAt.Value : TimeSpan.Zero);
+
+    public Task Steer(LevelOrder[] levels)
+    {
+        // A call that was repeated may arrive after a newer one.
+        if (levels.Length > _orders.Levels.Count)
+        {
+            Order(_orders with { Levels = levels });
+        }
+
         return Task.CompletedTask;
     }
 

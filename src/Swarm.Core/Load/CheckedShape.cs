@@ -19,9 +19,6 @@ internal sealed class CheckedShape(string name, ILoadShape shape)
         var length => length,
     };
 
-    public CheckedShape Expect(LoadUnit unit) =>
-        Unit == unit ? this : throw Fault($"counts {Unit}, and cannot replace one that counts {unit}.");
-
     /// <summary>The straight line that the level follows from <paramref name="time"/> on, until <paramref name="limit"/> at most.</summary>
     public Slope SlopeFrom(TimeSpan time, TimeSpan limit)
     {

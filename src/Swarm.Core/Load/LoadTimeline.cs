@@ -4,7 +4,7 @@ using Swarm.Results;
 namespace Swarm.Core.Load;
 
 /// <summary>
-/// A load's level by the run's clock: the warm-up, then the plan's shape, then any shapes that have replaced it. Not thread-safe.
+/// A load's level by the run's clock: the warm-up, then the plan's shape, then any levels that it was steered to. Not thread-safe.
 /// </summary>
 internal sealed class LoadTimeline
 {
@@ -30,14 +30,14 @@ internal sealed class LoadTimeline
 
     public TimeSpan Warmup { get; }
 
-    /// <summary>When starts end, if time ends them. Replacing the shape does not move it.</summary>
+    /// <summary>When starts end, if time ends them. Steering does not move it.</summary>
     public TimeSpan? End { get; }
 
-    /// <summary>Lets a shape take over at <paramref name="from"/>, which is that shape's time 0.</summary>
-    public void Replace(CheckedShape shape, TimeSpan from)
+    /// <summary>Keeps a level from a time on, in place of whatever was to come.</summary>
+    public void Keep(double level, TimeSpan from)
     {
         _shapes.RemoveAll(entry => entry.From >= from);
-        _shapes.Add((from, shape));
+        _shapes.Add((from, new CheckedShape("that was steered to", new StraightRamps(Unit, level))));
     }
 
     /// <summary>The line that the level follows from a time before <see cref="End"/>, until it bends or is replaced.</summary>

@@ -10,6 +10,9 @@ internal interface ILoadHost
     /// <summary>The names on the snapshots to come.</summary>
     IReadOnlyList<string> Agents { get; }
 
+    /// <summary>How long an order may take to reach every agent. Agents that hear of a change before it is due keep one schedule.</summary>
+    TimeSpan Lead { get; }
+
     /// <summary>
     /// Called once, first. From then until <see cref="RunPhase.Finish"/> has ended, each agent publishes about once a second.
     /// </summary>
@@ -24,7 +27,19 @@ internal interface ILoadHost
     /// Ends starts early; running iterations get their grace. It may be called at any time, from any thread, and more than once.
     /// </summary>
     void Stop();
+
+    /// <summary>What the run's clock shows: 0 before it has started.</summary>
+    /// <exception cref="OperationCanceledException">The agents are out of reach for good.</exception>
+    TimeSpan ReadClock();
+
+    /// <summary>
+    /// Gives scenarios new levels, which they keep. One caller at a time, with times at least <see cref="Lead"/> ahead of the clock.
+    /// </summary>
+    void Steer(IReadOnlyList<LevelOrder> orders);
 }
+
+/// <summary>A scenario's instances, or starts per second, over all agents from a time on the run's clock.</summary>
+internal sealed record LevelOrder(string Scenario, double Level, TimeSpan From);
 
 /// <summary>The steps of a run. No agent begins one before all have finished the one before.</summary>
 internal enum RunPhase

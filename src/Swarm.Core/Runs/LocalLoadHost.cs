@@ -1,5 +1,4 @@
 using Swarm.Core.Instances;
-using Swarm.Core.Load;
 using Swarm.Core.Scenarios;
 using Swarm.Core.Timing;
 using Swarm.Core.Workers;
@@ -40,6 +39,8 @@ internal sealed class LocalLoadHost : ILoadHost
 
     public IReadOnlyList<string> Agents { get; }
 
+    public TimeSpan Lead => TimeSpan.FromMilliseconds(100);
+
     private SnapshotPump Pump => _pump ?? throw new InvalidOperationException("Attach a sink before the first phase.");
 
     public void Attach(IRunSink sink)
@@ -62,9 +63,16 @@ internal sealed class LocalLoadHost : ILoadHost
         Stop();
     }
 
-    /// <summary>Replaces a scenario's shape, as <see cref="ScenarioLoad.Reshape"/> says, if this agent has a part in it.</summary>
-    public void Reshape(string scenario, CheckedShape shape, TimeSpan from) =>
-        _main.Loads.FirstOrDefault(load => load.Scenario.Name == scenario)?.Reshape(shape, from);
+    public TimeSpan ReadClock() => _agent.Clock.ElapsedAt(_agent.Clock.Now);
+
+    public void Steer(IReadOnlyList<LevelOrder> orders)
+    {
+        foreach (var order in orders)
+        {
+            var own = _main.Loads.Concat(_supporting.Loads).FirstOrDefault(load => load.Scenario.Name == order.Scenario);
+            own?.Steer(order.Level, order.From);
+        }
+    }
 
     private void Enter(RunPhase phase)
     {

@@ -19,6 +19,9 @@ internal sealed class RunController(RunPlan plan, ILoadHost host) : IRunSink
     /// <summary>Raised for what is not in any snapshot, and so is needed beside them to rebuild the result.</summary>
     public event Action<Notice>? NoticeReported;
 
+    /// <summary>Raised, like a notice, for each thing that the run's owner has done.</summary>
+    public event Action<PlanChange>? ChangeRecorded;
+
     /// <summary>Raised for each second once every agent has reported it, under the lock on the figures: return at once.</summary>
     public event Action<RunSecond>? SecondEnded
     {
@@ -55,6 +58,16 @@ internal sealed class RunController(RunPlan plan, ILoadHost host) : IRunSink
     }
 
     public void Report(Notice notice) => Tell(notice, () => _aggregator.Report(notice));
+
+    /// <summary>Puts a change into the result. A stop also ends the starts.</summary>
+    public void Record(PlanChange change)
+    {
+        Change(() => _aggregator.Record(change));
+        lock (_listening)
+        {
+            ChangeRecorded?.Invoke(change);
+        }
+    }
 
     public void Lose(string agent, string reason) => Tell(RunAggregator.LossOf(agent, reason), () => _aggregator.Lose(agent, reason));
 

@@ -15,12 +15,13 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, Load
     /// <summary>How long the pacing thread leaves something that changes all the time, such as a ramp.</summary>
     protected static readonly TimeSpan ShortestPause = TimeSpan.FromMilliseconds(10);
 
-    private readonly ConcurrentQueue<(CheckedShape Shape, TimeSpan From)> _newShapes = new();
+    private readonly ConcurrentQueue<(double Level, TimeSpan From)> _newLevels = new();
     private readonly HashSet<Worker> _workers = [];
     private readonly TaskCompletionSource _begun = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource _noMoreInstances = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private long _startsEndedAt = long.MaxValue;
     private long _lastIterationEndedAt = long.MinValue;
+    private TimeSpan _pacedUntil;
     private long _instances;
     private int _settingUp;
 
@@ -92,15 +93,12 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, Load
     }
 
     /// <summary>
-    /// Lets another shape take over, from any thread. Agents that are told before <paramref name="from"/> keep one exact schedule
-    /// between them; one that is told late changes at once.
+    /// Keeps a level from a time on the run's clock, in place of the plan's shape. Any thread may call it. Agents that are told before
+    /// <paramref name="from"/> keep one exact schedule between them; one that is told late changes at once.
     /// </summary>
-    /// <param name="shape">Its time 0 is <paramref name="from"/>.</param>
-    /// <param name="from">A time on the run's clock.</param>
-    /// <exception cref="LoadShapeException">The shape counts another unit than this load does.</exception>
-    public void Reshape(CheckedShape shape, TimeSpan from)
+    public void Steer(double level, TimeSpan from)
     {
-        _newShapes.Enqueue((shape.Expect(Timeline.Unit), from));
+        _newLevels.Enqueue((level, from));
         Scenario.Agent.Pacer.Wake();
     }
 
@@ -249,13 +247,21 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, Load
 
     private long FollowShape(long now)
     {
-        while (_newShapes.TryDequeue(out var change))
+        while (_newLevels.TryDequeue(out var change))
         {
-            var from = change.From > Clock.ElapsedAt(now) ? change.From : Clock.ElapsedAt(now);
-            Timeline.Replace(change.Shape, from);
+            // Only what has been paced is beyond change, so a pacing thread that wakes late still keeps the ordered time.
+            var from = change.From > _pacedUntil ? change.From : _pacedUntil;
+            Timeline.Keep(change.Level, from);
             OnReshaped(from);
+            if (from > change.From)
+            {
+                var late = Figures.Seconds((from - change.From).TotalSeconds);
+                Scenario.Agent.Notify(new Notice(
+                    NoticeKind.Warning, $"Agent {Scenario.Agent.Options.AgentName} changed its part of {Scenario.Name} {late} late."));
+            }
         }
 
+        _pacedUntil = Clock.ElapsedAt(now);
         try
         {
             return Pace(now);

@@ -7,13 +7,14 @@ namespace Swarm.Reports.Html;
 internal static class ReportPage
 {
     private static readonly string[] Styles =
-        ["uPlot.min.css", "theme.css", "layout.css", "verdict.css", "tables.css", "charts.css", "failures.css"];
+        ["uPlot.min.css", "theme.css", "layout.css", "verdict.css", "tables.css", "charts.css", "failures.css", "narrow.css", "print.css"];
 
     // The scripts share one scope, so each comes after those that it uses while it loads.
     private static readonly string[] Scripts =
     [
-        "uPlot.iife.min.js", "dom.js", "format.js", "verdict.js", "chart.js", "timeline.js", "distribution.js", "operations.js",
-        "realtime.js", "story.js", "failures.js", "run.js", "main.js",
+        "uPlot.iife.min.js", "dom.js", "patch.js", "format.js", "verdict.js", "chart-marks.js", "chart-controls.js", "chart.js",
+        "latency.js", "timeline.js", "distribution.js", "operations.js", "realtime.js", "story.js", "failures.js", "run.js",
+        "steering.js", "live.js", "main.js",
     ];
 
     private static readonly Lazy<string[]> AroundData = new(Assemble);

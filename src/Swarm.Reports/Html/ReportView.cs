@@ -28,7 +28,14 @@ internal sealed class ReportView
         Seed = result.Seed.ToString(CultureInfo.InvariantCulture);
         WarmupSeconds = result.Plan.Warmup.TotalSeconds;
         Plan = PlanFacts.Of(result.Plan);
+        Limits = [.. LimitsOf(result.Plan)];
+        Loads =
+        [
+            .. result.Plan.Scenarios.Where(scenario => !scenario.IsSupporting)
+                .Select(scenario => new LoadName(scenario.Load.Share is null ? scenario.Name : null, scenario.Load.HasDueTimes)).Distinct(),
+        ];
         Totals = new OperationSums(result.Operations);
+        WarmupTotals = new OperationSums(result.Warmup?.Operations ?? []);
         Series = new SeriesTable(result.Series);
         Result = result with
         {
@@ -48,14 +55,21 @@ internal sealed class ReportView
     /// <summary>As text, since a JavaScript number would round it.</summary>
     public string Seed { get; }
 
-    /// <summary>The targets that the run was given, with their secrets hidden.</summary>
-    public IReadOnlyList<string> Targets { get; init; } = [];
+    public RunFacts Facts { get; init; } = new();
 
     public double WarmupSeconds { get; }
 
     public IReadOnlyList<PlanFact> Plan { get; }
 
+    /// <summary>What ends the run, or its iterations, early.</summary>
+    public IReadOnlyList<PlanFact> Limits { get; }
+
+    /// <summary>One for each scenario, or for a whole mix by weight; supporting scenarios aside.</summary>
+    public IReadOnlyList<LoadName> Loads { get; }
+
     public OperationSums Totals { get; }
+
+    public OperationSums WarmupTotals { get; }
 
     public SeriesTable Series { get; }
 
@@ -65,6 +79,20 @@ internal sealed class ReportView
 
     public void WriteJson(Stream output) => JsonSerializer.Serialize(output, this, Json);
 
+    private static IEnumerable<PlanFact> LimitsOf(RunPlan plan)
+    {
+        yield return new PlanFact("Grace", Figures.Duration(plan.Grace));
+        if (plan.MaxErrors is { } most)
+        {
+            yield return new PlanFact("Stops at", Figures.Count(most, "error"));
+        }
+
+        if (plan.AbortOnBreach)
+        {
+            yield return new PlanFact("Stops when", "a threshold breaks");
+        }
+    }
+
     private static OperationResult[] Busiest(IReadOnlyList<OperationResult> operations, SizeBudget budget)
     {
         var kept = operations.OrderByDescending(row => row.Errors > 0).ThenByDescending(row => row.Count).Where(budget.Admits).ToHashSet();
@@ -72,6 +100,9 @@ internal sealed class ReportView
     }
 
     private static FailureGroup Told(FailureGroup group, SizeBudget budget) => group with { Cases = [.. group.Cases.Where(budget.Admits)] };
+
+    /// <summary>A load and what it counts. A mix by weight has no one scenario.</summary>
+    internal sealed record LoadName(string? Scenario, bool IsRate);
 
     /// <summary>How many operations, failure groups and stories did not fit.</summary>
     internal sealed record OmittedCounts(int Rows, int Failures, int Stories);

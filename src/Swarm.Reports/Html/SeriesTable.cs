@@ -13,6 +13,8 @@ internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points)
 
     public IEnumerable<long> Dropped => points.Select(point => point.Dropped);
 
+    public IEnumerable<long> Bytes => points.Select(point => point.Operations.Sum(operation => operation.Bytes));
+
     public IEnumerable<SeriesHealth> Health => points.Select(point => point.Health);
 
     public IReadOnlyDictionary<string, double?[]> Gauges => GaugeNames.BuiltIn.ToDictionary(name => name, LevelsOf);
@@ -53,6 +55,9 @@ internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points)
         public IEnumerable<long> Counts => cells.Select(cell => cell?.Count ?? 0);
 
         public IEnumerable<long> Errors => cells.Select(cell => cell?.Errors ?? 0);
+
+        public IEnumerable<long> Successes =>
+            cells.Select(cell => cell is null ? 0 : Math.Max(0, cell.Count - cell.Errors - cell.Cancelled));
 
         public IEnumerable<double?> P50Ms => cells.Select(cell => cell?.P50Ms);
 

@@ -28,6 +28,12 @@ internal sealed class Portion
     /// <summary>An agent's portion of a plan, or null if it has none because there are fewer instances than agents.</summary>
     public static Portion? Of(LoadPlan plan, Shard shard)
     {
+        // Only time ends such a load, so an agent with no instance holds nothing up, and it takes its share if the run is steered up.
+        if (plan is LoopingPlan { Iterations: null, Length: not null })
+        {
+            return new Portion(plan.Share, shard);
+        }
+
         var instances = Math.Max(1, new Portion(plan.Share, Shard.Whole).CountBelow(plan.PlannedInstances));
         return shard.Index < instances ? new Portion(plan.Share, shard with { Count = (int)Math.Min(shard.Count, instances) }) : null;
     }

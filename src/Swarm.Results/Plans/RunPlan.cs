@@ -26,6 +26,9 @@ public sealed record RunPlan
     /// <summary>Stops and fails the run when this many iterations, or this many calls, have failed.</summary>
     public long? MaxErrors { get; init; }
 
+    /// <summary>How the run was steered, in order. Only the plan of a result has any.</summary>
+    public IReadOnlyList<PlanChange> Changes { get; init; } = [];
+
     /// <summary>Whether it only tries a few iterations, which is no load however many instances they take.</summary>
     internal bool IsTrial { get; init; }
 }

@@ -61,6 +61,7 @@ internal static class DamageChecks
     {
         RunResult run => AreSeconds(run.ElapsedSeconds, run.MeasuredSeconds),
         RunPlan plan => plan.Warmup >= TimeSpan.Zero && AreSeconds(plan.Warmup.TotalSeconds),
+        PlanChange change => AreSeconds(change.AtSeconds),
         MixShare share => share.Index >= 0 && share.Index < share.Weights.Count && share.Weights.All(weight => weight is > 0 and <= 10_000),
         OperationResult row => AreCounts(row.Count, row.Errors, row.Cancelled, row.BytesSent, row.BytesReceived)
             && AreCounts(row.Lost ?? 0, row.Duplicated ?? 0, row.Reordered ?? 0, row.Late ?? 0, row.Skipped ?? 0),

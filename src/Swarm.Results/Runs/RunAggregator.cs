@@ -16,6 +16,7 @@ internal sealed class RunAggregator
     private readonly SortedDictionary<int, SecondTotals> _openSeconds = [];
     private readonly List<ThresholdMatches> _thresholds;
     private readonly List<Notice> _notices = [];
+    private readonly List<PlanChange> _changes = [];
     private readonly OperationTable _names = new();
     private readonly RunTotals _totals;
     private readonly TimeSeries _series = new();
@@ -82,6 +83,12 @@ internal sealed class RunAggregator
         }
     }
 
+    public void Record(PlanChange change)
+    {
+        ShouldStop |= change.Kind == PlanChangeKind.Stop;
+        _changes.Add(change);
+    }
+
     public void Lose(string agent, string reason)
     {
         if (_agents.TryGetValue(agent, out var record) && !record.IsDone)
@@ -95,6 +102,7 @@ internal sealed class RunAggregator
     public RunResult Result() =>
         new ResultBuilder(_plan, _totals, [.. _agents.Values], Judged, _notices).Build() with
         {
+            Plan = _changes.Count == 0 ? _plan : _plan with { Changes = [.. _changes.OrderBy(change => change.AtSeconds)] },
             StartedAt = _startedAt,
             StartsEndedSeconds = _agents.Values.All(agent => agent.Latest?.StartsEndedAt is not null)
                 ? _agents.Values.Max(agent => agent.Latest?.StartsEndedAt)

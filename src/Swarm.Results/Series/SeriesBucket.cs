@@ -23,6 +23,7 @@ internal sealed class SeriesBucket
             operation => new Row(
                 operation.Totals.Count,
                 operation.Totals.Errors,
+                operation.Totals.Cancelled,
                 operation.Totals.BytesSent + operation.Totals.BytesReceived,
                 (operation.Totals.Times ?? new()).Pack()));
         _health = new SeriesHealth(
@@ -66,7 +67,12 @@ internal sealed class SeriesBucket
         foreach (var (key, row) in next._operations)
         {
             _operations[key] = !_operations.TryGetValue(key, out var sum) ? row
-                : new Row(sum.Count + row.Count, sum.Errors + row.Errors, sum.Bytes + row.Bytes, Merge(sum.Times, row.Times).Pack());
+                : new Row(
+                    sum.Count + row.Count,
+                    sum.Errors + row.Errors,
+                    sum.Cancelled + row.Cancelled,
+                    sum.Bytes + row.Bytes,
+                    Merge(sum.Times, row.Times).Pack());
         }
 
         return this;
@@ -83,13 +89,16 @@ internal sealed class SeriesBucket
         return merged;
     }
 
-    private sealed record Row(long Count, long Errors, long Bytes, PackedHistogram Times)
+    private sealed record Row(long Count, long Errors, long Cancelled, long Bytes, PackedHistogram Times)
     {
         public SeriesOperation ToResult(OperationKind kind, string name)
         {
             var times = Merge(Times);
             return new SeriesOperation(
-                kind, name, Count, Errors, Bytes, times.PercentileMs(50), times.PercentileMs(90), times.PercentileMs(99), times.MaxMs);
+                kind, name, Count, Errors, Bytes, times.PercentileMs(50), times.PercentileMs(90), times.PercentileMs(99), times.MaxMs)
+            {
+                Cancelled = Cancelled,
+            };
         }
     }
 }

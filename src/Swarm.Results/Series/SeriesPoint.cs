@@ -1,3 +1,5 @@
+using System.Text.Json.Serialization;
+
 namespace Swarm.Results;
 
 /// <summary>What ended, on all agents, in one stretch of the run's clock.</summary>
@@ -17,7 +19,12 @@ public sealed record SeriesPoint(
 
 /// <summary>One operation in one point. Its percentiles come from merged histograms, however wide the point.</summary>
 public sealed record SeriesOperation(
-    OperationKind Kind, string Name, long Count, long Errors, long Bytes, double? P50Ms, double? P90Ms, double? P99Ms, double? MaxMs);
+    OperationKind Kind, string Name, long Count, long Errors, long Bytes, double? P50Ms, double? P90Ms, double? P99Ms, double? MaxMs)
+{
+    /// <summary>How many of <see cref="Count"/> were cut short by the plan, and so are neither successes nor errors.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
+    public long Cancelled { get; init; }
+}
 
 /// <summary>Swarm's own health in one point. CPU is a share of the agent's cores, from 0 to 1.</summary>
 public sealed record SeriesHealth(double Cpu, double GcPauseMs, long MemoryBytes, double? SchedulerDelayP99Ms, double? LatenessP99Ms);

@@ -23,6 +23,8 @@ internal sealed class JournalWriter : IDisposable
 
     public void Add(Notice notice) => Append(new JournalEntry(Notice: notice));
 
+    public void Add(PlanChange change) => Append(new JournalEntry(Change: change));
+
     public void Dispose() => _output.Dispose();
 
     private void Append<T>(T line)

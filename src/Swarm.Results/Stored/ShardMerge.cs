@@ -105,6 +105,11 @@ internal sealed class ShardMerge
             _aggregator.Report(notice with { Text = $"Shard {Label(shard)}: {notice.Text}" });
         }
 
+        if (entry.Change is { } change)
+        {
+            _aggregator.Record(change with { Text = $"Shard {Label(shard)}: {change.Text}" });
+        }
+
         if (entry.Snapshot is { } snapshot)
         {
             _aggregator.Add(snapshot with

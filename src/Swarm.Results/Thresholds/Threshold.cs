@@ -93,8 +93,12 @@ internal sealed record Threshold
 
     public string Describe(double value) => $"{Word}{(IsMatch ? $" of {Subject}" : "")} was " + (IsTime
         ? Quantities.FormatMilliseconds(value)
+        : Unit.StartsWith('B') && !RoundsToLimit(value) ? Figures.Bytes(value) + Unit[1..]
         : IsOnGauge && Math.Abs(value) < 1 ? value.ToString("G6", CultureInfo.InvariantCulture)
         : string.Create(CultureInfo.InvariantCulture, $"{value:#,0.###}{(Unit.StartsWith('B') ? " " : "")}{Unit}"));
+
+    // "20.0 MB" would not show why a limit of 20MB broke.
+    private bool RoundsToLimit(double bytes) => bytes != Limit && Figures.Bytes(bytes) == Figures.Bytes(Limit);
 
     private double? CountOrShare(long? part, long? whole) => Unit != "%" ? part : whole > 0 ? 100.0 * part / whole : null;
 

@@ -3,17 +3,20 @@ namespace Swarm.Results;
 /// <summary>A plan in words. Two plans with the same facts make the same load; the seed, grace and thresholds are not among them.</summary>
 public static class PlanFacts
 {
+    private const int MostChangesTold = 10;
+
     /// <summary>The names of its scenarios, without those in support.</summary>
     public static string Title(RunPlan plan) =>
         string.Join(" + ", plan.Scenarios.Where(scenario => !scenario.IsSupporting).Select(scenario => scenario.Name));
 
-    /// <summary>Each scenario's load and options, and the warm-up.</summary>
+    /// <summary>Each scenario's load and options, the warm-up, and how the load was steered.</summary>
     public static IReadOnlyList<PlanFact> Of(RunPlan plan) =>
     [
         .. plan.Scenarios.Select(scenario => new PlanFact(scenario.Name, LoadOf(scenario))),
         .. plan.Scenarios.SelectMany(scenario => scenario.Options.OrderBy(option => option.Key, StringComparer.OrdinalIgnoreCase)
             .Select(option => new PlanFact($"{scenario.Name}.{option.Key}", option.Value))),
         .. plan.Warmup > TimeSpan.Zero ? [new PlanFact("Warm-up", Figures.Duration(plan.Warmup))] : Array.Empty<PlanFact>(),
+        .. Steering(plan),
     ];
 
     /// <summary>A phrase for each fact in which the plans differ.</summary>
@@ -32,6 +35,17 @@ public static class PlanFacts
     }
 
     internal static string LoadOf(ScenarioPlan scenario) => scenario.Load.Describe() + (scenario.IsSupporting ? " in support" : "");
+
+    private static PlanFact[] Steering(RunPlan plan)
+    {
+        List<string> changes =
+        [
+            .. plan.Changes.Where(change => change.Kind != PlanChangeKind.Note)
+                .Select(change => $"{change.Text} at {Figures.Seconds(change.AtSeconds)}"),
+        ];
+        var more = changes.Count > MostChangesTold ? $", and {Figures.Count(changes.Count - MostChangesTold, "more change")}" : "";
+        return changes.Count == 0 ? [] : [new PlanFact("Steered", string.Join(", ", changes.Take(MostChangesTold)) + more)];
+    }
 }
 
 /// <summary>One line of a plan, such as a scenario's load or an option.</summary>

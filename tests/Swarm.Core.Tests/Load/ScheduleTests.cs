@@ -79,7 +79,7 @@ internal sealed class ScheduleTests
                 var timeline = Timeline(plan);
                 var schedule = new ArrivalSchedule(plan, timeline, seed: 3, new Portion(null, Shard.Whole));
                 var starts = Take(schedule, (at * percentOfTheWay / 100) - TimeSpan.FromTicks(1));
-                timeline.Replace(new CheckedShape("steered", new StraightRamps(LoadUnit.StartsPerSecond, after)), at);
+                timeline.Keep(after, at);
                 schedule.OnReplaced(at);
                 starts.AddRange(Take(schedule, TimeSpan.FromDays(1)));
 

@@ -1,7 +1,7 @@
 using System.Collections.Concurrent;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Core.Instances;
-using Swarm.Core.Load;
+using Swarm.Core.Runs;
 using Swarm.Core.Tests.Support;
 using Swarm.Results;
 
@@ -47,7 +47,7 @@ internal sealed class LoadShapeTests : EngineFixture
                     ran.Add(play.Swarm.Iteration);
                     if (play.Swarm.Iteration == 4 + index)
                     {
-                        Host.Reshape("Play", Steady(LoadUnit.StartsPerSecond, 100), from: Seconds(1.25));
+                        Host.Steer([new LevelOrder("Play", 100, From: Seconds(1.25))]);
                     }
                 },
             };
@@ -58,7 +58,7 @@ internal sealed class LoadShapeTests : EngineFixture
     }
 
     [Test]
-    public void A_replacement_that_comes_late_takes_over_at_once_and_must_count_the_same_unit()
+    public void A_replacement_that_comes_late_takes_over_at_once_and_says_so()
     {
         var script = new Script
         {
@@ -67,18 +67,16 @@ internal sealed class LoadShapeTests : EngineFixture
                 await play.Pause(1250);
                 if (play.Swarm.Iteration == 0)
                 {
-                    Assert.Throws<LoadShapeException>(() => Host.Reshape("Play", Steady(LoadUnit.StartsPerSecond, 5), TimeSpan.Zero));
-                    Host.Reshape("Play", Steady(LoadUnit.Instances, 5), TimeSpan.Zero);
+                    Host.Steer([new LevelOrder("Play", 5, From: Seconds(-1))]);
                 }
             },
         };
         var result = Run(script, new LoopingPlan(2) { Duration = Seconds(2.5) });
 
         Assert.That(result.Series.Take(2).Select(point => point.Gauges["instances"]), Is.EqualTo(new[] { 2, 5 }));
+        Assert.That(result.Warnings, Has.One.Contains("changed its part of Play"));
         Assert.That(result.Reasons, Is.Empty);
     }
-
-    private static CheckedShape Steady(LoadUnit unit, double level) => new("steered", new StraightRamps(unit, level));
 
     private NamedShape Named(LoadUnit unit, Func<double, double> level)
     {

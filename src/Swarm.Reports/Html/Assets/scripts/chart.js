@@ -1,47 +1,67 @@
-// One uPlot chart in the page's colours, which follows its container's width and is rebuilt only when its shape changes.
-
-/** A canvas cannot read CSS variables or light-dark(), so the browser resolves the colour on an element. */
-function themeColor(name) {
-  const probe = document.body.appendChild(h("span", { style: { color: `var(--${name})` } }));
-  const color = getComputedStyle(probe).color;
-  probe.remove();
-  return color;
-}
-
-const withAlpha = (rgb, alpha) => rgb.replace("rgb(", "rgba(").replace(")", `, ${alpha})`);
+// One uPlot chart, which follows its container's width and is rebuilt only when its shape changes.
 
 /**
  * A spec is `{ title, height, x: { label, values, write, steps, range }, lines, write, writeRight, dots, syncKey, decorate(plot) }`.
  * A line is `{ label, color, values, filled, dashed, right, hidden }`; `right` puts it on the second axis.
+ * Charts with the same `syncKey` share their cursor and their zoom.
  */
 class Chart {
-  element = h("div.chart");
+  element = Object.assign(h("div.chart", { tabindex: 0, role: "group" }), { isDrawn: true });
+  #shownByLabel = new Map();
   #plot;
   #shape;
   #spec;
-  #zoomed = false;
+  #zoom;
 
   constructor() {
-    new ResizeObserver(() => this.#plot?.setSize(this.#size())).observe(this.element);
+    new ResizeObserver(() => this.#fit()).observe(this.element);
+    listen(this.element, {
+      keydown: (event) => useChartKey(event, this.#plot, this.#zoom, this.#spec.x.range),
+      // Only while the keys move the cursor, or every update would be read out.
+      focusin: () => (this.element.querySelector(".u-legend").ariaLive = "polite"),
+      focusout: () => (this.element.querySelector(".u-legend").ariaLive = null),
+    });
   }
 
   show(spec) {
+    if (this.#spec?.x.label !== spec.x.label) {
+      this.#zoom?.charts.delete(this);
+      this.#zoom = Zoom.of(spec.syncKey);
+      this.#zoom.charts.add(this);
+    }
     this.#spec = spec;
     const data = [spec.x.values, ...spec.lines.map((line) => line.values)];
-    const shape = JSON.stringify([spec.title, spec.x.label, themeColor("text"), spec.lines.map((line) => line.label)]);
+    const shape = JSON.stringify([spec.title, spec.x.label, themeColor("text"), isNarrow(), spec.lines.map((line) => line.label)]);
     if (shape === this.#shape) {
-      this.#plot.setData(data, !this.#zoomed);
+      this.#fit();
+      this.#plot.setData(data);
       return;
     }
+    const hadFocus = this.element.contains(document.activeElement);
     this.#shape = shape;
-    this.#zoomed = false;
     this.#plot?.destroy();
+    this.element.ariaLabel = `${spec.title}. Arrow keys read the values, plus and minus zoom.`;
     this.element.replaceChildren(h("h3", spec.title));
     this.#plot = new uPlot(this.#options(spec), data, this.element);
+    zoomByDragging(this.#plot, this.#zoom);
+    makeLegendButtons(this.#plot);
+    if (hadFocus) {
+      keepFocus(this.element);
+    }
+  }
+
+  redraw() {
+    this.#plot.setData(this.#plot.data);
   }
 
   #size() {
     return { width: this.element.clientWidth, height: this.#spec.height };
+  }
+
+  #fit() {
+    if (this.#plot && this.element.clientWidth > 0 && this.element.clientWidth !== this.#plot.width) {
+      this.#plot.setSize(this.#size());
+    }
   }
 
   #options(spec) {
@@ -53,39 +73,52 @@ class Chart {
       values: (_, splits) => splits.map(write),
       ...more,
     });
-    const fromZero = { range: (_, __, max) => [0, max > 0 ? max * 1.1 : 1] };
-    const wholeUnlessZoomed = ({ data: [values] }, min, max) => (min > values[0] || max < values.at(-1) ? [min, max] : this.#spec.x.range);
-    const setZoomed = (plot) => {
-      const [from, to] = this.#spec.x.range;
-      this.#zoomed = plot.scales.x.min > from || plot.scales.x.max < to;
+    const fromZero = { range: (_, min, max) => [min < 0 ? min * 1.1 : 0, max > 0 ? max * 1.1 : 1] };
+    const isShown = (line) => this.#shownByLabel.get(line.label) ?? !line.hidden;
+    const noteShown = (plot, index, { show }) => {
+      if (show != null) {
+        this.#shownByLabel.set(plot.series[index].label, show);
+        makeLegendButtons(plot);
+      }
     };
+    const noteRange = ({ scales: { x } }) => Object.assign(this.element.dataset, { from: x.min, to: x.max });
+
+    // Charts on one clock line up only if all leave room for a second axis. A phone has no room for one, and the legend has the values.
+    const hasRightAxis = spec.writeRight != null && !isNarrow();
     return {
       ...this.#size(),
-      padding: [8, spec.writeRight ? 0 : 64, 0, 0],
-      scales: { x: { time: false, range: wholeUnlessZoomed }, y: fromZero, right: fromZero },
+      padding: [8, hasRightAxis ? 0 : isNarrow() ? 14 : 64, 0, 0],
+      scales: { x: { time: false, range: () => this.#zoom.range ?? this.#spec.x.range }, y: fromZero, right: fromZero },
       axes: present([
         axis(spec.x.write, { size: 24, space: 70, ...(spec.x.steps && { incrs: spec.x.steps }) }),
         axis(spec.write, { size: 64, space: 26 }),
-        spec.writeRight != null && axis(spec.writeRight, { scale: "right", side: 1, size: 64, space: 26, grid: { show: false } }),
+        hasRightAxis && axis(spec.writeRight, { scale: "right", side: 1, size: 64, space: 26, grid: { show: false } }),
       ]),
-      series: [{ label: spec.x.label, value: legendValue(spec.x.write) }, ...spec.lines.map((line) => seriesOf(line, spec))],
+      series: [{ label: spec.x.label, value: legendValue(spec.x.write) }, ...spec.lines.map((line) => seriesOf(line, spec, isShown(line)))],
       legend: { markers: { width: 0, fill: (_, index) => themeColor(spec.lines[index - 1].color) } },
-      cursor: { y: false, sync: spec.syncKey && { key: spec.syncKey, setSeries: false } },
-      hooks: { drawClear: [(plot) => this.#spec.decorate?.(plot)], setScale: [setZoomed] },
+      cursor: {
+        y: false,
+        bind: { mousedown: () => null, dblclick: () => null },
+        sync: spec.syncKey && { key: spec.syncKey, setSeries: false },
+      },
+      hooks: { drawClear: [(plot) => this.#spec.decorate?.(plot)], setSeries: [noteShown], draw: [noteRange] },
     };
   }
 }
 
+const narrowScreen = matchMedia("screen and (max-width: 560px)");
+const isNarrow = () => narrowScreen.matches && !document.documentElement.classList.contains("paper");
+
 const legendValue = (write) => (_, value, __, index) => (index == null ? "" : write(value));
 
-function seriesOf(line, spec) {
+function seriesOf(line, spec, isShown) {
   const color = themeColor(line.color);
   // A value between two gaps has no line to be seen by.
   const alone = (plot, series) => plot.data[series].flatMap((value, at, all) =>
     (value != null && all[at - 1] == null && all[at + 1] == null ? [at] : []));
   return {
     label: line.label,
-    show: !line.hidden,
+    show: isShown,
     scale: line.right ? "right" : "y",
     value: legendValue(line.right ? spec.writeRight : spec.write),
     stroke: color,
@@ -95,39 +128,4 @@ function seriesOf(line, spec) {
     paths: spec.dots ? () => null : undefined,
     points: { show: spec.dots === true, filter: spec.dots ? undefined : alone, size: 6, width: 0, fill: withAlpha(color, 0.8) },
   };
-}
-
-/** Shades a stretch of the x axis, with a solid edge along its top. */
-function drawBand(plot, from, to, colorName) {
-  const { ctx, bbox } = plot;
-  const place = (value) => Math.min(bbox.left + bbox.width, Math.max(bbox.left, plot.valToPos(value, "x", true)));
-  const color = themeColor(colorName);
-  ctx.save();
-  ctx.fillStyle = withAlpha(color, 0.08);
-  ctx.fillRect(place(from), bbox.top, place(to) - place(from), bbox.height);
-  ctx.fillStyle = withAlpha(color, 0.7);
-  ctx.fillRect(place(from), bbox.top, place(to) - place(from), 2 * devicePixelRatio);
-  ctx.restore();
-}
-
-/** Draws a threshold's limit as a dashed line with its text, if the y axis reaches it. */
-function drawLimit(plot, threshold) {
-  const { ctx, bbox } = plot;
-  const y = plot.valToPos(threshold.limit, "y", true);
-  if (!(y >= bbox.top)) {
-    return;
-  }
-  ctx.save();
-  ctx.strokeStyle = ctx.fillStyle = themeColor(threshold.status === "broken" ? "bad" : "muted");
-  ctx.lineWidth = devicePixelRatio;
-  ctx.setLineDash([4 * devicePixelRatio, 4 * devicePixelRatio]);
-  ctx.beginPath();
-  ctx.moveTo(bbox.left, y);
-  ctx.lineTo(bbox.left + bbox.width, y);
-  ctx.stroke();
-  ctx.font = `${11 * devicePixelRatio}px ${getComputedStyle(document.body).fontFamily}`;
-  ctx.textAlign = "left";
-  ctx.textBaseline = "bottom";
-  ctx.fillText(threshold.expression, bbox.left + 6 * devicePixelRatio, y - 2 * devicePixelRatio);
-  ctx.restore();
 }

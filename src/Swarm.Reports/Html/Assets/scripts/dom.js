@@ -15,7 +15,7 @@ function h(selector, ...rest) {
     if (name === "style") {
       Object.entries(value).forEach(([property, setting]) => element.style.setProperty(property, setting));
     } else if (name.startsWith("on")) {
-      element.addEventListener(name.slice(2), value);
+      listen(element, { ...element.listeners, [name.slice(2)]: value });
     } else if (value != null) {
       element.setAttribute(name, value);
     }
@@ -24,27 +24,32 @@ function h(selector, ...rest) {
   return element;
 }
 
-/** Replaces what an element holds, and hides it if that is nothing. A live update leaves alone what the reader has selected. */
-function fill(id, ...children) {
-  const element = byId(id);
-  const selection = getSelection();
-  if (view.state === "live" && !selection.isCollapsed && element.contains(selection.anchorNode)) {
-    return;
-  }
-  element.replaceChildren(...present(children));
-  element.hidden = !element.hasChildNodes();
+const callListener = (event) => event.currentTarget.listeners[event.type]?.(event);
+
+/** The listeners are kept on the element, so that an update in place can give it newer ones. */
+function listen(element, listeners = {}) {
+  element.listeners = listeners;
+  Object.keys(listeners).forEach((type) => element.addEventListener(type, callListener));
 }
 
-/** Sets a list's [value, label] options, keeping the reader's choice, and returns the chosen value. */
+/** A listener for keys that makes Enter and the space bar do what a click does. */
+const onPress = (action) => (event) => {
+  if (event.key === "Enter" || event.key === " ") {
+    event.preventDefault();
+    action();
+  }
+};
+
+/** Sets a list's [value, label] options, and returns the reader's choice or else the preferred one. */
 function offer(id, options, preferred) {
   const select = byId(id);
-  const signature = JSON.stringify(options);
-  if (select.dataset.options !== signature) {
-    const wanted = select.dataset.chosen ?? preferred;
-    select.dataset.options = signature;
-    select.replaceChildren(...options.map(([value, label]) => h("option", { value, selected: value === wanted ? "" : null }, label)));
+  patchChildren(select, options.map(([value, label]) => h("option", { value, "data-key": value }, label)));
+  const offered = (wanted) => options.find(([value]) => value === wanted)?.[0];
+  const value = offered(select.dataset.chosen) ?? offered(preferred) ?? options[0]?.[0] ?? "";
+  if (select.value !== value) {
+    select.value = value;
   }
-  return select.value;
+  return value;
 }
 
 const pill = (tone, text) => h(`span.pill.${tone}`, text);
@@ -53,7 +58,9 @@ const pill = (tone, text) => h(`span.pill.${tone}`, text);
 const facts = (pairs) =>
   h("dl.facts", pairs.filter(([, value]) => value != null && value !== "").map(([name, value]) => h("div", h("dt", name), h("dd", value))));
 
-const cells = (columns, row) => columns.map((column) => h(`td.${column.style ?? ""}`, column.show(row)));
+/** A narrow page has no columns, and shows each cell under its label. */
+const cells = (columns, row) => columns.map(({ title, style = "", show }) =>
+  h(`td.${style}`, { "data-label": title.textContent ?? title }, show(row)));
 
 const tableOf = (headers, rows) => h("div.scroll", h("table.data", h("thead", h("tr", headers)), h("tbody", rows)));
 
@@ -65,15 +72,15 @@ const foldStates = new Map();
 
 /** A fold that stays as the reader left it through live updates. Its content is built when it is first opened. */
 function fold(selector, key, openAtFirst, summary, content) {
-  const details = h(selector, h("summary", summary));
-  const sync = () => {
+  const sync = (details) => {
     foldStates.set(key, details.open);
     if (details.open && details.children.length === 1) {
       details.append(content());
     }
   };
-  details.open = foldStates.get(key) ?? openAtFirst;
-  details.addEventListener("toggle", sync);
-  sync();
+  const open = (foldStates.get(key) ?? openAtFirst) ? "" : null;
+  const ontoggle = ({ currentTarget }) => currentTarget.isConnected && sync(currentTarget);
+  const details = h(selector, { "data-key": key, open, ontoggle }, h("summary", summary));
+  sync(details);
   return details;
 }

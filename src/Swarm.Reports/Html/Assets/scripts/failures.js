@@ -11,14 +11,13 @@ const stepNames = {
 };
 
 function commandBlock(command) {
-  const code = h("code", command);
   const copy = async ({ target }) => {
-    getSelection().selectAllChildren(code);
+    getSelection().selectAllChildren(target.previousSibling);
     // Only secure pages have a clipboard; elsewhere the command is left selected.
     await navigator.clipboard?.writeText(command);
     target.textContent = navigator.clipboard ? "Copied" : "Selected";
   };
-  return h("div.block.command", code, h("button", { type: "button", onclick: copy }, "Copy"));
+  return h("div.block.command", h("code", command), h("button", { type: "button", onclick: copy }, "Copy"));
 }
 
 function failureDetail(failure) {
@@ -42,13 +41,26 @@ function failureDetail(failure) {
     failure.stackTrace != null && fold("details", `${failure.id}/stack`, false, "Stack trace", () => h("pre.block", failure.stackTrace)));
 }
 
+/** Where nothing passed, as in an end-to-end test or against a closed port, the story is all there is to read, and comes first. */
+function placeFailures({ failures, iterations, warmup }) {
+  const comesFirst = failures.length > 0 && iterations.passed + (warmup?.iterations.passed ?? 0) === 0;
+  const before = byId(comesFirst ? "figures" : "bytes");
+  if (before.nextElementSibling !== byId("failures")) {
+    const focused = document.activeElement;
+    before.after(byId("failures"));
+    keepFocus(focused);
+  }
+}
+
 function showFailures({ result, omitted }) {
   const group = (failure, index) => fold("details.failure", failure.id, index === 0,
-    [pill(failure.allowed ? "plain" : "bad", `${format.count(failure.count)} ×${failure.allowed ? " allowed" : ""}`), failure.cause],
+    [pill(failure.allowed ? "plain" : "bad", `${format.count(failure.count)} ×${failure.allowed ? " allowed" : ""}`),
+      result.plan.scenarios.length > 1 && `${failure.scenario}: `, failure.cause],
     () => failureDetail(failure));
   fill("failures",
     h("h2", "Failures by cause"),
     result.failures.length === 0 ? h("p.note", "Nothing failed.") : result.failures.map(group),
     omitted.failures + omitted.stories > 0 &&
-      h("p.note", `${omitted.failures} more causes and ${omitted.stories} more stories are only in result.json.`));
+      h("p.note", `Only in result.json: ${counted(omitted.failures, "more cause")} and ${counted(omitted.stories, "more case")}.`));
+  placeFailures(result);
 }

@@ -27,6 +27,8 @@ const format = {
     return `${significant(value / 1000 ** power)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
   }),
 
+  bytesPerSecond: orDash((value) => `${format.bytes(value)}/s`),
+
   /** A moment on the run's clock, as m:ss or h:mm:ss. */
   clock: orDash((seconds) => {
     const whole = Math.floor(seconds);
@@ -43,6 +45,9 @@ const format = {
     return minutes < 60 ? `${minutes} min ${Math.floor(seconds % 60)} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
   }),
 };
+
+/** Such as "1 instance" or "1,200 instances". */
+const counted = (count, noun) => `${format.count(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 const sum = (values) => values.reduce((total, value) => total + (value ?? 0), 0);
 

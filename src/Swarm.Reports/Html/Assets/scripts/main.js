@@ -1,26 +1,13 @@
-// Shows the data that the page holds and, while the run goes on, asks the agent for newer data every second.
+// Shows the data that the page holds, and wires up its controls.
 
 let view = JSON.parse(byId("data").textContent);
 
 function show() {
   const sections = [
-    showVerdict, showFigures, showThresholds, showTimeline, showOperations, showRealtime, showBytes, showFailures, showGauges, showHealth,
-    showPlan,
+    showVerdict, showSteering, showFigures, showThresholds, showTimeline, showOperations, showRealtime, showBytes, showFailures,
+    showGauges, showHealth, showPlan,
   ];
   sections.forEach((section) => section(view));
-}
-
-async function follow() {
-  while (view.state === "live") {
-    await new Promise((resolve) => setTimeout(resolve, 1000));
-    const newer = await fetch("data.json").then((response) => response.json()).catch(() => null);
-    if (newer) {
-      view = newer;
-      show();
-    } else {
-      fill("live-status", "The agent no longer answers. If the run has ended, its folder holds report.html.");
-    }
-  }
 }
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -31,11 +18,22 @@ byId("theme").addEventListener("click", () => {
   dataset.theme = isDark ? "light" : "dark";
   show();
 });
+narrowScreen.addEventListener("change", show);
+
+// A canvas is printed as it was last drawn, so the charts are drawn again at the width and in the colours of paper.
+for (const [event, isPaper] of [["beforeprint", true], ["afterprint", false]]) {
+  addEventListener(event, () => {
+    document.documentElement.classList.toggle("paper", isPaper);
+    show();
+  });
+}
+byId("zoom-out").addEventListener("click", () => Zoom.of("clock").set(null));
 byId("operations-filter").addEventListener("input", () => showOperations(view));
 document.querySelectorAll("select").forEach((select) => select.addEventListener("change", () => {
   select.dataset.chosen = select.value;
   show();
 }));
 
+wireSteering();
 show();
 follow();

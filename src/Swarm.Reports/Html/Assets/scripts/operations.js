@@ -10,7 +10,7 @@ const operationColumns = [
   { title: "Name", style: "text", value: (row) => row.name, show: (row) => row.name },
   numberColumn("Count", "count", format.count),
   { title: "Errors", value: (row) => row.errors, show: (row) => (row.errors > 0 ? h("span.toned.bad", format.count(row.errors)) : "0") },
-  numberColumn("Successes", "perSecond", format.rate),
+  numberColumn("Throughput", "perSecond", format.rate),
   numberColumn("Min", "minMs", format.ms),
   numberColumn("p50", "p50Ms", format.ms),
   numberColumn("p90", "p90Ms", format.ms),
@@ -38,10 +38,14 @@ function operationRows(row) {
     opened[isOpen ? "delete" : "add"](keyOf(row));
     showOperations(view);
   };
+
+  // A drag that selects some of the row's text ends in a click too.
+  const toggleUnlessSelecting = ({ currentTarget }) =>
+    (getSelection().isCollapsed || !currentTarget.contains(getSelection().anchorNode)) && toggle();
   return [
-    h("tr", { "aria-expanded": isOpen, tabindex: 0, onclick: toggle, onkeydown: (event) => event.key === "Enter" && toggle() },
+    h("tr", { "data-key": keyOf(row), "aria-expanded": isOpen, tabindex: 0, onclick: toggleUnlessSelecting, onkeydown: onPress(toggle) },
       cells(operationColumns, row)),
-    isOpen && h("tr.detail", h("td", { colspan: operationColumns.length },
+    isOpen && h("tr.detail", { "data-key": `detail of ${keyOf(row)}` }, h("td", { colspan: operationColumns.length },
       facts([
         ["Mean", format.ms(row.meanMs)],
         ["Error rate", format.percent(row.errors / Math.max(1, row.count))],
@@ -69,7 +73,7 @@ function showOperations({ result, omitted }) {
   const rows = part.operations.filter((row) => row.name.toLowerCase().includes(filter)).sort((a, b) => compare(value(a), value(b)));
   fill("operations-table",
     tableOf(operationColumns.map(operationHeader), rows.map(operationRows)),
-    omitted.rows > 0 && h("p.note", `${format.count(omitted.rows)} rows of rare operations are only in result.json.`));
+    omitted.rows > 0 && h("p.note", `Only in result.json: ${counted(omitted.rows, "rare operation")}.`));
 }
 
 function showBytes({ result }) {

@@ -18,7 +18,7 @@ function showRealtime({ result }) {
       { title: "Tick rate", show: (row) => format.rate(row.tickRate) },
       { title: "Gap p99 / max", show: (row) => timesOf(row, "gap") },
       { title: "Input delay p99 / max", show: (row) => timesOf(row, "input delay") },
-      { title: "Each bot", show: (row) => (row.bytesPerBotSecond == null ? "–" : `${format.bytes(row.bytesPerBotSecond)}/s`) },
+      { title: "Each bot", show: (row) => format.bytesPerSecond(row.bytesPerBotSecond) },
     ], updates)],
     ticks.length > 0 && [h("h2", "The bots' ticks"), table([
       name,

@@ -21,7 +21,7 @@ function showGauges({ result }) {
     ], result.gauges)]);
 }
 
-function showHealth({ result }) {
+function showHealth({ result, facts: { faults } }) {
   const status = ({ lost, wasOverloaded, overloadedSeconds }) => {
     if (lost || wasOverloaded) {
       return pill("bad", lost ? "Lost" : "Overloaded");
@@ -43,9 +43,16 @@ function showHealth({ result }) {
       numberColumn("Threads p99", "threadDelayP99Ms", format.ms),
       numberColumn("Late starts p99", "latenessP99Ms", format.ms),
     ], result.health),
-    h("p.note", "How long work waited inside Swarm. When these are small beside the latencies above, the time was the backend's."));
+    h("p.note", "How long work waited inside Swarm. ", faults.length > 0 || result.operations.some((row) => row.injectedDelays != null)
+      ? "Swarm also added network faults. A call's time leaves out the delay that they added; the times of iterations and waits include it."
+      : "When these are small beside the latencies above, the time was the backend's."));
 }
 
-function showPlan({ plan }) {
-  fill("plan", h("h2", "Plan"), facts(plan.map(({ name, value }) => [name, value])));
+function showPlan({ plan, limits, facts: { faults, settings } }) {
+  const group = (title, named) => named.length > 0 && [h("h3", title), facts(named.map(({ name, value }) => [name, value]))];
+  fill("plan", h("h2", "Plan"), h("div.plan",
+    group("Load", plan),
+    faults.length > 0 && [h("h3", "Faults"), h("code", faults.join(" "))],
+    group("Limits", limits),
+    group("Settings", settings)));
 }

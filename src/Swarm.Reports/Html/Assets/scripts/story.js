@@ -42,7 +42,7 @@ function storyDiagram(story) {
   };
 
   return h("div.scroll", h("div.story", { style: { "--lanes": actors.length } },
-    story.omitted > 0 && h("p.note", `${format.count(story.omitted)} earlier steps are not kept.`),
+    story.omitted > 0 && h("p.note", `Not kept: ${counted(story.omitted, "earlier step")}.`),
     h("div.step", h("span"), h("div.lanes", actors.map((name, lane) => h("div.actor", overLane(lane), name)))),
     story.steps.map(row)));
 }

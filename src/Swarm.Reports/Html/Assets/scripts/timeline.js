@@ -1,7 +1,6 @@
-// The charts that share the run's clock, and latency against load.
+// The charts that share the run's clock.
 
 const timelineCharts = new Map();
-const loadChart = new Chart();
 const clockSteps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400, 43_200, 86_400, 604_800];
 const palette = ["blue", "teal", "violet", "orange", "good", "grey"];
 
@@ -14,31 +13,14 @@ function ratesOf(series, kind, field) {
   return perSecond(series, (at) => sum(operations.map((operation) => operation[field][at])));
 }
 
-/** The operation whose latency is charted: the reader's choice, or else the subject of a broken threshold, or else the iteration. */
-function chartedOperation({ result, series }) {
-  const timed = series.operations.filter((operation) => operation.p50Ms.some((value) => value != null));
-  const broken = result.thresholds.filter((threshold) => threshold.status === "broken" && threshold.unit === "ms");
-  const preferred = timed.find((operation) => broken.some((threshold) => threshold.subject === operation.name))
-    ?? timed.find((operation) => operation.kind === "iteration") ?? timed[0];
-  const chosen =
-    offer("charted-operation", timed.map((each) => [keyOf(each), `${each.name} (${each.kind})`]), preferred && keyOf(preferred));
-  return timed.find((operation) => keyOf(operation) === chosen);
-}
-
-const drawLimitsOf = (operation, result) => (plot) => result.thresholds
-  .filter((threshold) => threshold.subject === operation.name && threshold.unit === "ms")
-  .forEach((threshold) => drawLimit(plot, threshold));
-
-const percentileLines = (operation, pick = (values) => values) => [
-  { label: "p50", color: "teal", values: pick(operation.p50Ms) },
-  { label: "p90", color: "blue", values: pick(operation.p90Ms) },
-  { label: "p99", color: "orange", values: pick(operation.p99Ms) },
-  { label: "max", color: "grey", values: pick(operation.maxMs), hidden: true },
-];
-
 function timelineSpecs({ result, series }, operation) {
-  const used = (lines) => lines.filter((line, index) => index === 0 || line.values?.some((value) => value > 0));
+  const used = (lines) => lines.filter((line) => line.values?.some((value) => value > 0));
   const { gauges, ownGauges } = series;
+  const bytes = perSecond(series, (at) => series.bytes[at]);
+
+  // Bots are counted at each second's end, so those that left during it are in the count before.
+  const bytesOfBot = bytes.map((all, at) => all / Math.max(gauges.bots[at], gauges.bots[at - 1] ?? 0))
+    .map((each) => (Number.isFinite(each) ? each : null));
   return present([
     { id: "load", title: "Instances and bots", write: format.number, lines: used([
       { label: "bots", color: "blue", values: gauges.bots, filled: true },
@@ -46,19 +28,25 @@ function timelineSpecs({ result, series }, operation) {
       { label: "instances", color: "violet", values: gauges.instances },
       { label: "queued starts", color: "orange", values: gauges.backlog },
     ]) },
-    { id: "throughput", title: "Throughput", write: format.rate, lines: used([
-      { label: "iterations", color: "teal", values: ratesOf(series, "iteration", "counts") },
-      { label: "calls", color: "blue", values: ratesOf(series, "call", "counts"), filled: true },
-      { label: "pushes", color: "violet", values: ratesOf(series, "push", "counts") },
+    { id: "throughput", title: "Throughput: what succeeded", write: format.rate, lines: used([
+      { label: "iterations", color: "teal", values: ratesOf(series, "iteration", "successes") },
+      { label: "calls", color: "blue", values: ratesOf(series, "call", "successes"), filled: true },
+      { label: "sends", color: "orange", values: ratesOf(series, "send", "successes") },
+      { label: "pushes", color: "violet", values: ratesOf(series, "push", "successes") },
     ]) },
     operation && { id: "latency", title: `Latency of ${operation.name}`, write: format.ms, height: 170, lines: percentileLines(operation),
       decorate: drawLimitsOf(operation, result) },
     { id: "errors", title: "Errors", write: format.rate, lines: used([
       { label: "iterations", color: "bad", values: ratesOf(series, "iteration", "errors"), filled: true },
       { label: "calls", color: "orange", values: ratesOf(series, "call", "errors"), dashed: true },
+      { label: "sends", color: "teal", values: ratesOf(series, "send", "errors") },
       { label: "connects", color: "violet", values: ratesOf(series, "connect", "errors") },
       { label: "waits", color: "blue", values: ratesOf(series, "wait", "errors") },
       { label: "dropped starts", color: "grey", values: perSecond(series, (at) => series.dropped[at]) },
+    ]) },
+    { id: "bytes", title: "Bytes sent and received", write: format.bytesPerSecond, writeRight: format.bytesPerSecond, lines: used([
+      { label: "in all", color: "blue", values: bytes, filled: true },
+      { label: "for a bot", color: "orange", values: bytesOfBot, right: true, dashed: true },
     ]) },
     ownGauges.length > 0 && { id: "gauges", title: "The scenario's gauges", write: format.number,
       lines: ownGauges.map(({ name, values }, index) => ({ label: name, color: palette[index], values })) },
@@ -68,7 +56,7 @@ function timelineSpecs({ result, series }, operation) {
       { label: "late starts p99", color: "orange", values: series.health.map((health) => health.latenessP99Ms), right: true },
       { label: "GC pause", color: "teal", values: series.health.map((health) => health.gcPauseMs), right: true },
     ]) },
-  ]);
+  ]).filter(({ lines }) => lines.some(({ values }) => values.some((value) => value != null)));
 }
 
 /** The stretches that are shaded on every chart. A threshold on the whole run has no stretch, only its line on the latency chart. */
@@ -84,74 +72,39 @@ function bandsOf({ result, warmupSeconds }) {
 }
 
 function showTimeline(view) {
-  const { series } = view;
+  const { result, series } = view;
   const operation = chartedOperation(view);
   const bands = bandsOf(view);
-  byId("timeline").hidden = series.widths.length === 0;
-  showLatencyAgainstLoad(view, operation);
-  if (series.widths.length === 0) {
-    return;
-  }
+  const { changes } = result.plan;
 
-  fill("timeline-key",
+  // One point makes no line, and Swarm's own health alone says nothing of the run.
+  const specs = series.widths.filter((width) => width >= 0.5).length < 2 ? [] : timelineSpecs(view, operation);
+  const hasCharts = specs.some(({ id }) => id !== "health");
+  byId("timeline").hidden = !hasCharts && changes.length === 0;
+  showLatencyAgainstLoad(view, hasCharts && operation);
+  fill("timeline-changes", changes.length > 0 && h("ol.changes", changes.map(({ atSeconds, kind, text }) =>
+    h("li", h("time", format.clock(atSeconds)), kind === "note" && pill("plain", "note"), text))));
+  fill("timeline-key", hasCharts && [
     bands.map((band) => h(`span.band.${band.tone}`, band.label)),
-    series.operations.length < view.result.operations.length
-      && h("span", `The charts cover the run's first ${series.operations.length} operations.`),
-    h("span", "Drag to zoom, double-click to zoom out, select a name to hide or show its line."));
+    series.operations.length < result.operations.length
+      && h("span", `The charts cover the run's first ${counted(series.operations.length, "operation")}.`),
+    h("span.hint", "Drag to zoom, and select a name to hide or show its line. Keys: ← → read, + − zoom, Esc zooms out."),
+  ]);
+
+  const charts = hasCharts ? specs.map(({ id }) => timelineCharts.get(id) ?? timelineCharts.set(id, new Chart()).get(id)) : [];
+  fill("timeline-charts", charts.map((chart) => chart.element));
   const middles = series.starts.map((start, at) => start + series.widths[at] / 2);
   const x =
     { label: "time", values: middles, write: format.clock, steps: clockSteps, range: [0, series.starts.at(-1) + series.widths.at(-1)] };
-  const specs = timelineSpecs(view, operation);
-  const charts = specs.map(({ id }) => timelineCharts.get(id) ?? timelineCharts.set(id, new Chart()).get(id));
-  if (charts.length !== byId("timeline-charts").children.length) {
-    byId("timeline-charts").replaceChildren(...charts.map((chart) => chart.element));
-  }
-  specs.forEach((spec, index) => charts[index].show({
+  charts.forEach((chart, index) => chart.show({
     height: 115,
-    ...spec,
+    ...specs[index],
     x,
     syncKey: "clock",
     decorate: (plot) => {
       bands.forEach((band) => band.spans.forEach(([from, to]) => drawBand(plot, from, to, band.color)));
-      spec.decorate?.(plot);
+      changes.forEach(({ atSeconds }, number) => drawMoment(plot, atSeconds, String(number + 1)));
+      specs[index].decorate?.(plot);
     },
   }));
-}
-
-function showLatencyAgainstLoad({ result, series, warmupSeconds }, operation) {
-  byId("load").hidden = !operation;
-  if (!operation) {
-    return;
-  }
-
-  const measures = new Map([
-    ["bots", series.gauges.bots],
-    ["instances", series.gauges.instances],
-    ["iterations per second", ratesOf(series, "iteration", "counts")],
-    ["calls per second", ratesOf(series, "call", "counts")],
-  ]);
-  const atRate = result.plan.scenarios.some((scenario) => scenario.load.rate != null);
-  const preferred = atRate ? "iterations per second" : series.gauges.bots.some((bots) => bots > 0) ? "bots" : "instances";
-  const label = offer("load-measure", [...measures.keys()].map((name) => [name, name]), preferred);
-
-  // While a run drains, the slow calls of its peak end beside a load that has gone. They would read as slowness under light load.
-  const startsEnded = result.startsEndedSeconds ?? Infinity;
-  const load = measures.get(label).map((value, at, all) =>
-    (series.starts[at] + series.widths[at] > startsEnded ? Math.max(value, all[at - 1] ?? 0) : value));
-  const isUnderLoad = (at) => series.starts[at] >= warmupSeconds && series.starts[at] < startsEnded;
-  const order = [...load.keys()].filter((at) => isUnderLoad(at) && operation.p50Ms[at] != null).sort((a, b) => load[a] - load[b]);
-  const pick = (values) => order.map((at) => values[at]);
-  byId("load").hidden = order.length < 2;
-  if (!loadChart.element.isConnected) {
-    byId("load-chart").append(loadChart.element);
-  }
-  loadChart.show({
-    title: `${operation.name}, by ${label}`,
-    height: 220,
-    x: { label, values: pick(load), write: format.number, range: [0, Math.max(1, ...pick(load)) * 1.03] },
-    lines: percentileLines(operation, pick),
-    write: format.ms,
-    dots: true,
-    decorate: drawLimitsOf(operation, result),
-  });
 }

@@ -70,7 +70,8 @@ public sealed class DashboardTests
         var (server, url) = new ListenAddress(IPAddress.Loopback, 0).Open(DashboardFeature.Dashboard, address =>
         {
             (thief ??= new(address.Host, address.Port)).Start();
-            return new DashboardServer(address.Prefixes(), new() { Seed = 1, Scenarios = [] }, TimeProvider.System);
+            var view = new LiveView(new() { Seed = 1, Scenarios = [] }, new());
+            return new DashboardServer(address.Prefixes(), new(isLoopback: true), view, _ => default, TimeProvider.System);
         });
 
         using (thief)

@@ -26,6 +26,32 @@ internal sealed class LocalAgentsTests
             "a user's output sees every agent");
     }
 
+    [Test]
+    public async Task Two_agents_steered_from_10_to_100_a_second_make_the_requests_that_the_two_rates_add_up_to()
+    {
+        using var processes = new ProcessSet();
+        using var witness = new Witness();
+        var run = processes.Swarm($"run Knock --local-agents 2 --rate 10/s -d 5m --out run {witness.Flag}");
+        async Task SteerAfter(int requests, string flags)
+        {
+            await Eventually.Holds(() => witness.Requests.Count >= requests, () => run.Output);
+            await processes.Swarm($"steer run {flags}").Exits(0);
+        }
+
+        await SteerAfter(1, "--rate 100/s");
+        await SteerAfter(witness.Requests.Count + 30, "--rate 0/s");
+
+        // The last change takes half a second to come into force.
+        await Task.Delay(TimeSpan.FromSeconds(1));
+        await SteerAfter(0, "--stop");
+        await run.Says("Results:");
+
+        var changes = processes.Files.Result("run").Plan.Changes.Select(change => (decimal)change.AtSeconds).ToList();
+        var due = (int)Math.Ceiling((10 * changes[0]) + (100 * (changes[1] - changes[0])));
+        Assert.That(witness.Requests.Select(request => request.Number).Order(), Is.EqualTo(Enumerable.Range(0, due)), run.Output);
+        Assert.That(witness.Requests.DistinctBy(request => request.Process).Count(), Is.EqualTo(2));
+    }
+
     [Test, Explicit, Category("External")]
     public async Task Three_agents_make_exactly_220_requests_and_with_one_slow_the_percentiles_are_those_of_the_pooled_samples()
     {

@@ -48,7 +48,7 @@ internal sealed class UpdateTests : EngineFixture
             ("duplicated of World was 0", ThresholdStatus.Held),
             ("reordered was 0%", ThresholdStatus.Held),
             ("tickrate was 20/s", ThresholdStatus.Held),
-            ("bandwidth was 1,789.474 B/s", ThresholdStatus.Held),
+            ("bandwidth was 1.79 kB/s", ThresholdStatus.Held),
             ("max was 150 ms", ThresholdStatus.Broken),
             ("the sequence of \"Play\" is not tracked: call TrackSequence on its subscription", ThresholdStatus.NoData),
         }));

@@ -130,6 +130,13 @@ public sealed class RunComparisonTests
             Has.None.EqualTo("throughput"));
     }
 
+    [TestCase(PlanChangeKind.Rate, ExpectedResult = true)]
+    [TestCase(PlanChangeKind.Stop, ExpectedResult = true)]
+    [TestCase(PlanChangeKind.Note, ExpectedResult = false)]
+    public bool A_run_whose_load_was_steered_has_another_plan(PlanChangeKind kind) =>
+        Compare(Baseline, Baseline with { Plan = Baseline.Plan with { Changes = [new PlanChange(4, kind, "changed")] } })
+            .Warnings.Any(warning => warning.Contains("Steered: none against \"changed at 4s\"", StringComparison.Ordinal));
+
     [Test]
     public void A_run_that_Swarm_cannot_vouch_for_never_passes()
     {

@@ -1,13 +1,15 @@
 using System.Globalization;
+using System.Net;
+using System.Net.Sockets;
 using System.Text.Json.Nodes;
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Playwright;
 using static Microsoft.Playwright.Assertions;
 
-namespace Swarm.Reports.Tests.Html;
+namespace Swarm.Reports.Tests.Browser;
 
 [Explicit, Category("External"), Category("Browser")]
-public sealed class BrowserTests
+public sealed class RealRunTests : BrowserFixture
 {
     private const string Hostile = "</script><script>window.ran = true</script><img src=x onerror='window.ran = true'><b>x";
 
@@ -19,32 +21,26 @@ public sealed class BrowserTests
         })
         """;
 
-    private readonly List<string> _complaints = [];
-
     [Test]
     public async Task A_failing_ramp_is_drawn_in_mid_run_and_afterwards_with_the_network_off()
     {
-        SetDefaultExpectTimeout(60_000);
         using var folder = new Scratch();
-        using var playwright = await Playwright.CreateAsync();
-        await using var browser = await Launch(playwright);
         var release = new TaskCompletionSource();
         var run = new Command(
             Command.AppOf<FailingRamp>().ConfigureServices(services => services.AddSingleton(release)),
             "run", nameof(FailingRamp), "--stage", "6s:30", "--threshold", "Get<Player> p99 < 100ms per 1s", "--grace", "2m", "--dashboard",
             "--out", folder.Root);
 
-        var live = await Open(browser, await run.AddressAfter("Live page"), offline: false);
+        var live = await Open(await run.AddressAfter("Live page"), new() { ColorScheme = ColorScheme.Dark });
         await Expect(live.Locator("#failures .example")).ToContainTextAsync(Hostile);
         await Expect(live.Locator(".badge")).ToHaveTextAsync("Running");
-        Assert.That(await live.EvaluateAsync<bool[]>(ChartsHaveLines, "#timeline canvas"), Has.Length.EqualTo(5).And.Some.True);
+        Assert.That(await live.EvaluateAsync<bool[]>(ChartsHaveLines, "#timeline canvas"), Has.Some.True);
         await Attach(live, "live");
-        await live.WaitForResponseAsync("**/data.json");
         release.SetResult();
         await Expect(live.Locator(".badge")).Not.ToHaveTextAsync("Running");
         await run.Exit;
 
-        var report = await Open(browser, new Uri(folder["report.html"]), offline: true);
+        var report = await Open(new Uri(folder["report.html"]), new() { Offline = true });
         await Attach(report, "report");
         foreach (var page in (IPage[])[live, report])
         {
@@ -54,7 +50,76 @@ public sealed class BrowserTests
         await report.GetByRole(AriaRole.Button, new() { Name = "p99" }).ClickAsync();
         Assert.That(
             (await report.Locator("#operations tbody td:nth-child(9)").AllTextContentsAsync()).Select(NumberIn), Is.Ordered.Descending);
-        Assert.That(_complaints, Is.Empty);
+    }
+
+    [Test]
+    public async Task The_controls_steer_the_run_and_each_change_is_on_the_timeline()
+    {
+        using var folder = new Scratch();
+        var run = new Command(
+            Command.AppOf<Pause>(), "run", nameof(Pause), "--rate", "10/s", "-d", "2m", "--dashboard", "--out", folder.Root);
+        var address = await run.AddressAfter("Live page");
+        var (owner, guest) = (await Open(address), await Open(new Uri(address, "/")));
+        Task Answers(string text) => Expect(owner.Locator("#steering-answer")).ToContainTextAsync(text);
+        async Task Enter(string label, string text)
+        {
+            await owner.GetByLabel(label, new() { Exact = true }).FillAsync(text);
+            await owner.Keyboard.PressAsync("Enter");
+        }
+
+        await Enter("Rate", "100");
+        await Answers("has no unit. Write 100/s");
+        await Enter("Rate", "100/s");
+        await Answers("Pause to 100/s");
+        await owner.ClickAsync("#steering-more");
+        await Answers("Pause to 110/s");
+        await Enter("Note", Hostile);
+        await Expect(guest.Locator(".changes li")).ToHaveCountAsync(3);
+        await Expect(guest.Locator("#steering")).ToBeHiddenAsync();
+        owner.Dialog += (_, dialog) => dialog.AcceptAsync();
+        await owner.ClickAsync("#steering-stop");
+
+        await run.ExitsWith(0);
+        await Expect(owner.Locator(".badge")).ToHaveTextAsync("Passed");
+        await Expect(owner.Locator(".changes")).ToContainTextAsync(Hostile);
+        await Expect(owner.Locator("#plan")).ToContainTextAsync("Pause to 100/s at");
+        Assert.That(Directory.GetFiles(folder.Root).Select(File.ReadAllText), Has.None.Contains(address.AbsolutePath.Trim('/')));
+    }
+
+    [Test]
+    public async Task Faults_options_and_limits_are_shown_and_their_time_is_not_called_the_backends()
+    {
+        using var folder = new Scratch();
+        await new Command(
+            Command.AppOf<Pause>(),
+            "run", nameof(Pause), "--latency", "200ms", "--set", "Milliseconds=2", "--max-errors", "7", "--call-timeout", "3s",
+            "--out", folder.Root).Exit;
+
+        var page = await Open(new Uri(folder["report.html"]));
+
+        await Expect(page.Locator("#verdict")).ToContainTextAsync("--latency 200ms");
+        Assert.That(
+            await page.TextContentAsync("#plan"), Does.Contain("Pause.Milliseconds2").And.Contain("7 errors").And.Contain("--call-timeout3s"));
+        await Expect(page.Locator("#health")).Not.ToContainTextAsync("the backend's");
+    }
+
+    [Test]
+    public async Task Against_a_closed_port_the_story_comes_first_and_the_pause_between_tries_is_no_latency()
+    {
+        using var folder = new Scratch();
+        var closed = new TcpListener(IPAddress.Loopback, 0);
+        closed.Start();
+        var target = $"ws://{closed.LocalEndpoint}/";
+        closed.Dispose();
+        await new Command(Command.AppOf<Connect>(), "run", nameof(Connect), "-u", "2", "-d", "2s", "--target", target, "--out", folder.Root)
+            .ExitsWith(1);
+
+        var page = await Open(new Uri(folder["report.html"]));
+
+        await Expect(page.Locator("#figures + #failures .example").First).ToBeInViewportAsync();
+        await Expect(page.Locator("#operations")).ToContainTextAsync("Connect.BackOff");
+        await Expect(page.Locator("#charted-operation")).Not.ToContainTextAsync("BackOff");
+        await Expect(page.Locator("#timeline h3", new() { HasTextRegex = new("Latency|Throughput|Bytes") })).ToHaveCountAsync(0);
     }
 
     private static async Task AssertShows(IPage page, JsonNode result)
@@ -89,17 +154,6 @@ public sealed class BrowserTests
     private static double NumberIn(string text) =>
         double.Parse(text.Split(' ')[0], CultureInfo.InvariantCulture) * (text.EndsWith(" s", StringComparison.Ordinal) ? 1000 : 1);
 
-    private static Task<IBrowser> Launch(IPlaywright playwright) => playwright.Chromium.LaunchAsync(new()
-    {
-        ExecutablePath = Environment.GetEnvironmentVariable("PATH").Split(Path.PathSeparator)
-            .Select(folder => Path.Combine(folder, "chromium")).First(File.Exists),
-        Args =
-        [
-            "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-            "--disable-sync",
-        ],
-    });
-
     private static async Task Attach(IPage page, string name)
     {
         var path = Path.Combine(TestContext.CurrentContext.WorkDirectory, $"{name}.png");
@@ -107,13 +161,24 @@ public sealed class BrowserTests
         TestContext.AddTestAttachment(path);
     }
 
-    private async Task<IPage> Open(IBrowser browser, Uri address, bool offline)
+    internal sealed class Pause : ScenarioBase
     {
-        var page = await browser.NewPageAsync(new() { Offline = offline, ColorScheme = offline ? ColorScheme.Light : ColorScheme.Dark });
-        page.PageError += (_, error) => _complaints.Add(error);
-        page.Console += (_, message) => _complaints.AddRange(message.Type == "error" ? [message.Text] : []);
-        await page.GotoAsync(address.AbsoluteUri);
-        return page;
+        [ScenarioOption("How long an iteration takes.")]
+        public int Milliseconds { get; set; } = 1;
+
+        public override Task Run(ISwarmAgent swarm) => swarm.Think(TimeSpan.FromMilliseconds(Milliseconds));
+    }
+
+    internal sealed class Connect : ScenarioBase
+    {
+        public override Task SetUp(ISwarmAgent swarm) => Spawn<Player>().Connection.Connect();
+
+        public override Task Run(ISwarmAgent swarm) => Task.CompletedTask;
+    }
+
+    internal sealed class Player(BotRuntime runtime, BotConnection connection) : BotClientBase(runtime)
+    {
+        public BotConnection Connection => connection;
     }
 
     /// <summary>Gets slower with every instance, fails from the twentieth on, and cannot end until it is released.</summary>

@@ -9,12 +9,12 @@ namespace Swarm.Agent.Reports;
 /// <summary>Writes a run's reports when it ends.</summary>
 internal sealed class ReportFeature : IOutputFeature, ISummaryFeature
 {
+    /// <param name="app">Knows the run's settings.</param>
     /// <param name="folder">Where they go.</param>
     /// <param name="result">What they show.</param>
-    /// <param name="source">The folder that the run, or one of its shards, wrote.</param>
-    /// <param name="app">Knows the run's settings.</param>
-    public static void WriteFiles(string folder, RunResult result, string source, AppDefinition app) =>
-        FilesOf(folder, source, app).OnEnd(result);
+    /// <param name="source">The folder that the run, or one of its shards, wrote, if that is another.</param>
+    public static void WriteFiles(AppDefinition app, string folder, RunResult result, string? source = null) =>
+        FilesOf(folder, source ?? folder, app).OnEnd(result);
 
     public static string Footnote(string folder) => $"Report: {ResultFolder.Show(Path.Combine(folder, ReportFiles.Page))}";
 

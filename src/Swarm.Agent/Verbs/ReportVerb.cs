@@ -64,6 +64,6 @@ internal sealed class ReportVerb : Verb
 
         // A run that was killed has left this behind.
         File.Delete(Path.Combine(folder, SteeringPipe.FileName));
-        ReportFeature.WriteFiles(folder, result, StoredResult.FolderOf(invocation.Arguments[0]), invocation.App);
+        ReportFeature.WriteFiles(invocation.App, folder, result, source: StoredResult.FolderOf(invocation.Arguments[0]));
     });
 }

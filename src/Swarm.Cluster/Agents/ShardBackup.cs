@@ -39,7 +39,7 @@ internal sealed class ShardBackup : IDisposable
         _journal.Dispose();
         var result = ShardMerge.Of([Journal.Open(_folder)]);
         ResultFile.WriteJson(Path.Combine(_folder, StoredResult.FileName), result);
-        ReportFeature.WriteFiles(_folder, result, source: _folder, _setup.App);
+        ReportFeature.WriteFiles(_setup.App, _folder, result);
         _setup.Terminal.WriteLine($"The figures of agent {_header.Agents[0]} are in {_folder}. \"report DIR...\" merges such folders.");
     });
 

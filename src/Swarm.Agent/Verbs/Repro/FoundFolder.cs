@@ -22,7 +22,7 @@ internal static class FoundFolder
         {
             ResultFile.WriteJson(Path.Combine(folder, StoredResult.FileName), stored);
             StoriesFeature.WriteFiles(app, folder, stored);
-            ReportFeature.WriteFiles(folder, stored);
+            ReportFeature.WriteFiles(app, folder, stored);
         });
         return stored;
     }

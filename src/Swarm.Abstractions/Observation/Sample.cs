@@ -11,7 +11,7 @@ internal readonly struct Sample(Operation operation, long start, long end, Outco
     /// <summary>For a call or push, when it arrived in the transport, not when the scheduler got to it.</summary>
     public long End { get; } = end;
 
-    public Outcome Outcome { get; } = outcome;
+    public Outcome Outcome { get; init; } = outcome;
 
     public long BytesSent { get; init; }
 

@@ -53,6 +53,12 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
 
     public override void OnFinished(BotContext? bot, in Sample sample)
     {
+        if (sample.Outcome == Outcome.Timeout && instance.WasCutShort(sample))
+        {
+            OnFinished(bot, sample with { Outcome = Outcome.CutOff });
+            return;
+        }
+
         _agent.Statistics.Record(scenario.Index, sample, IsOffClock);
         Recorder.OnFinished(bot, sample);
         foreach (var listener in Listeners)

@@ -112,6 +112,11 @@ internal sealed class ScenarioInstance
         }
     });
 
+    /// <summary>Whether an operation timed out only because the grace period ended soon after it began.</summary>
+    public bool WasCutShort(in Sample sample) =>
+        _latestStep is { IsCancelled: true, Kind: FailureStep.Run or FailureStep.SetUp } step && sample.End >= step.End
+        && CutOffRule.WasSentTooLate(Context.Time.GetElapsedTime(sample.Start, sample.End), Agent.Grace);
+
     /// <summary>Notes that the end of the run found the present step waiting for the backend.</summary>
     public void NoteCutOff() => _step?.WasCutOff |= Context.StoppingSince is not null;
 

@@ -13,6 +13,14 @@ internal static class CutOffRule
     // Ten times a very quick iteration is less than a busy machine may take to run any code at all.
     private static readonly TimeSpan ShortestStuck = TimeSpan.FromMilliseconds(100);
 
+    private static readonly TimeSpan LongestLateCall = TimeSpan.FromSeconds(3);
+
+    /// <summary>
+    /// Whether a call that the end of the grace period found pending had been sent too late to be called a timeout. A session that is
+    /// still running then is as likely as not to be in a call, however sound the backend is.
+    /// </summary>
+    public static bool WasSentTooLate(TimeSpan waited, TimeSpan grace) => waited < grace / 2 && waited < LongestLateCall;
+
     /// <summary>Whether the scenario chose to take this long, in one <c>Think</c> or <c>UntilStopping</c>.</summary>
     public static bool IsMostlyPause(TimeSpan took, TimeSpan longestPause) => longestPause > took / 2;
 

@@ -56,6 +56,29 @@ internal sealed class CutOffTests : EngineFixture
         Assert.That(Row(result, "Play").MaxMs, Is.LessThan(100));
     }
 
+    [TestCase(double.MaxValue, Verdict.Passed)]
+    [TestCase(3.5, Verdict.Failed)]
+    public void A_call_that_a_session_sends_as_the_grace_period_ends_is_no_timeout(double frozenFrom, Verdict verdict)
+    {
+        var backend = new FakeBackend(Clock) { Latency = Seconds(0.35), Frozen = (frozenFrom, double.MaxValue) };
+        ScenarioType = typeof(Session);
+        var script = new Script
+        {
+            OnRun = async play =>
+            {
+                for (var bot = play.NewBot(); ;)
+                {
+                    await backend.Call(bot);
+                }
+            },
+        };
+
+        var result = RunWithGrace(script, new LoopingPlan(2) { Duration = Seconds(3) });
+
+        var calls = Row(result, "Api/Work");
+        Assert.That((result.Verdict, calls.Cancelled + calls.Errors), Is.EqualTo((verdict, 2L)));
+    }
+
     [Test]
     public void The_scenarios_own_deadline_is_a_failure_in_the_grace_period_too()
     {

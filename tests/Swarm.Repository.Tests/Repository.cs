@@ -3,7 +3,8 @@ namespace Swarm.Repository.Tests;
 /// <summary>The checkout that the tests were built in.</summary>
 internal static class Repository
 {
-    private static readonly string[] Generated = ["bin", "obj", "artifacts", "swarm-results", "TestResults", "BenchmarkDotNet.Artifacts"];
+    private static readonly string[] Generated =
+        ["bin", "obj", "node_modules", "artifacts", "swarm-results", "TestResults", "BenchmarkDotNet.Artifacts"];
 
     public static string Root { get; } = FindRoot(new DirectoryInfo(AppContext.BaseDirectory));
 

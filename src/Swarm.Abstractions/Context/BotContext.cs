@@ -48,7 +48,8 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
 
     /// <summary>Which of its faults have had anything to act on.</summary>
     public FaultNeed FaultReach =>
-        WasAskedForFaults ? FaultNeed.Messages | FaultNeed.Sockets : NamesLibraryMessages ? FaultNeed.Messages : FaultNeed.None;
+        (WasAskedForFaults ? FaultNeed.Messages | FaultNeed.Sockets : NamesLibraryMessages ? FaultNeed.Messages : FaultNeed.None)
+        | (Network?.HadDatagrams == true ? FaultNeed.Datagrams : FaultNeed.None);
 
     /// <summary>Each transport adds to it, for <see cref="BotNetwork.Drop"/>.</summary>
     public Action? DropConnections { get; set; }

@@ -103,6 +103,9 @@ public sealed class BotNetwork : IInterruptible
     /// <summary>What the faults that have been asked for need, to have any effect.</summary>
     internal FaultNeed Needs => _needs | (ExtraDelay is null ? FaultNeed.None : FaultNeed.Messages);
 
+    /// <summary>Whether any datagram has entered it.</summary>
+    internal bool HadDatagrams => _datagramUplinks + _datagramDownlinks > 0;
+
     /// <summary>Picks a further delay for each request, reply and push. Called from any thread, one message at a time.</summary>
     internal Func<NetworkMessage, TimeSpan>? ExtraDelay { get; set; }
 
@@ -267,6 +270,9 @@ public sealed class BotNetwork : IInterruptible
         return hold;
     }
 
+    /// <summary>Says that the faults asked for so far are no reason to doubt a run which lacks this traffic.</summary>
+    internal void Waive(FaultNeed need) => _needs &= ~need;
+
     private void Ask(FaultNeed need) => _needs |= need;
 
     private long Occupy(ref long freeAt, long? bytesPerSecond, long bytes, long now) =>
@@ -313,7 +319,7 @@ public sealed class BotNetwork : IInterruptible
                 name, value, string.Create(CultureInfo.InvariantCulture, $"{name} is a share from 0 to {most}. Write 0.05 for 5%."));
         }
 
-        Ask(value > 0 ? FaultNeed.Sockets : FaultNeed.None);
+        Ask(value > 0 ? FaultNeed.Datagrams : FaultNeed.None);
         Note(string.Create(CultureInfo.InvariantCulture, $"{name} = {value * 100:0.###}%"));
         return value;
     }

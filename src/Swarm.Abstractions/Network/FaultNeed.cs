@@ -11,4 +11,7 @@ internal enum FaultNeed : byte
 
     /// <summary>A drop, a bandwidth and a slow reader need the bot's sockets.</summary>
     Sockets = 2,
+
+    /// <summary>Loss, duplicates and reordering need UDP.</summary>
+    Datagrams = 4,
 }

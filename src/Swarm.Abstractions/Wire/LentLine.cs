@@ -10,6 +10,8 @@ public sealed class LentLine : IDisposable
     private readonly string _name;
     private FaultLane? _uplink;
     private FaultLane? _downlink;
+    private DatagramLane? _datagramsUp;
+    private DatagramLane? _datagramsDown;
     private int _disposed;
 
     /// <param name="bot">Whose connection it is.</param>
@@ -49,6 +51,34 @@ public sealed class LentLine : IDisposable
         });
         return arrived.Task;
     }
+
+    /// <summary>Lets a datagram travel. One caller at a time may use each direction.</summary>
+    /// <param name="kind"><see cref="MessageKind.Request"/> for what the library sends; any other for what it receives.</param>
+    /// <param name="bytes">Its size.</param>
+    /// <param name="arrive">Called for each copy that comes out of the network, which may be none. It must not throw.</param>
+    public void PassDatagram(MessageKind kind, int bytes, Action arrive)
+    {
+        if (_bot.Network is not { } network)
+        {
+            arrive();
+            return;
+        }
+
+        if (kind == MessageKind.Request)
+        {
+            _bot.Lent.NoteWrite();
+        }
+
+        var lane = (kind == MessageKind.Request ? ref _datagramsUp : ref _datagramsDown) ??= network.Faults.OpenDatagramLane(kind);
+        lane.Disturb(() => lane.Delay.Pass(kind, _name, bytes, new Exposure(1, !_bot.NamesLibraryMessages), delay =>
+        {
+            _bot.Lent.NoteArrived(kind, delay);
+            arrive();
+        }));
+    }
+
+    /// <summary>Lets the datagrams that the library has sent arrive with no more delay. Completes when they have.</summary>
+    public Task FlushDatagrams() => _datagramsUp?.Delay.Flush() ?? Task.CompletedTask;
 
     /// <inheritdoc/>
     public void Dispose() => _bot.Lent.CountOpen(Interlocked.Exchange(ref _disposed, 1) - 1);

@@ -15,7 +15,8 @@ internal static class FaultSettings
 
     public static readonly Setting<long?> SlowReader = Speed("slow-reader", "Fault: read no faster than this, so that pushes pile up.");
 
-    public static readonly Setting<double?> Loss = OfDatagrams("loss", "Fault: lose this share of datagrams in each direction, such as 5%.");
+    public static readonly Setting<double?> Loss =
+        OfDatagrams("loss", "Fault: lose this share of datagrams in each direction, such as 5%.");
 
     public static readonly Setting<double?> LossBurst =
         new("loss-burst", "N", "Fault: lose datagrams in runs of this mean length, and the same share in all.", text => ParseBurst(text));

@@ -12,7 +12,8 @@ internal sealed class SharedFaults(SettingValues settings) : ISpawnHook
     private readonly TimeSpan? _jitter = settings.Get(FaultSettings.Jitter) ?? settings.Get(FaultSettings.Profile)?.Jitter;
     private readonly long? _bandwidth = settings.Get(FaultSettings.Bandwidth);
     private readonly long? _readSpeed = settings.Get(FaultSettings.SlowReader);
-    private readonly double? _loss = settings.Get(FaultSettings.Loss) ?? settings.Get(FaultSettings.Profile)?.Loss;
+    private readonly double? _loss = settings.Get(FaultSettings.Loss);
+    private readonly double? _profileLoss = settings.Has(FaultSettings.Loss) ? null : settings.Get(FaultSettings.Profile)?.Loss;
     private readonly double? _lossBurst = settings.Get(FaultSettings.LossBurst);
     private readonly double? _duplicates = settings.Get(FaultSettings.Duplicates);
     private readonly double? _reordering = settings.Get(FaultSettings.Reordering);
@@ -32,12 +33,20 @@ internal sealed class SharedFaults(SettingValues settings) : ISpawnHook
         IfSet(_jitter, jitter => network.Jitter = jitter);
         IfSet(_bandwidth, speed => network.BytesPerSecond = speed);
         IfSet(_readSpeed, speed => network.ReadBytesPerSecond = speed);
+        IfSet(_profileLoss, LoseAsProfile);
         IfSet(_loss, share => network.Loss = share);
         IfSet(_lossBurst, length => network.LossBurst = length);
         IfSet(_duplicates, share => network.Duplicates = share);
         IfSet(_reordering, share => network.Reordering = share);
         IfSet(_blackHoleAfter, delay => bot.Register(new TimedFault(bot, delay, network.BlackHole)));
         IfSet(_dropAfter, delay => bot.Register(new TimedFault(bot, delay, Drop)));
+
+        // A kind of network is as good a test of a bot that has only streams.
+        void LoseAsProfile(double share)
+        {
+            network.Loss = share;
+            network.Waive(FaultNeed.Datagrams);
+        }
 
         void Drop()
         {

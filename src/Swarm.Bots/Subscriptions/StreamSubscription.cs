@@ -90,7 +90,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     public Task Start<TRequest>(Func<TRequest, CallOptions, AsyncServerStreamingCall<T>> method, TRequest request, bool waitForHeaders) =>
         Runtime.Do(() => Start(method(request, default), waitForHeaders));
 
-    /// <summary>Takes the messages of a message protocol's connection, in place of any earlier stream, beginning with its greeting.</summary>
+    /// <summary>Takes the messages of a message protocol's connection, from its greeting on, in place of any earlier stream.</summary>
     public void Start(IPushSource<T> connection)
     {
         var link = new PushLink<T>(this);

@@ -33,6 +33,8 @@ internal sealed class FaultReachLog(bool everyBotGetsFaults)
         {
             NeedsMessages = bots.Value.Needed.HasFlag(FaultNeed.Messages),
             NeedsSockets = bots.Value.Needed.HasFlag(FaultNeed.Sockets),
+            NeedsDatagrams = bots.Value.Needed.HasFlag(FaultNeed.Datagrams),
+            HadDatagrams = bots.Value.Reached.HasFlag(FaultNeed.Datagrams),
             HadMessages = bots.Value.Reached.HasFlag(FaultNeed.Messages),
             HadSockets = bots.Value.Reached.HasFlag(FaultNeed.Sockets),
         }),

@@ -10,9 +10,15 @@ internal sealed record FaultReach(string Bot)
     /// <summary>Whether a bot was given a drop, a bandwidth or a read speed.</summary>
     public bool NeedsSockets { get; init; }
 
+    /// <summary>Whether a bot was given loss, duplicates or reordering.</summary>
+    public bool NeedsDatagrams { get; init; }
+
     /// <summary>Whether a call or push of any bot of the class has passed through Swarm.</summary>
     public bool HadMessages { get; init; }
 
     /// <summary>Whether any has used a connection of Swarm's.</summary>
     public bool HadSockets { get; init; }
+
+    /// <summary>Whether any that had faults has sent or received a datagram.</summary>
+    public bool HadDatagrams { get; init; }
 }

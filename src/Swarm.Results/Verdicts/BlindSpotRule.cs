@@ -13,8 +13,16 @@ internal static class BlindSpotRule
         .GroupBy(reach => reach.Bot)
         .OrderBy(same => same.Key, StringComparer.Ordinal)
         .Select(Describe)
+        .Append(DescribeDatagrams([.. agents.SelectMany(agent => agent.Latest?.Faults ?? [])]))
         .OfType<string>()
         .Select(text => new Notice(hasFailures ? NoticeKind.Warning : NoticeKind.Invalid, text));
+
+    // Over all classes of bot, since a game's lobby has no datagrams even where its matches do.
+    private static string? DescribeDatagrams(FaultReach[] bots) =>
+        bots.Any(reach => reach.NeedsDatagrams) && !bots.Any(reach => reach.HadDatagrams)
+            ? "Loss, duplicates or reordering were asked for, but no datagram passed through Swarm, and they leave TCP alone. Open a "
+                + "udp:// address with a codec, or give a library BotConnection.Relay. For a bad line on TCP, use --latency and --jitter."
+            : null;
 
     private static string? Describe(IGrouping<string, FaultReach> bots)
     {

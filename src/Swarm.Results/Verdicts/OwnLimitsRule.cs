@@ -171,8 +171,8 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         {
             yield return new Notice(
                 NoticeKind.Invalid,
-                Invariant($"{Who(agent)} read its UDP sockets too slowly, and they dropped {agent.DroppedDatagrams:#,0} of the server's ")
-                + $"datagrams. That loss is not the server's. {Cure} For bursts, raise net.core.rmem_max to 1048576.");
+                Invariant($"{Who(agent)} read its UDP sockets too slowly, and they dropped {agent.DroppedDatagrams:#,0} datagrams. ")
+                + $"That loss is not the server's. {Cure} For bursts, raise net.core.rmem_max to 1048576.");
         }
 
         var atRate = plan.Scenarios.Any(scenario => scenario.Load.HasDueTimes);

@@ -29,7 +29,13 @@ internal sealed class DatagramCarrier(Socket socket, BotWire bot, TimeSpan? pati
     private long? _firstSentAt;
 
     /// <summary>Why the server counts as not there. Null while that is not known, and for good once it has sent anything.</summary>
-    public ConnectionException? Absence => _heard.Task.IsCompletedSuccessfully ? null : _absence;
+    public ConnectionException? Absence => HasHeardServer ? null : _absence;
+
+    public bool HasHeardServer => _heard.Task.IsCompletedSuccessfully;
+
+    /// <summary>What fails an iteration for an <see cref="Absence"/>.</summary>
+    public static IOException NoServer(Endpoint server, ConnectionException absence) =>
+        new($"No server answered at {server.Text}: {absence.Message}");
 
     public async ValueTask Send(ReadOnlyMemory<byte> frame, bool asText)
     {

@@ -6,6 +6,11 @@ internal interface IRelay
     /// <summary>What the library is given.</summary>
     Uri Address { get; }
 
+    /// <summary>Cuts the connections that it alone knows of, as a fault of the bot's network. It goes on listening.</summary>
+    void Cut()
+    {
+    }
+
     /// <summary>Stops listening, passes on what the library has sent already, and closes. It never throws.</summary>
     Task Close();
 }

@@ -139,6 +139,7 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
     public void Cut()
     {
         _duplexSockets?.Open.CloseAll(resets: true);
+        Array.ForEach([.. _relays?.Values ?? []], relay => relay.Cut());
         Array.ForEach(Streams(), stream => stream.Cut(new IOException("The connection was dropped by the bot's network."), resets: true));
     }
 
@@ -177,7 +178,8 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
     private IRelay CreateRelay(Endpoint server) => server.Address.Scheme switch
     {
         "tcp" or "tcps" => new TcpRelay(bot, () => Open(server, null, CancellationToken.None, isRelayed: true)),
-        _ => throw NotCarried(server, "A relay carries tcp:// and tcps://"),
+        "udp" => new UdpRelay(bot, runtime, server),
+        _ => throw NotCarried(server, "A relay carries tcp://, tcps:// and udp://"),
     };
 
     private async Task<LentStream> Open(

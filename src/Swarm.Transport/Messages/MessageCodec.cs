@@ -32,6 +32,6 @@ public abstract class MessageCodec<TSend, TReceive>
     /// <inheritdoc cref="NameOfSend"/>
     public virtual string NameOfPush(TReceive message) => OperationNames.NameOf(message);
 
-    /// <summary>What the protocol sends back by itself, as for a handshake or a heartbeat, or null. It leaves before handlers run.</summary>
+    /// <summary>What the protocol sends back by itself before handlers run, as for a handshake or a heartbeat, or null.</summary>
     public virtual TSend? Answer(TReceive message) => null;
 }

@@ -1,7 +1,5 @@
 using Swarm.Abstractions;
-using Swarm.Transport.Carriers;
 using Swarm.Transport.Errors;
-using Swarm.Transport.Frames;
 using Swarm.Transport.Sessions;
 
 namespace Swarm.Transport.Messages;
@@ -23,11 +21,7 @@ internal sealed class MessageReader<TSend, TReceive>(
     private readonly BotWire _bot = session.Bot;
     private readonly List<PendingRequest<TReceive>> _requests = [];
     private readonly Queue<Arrival> _arrivals = new(1);
-    private ReadAhead _readAhead;
     private DatagramLane? _datagramLane;
-
-    /// <summary>Where its frames come from, once the connection is open.</summary>
-    public IFrameCarrier Carrier { get; set; } = null!;
 
     public MessageSubscriber<TReceive> Subscriber { get; } = new(session.Bot);
 
@@ -38,26 +32,19 @@ internal sealed class MessageReader<TSend, TReceive>(
         _requests.Add(request);
     }
 
-    public ValueTask OnFrame(ReadOnlyMemory<byte> frame)
+    /// <param name="frame">Valid only during the call.</param>
+    /// <param name="bytes">Its size on the wire.</param>
+    public void Take(ReadOnlyMemory<byte> frame, int bytes)
     {
-        if (session.HasEnded)
+        var faults = _bot.Faults;
+        if (faults is not null && session.Endpoint.IsDatagram)
         {
-            return default;
+            Disturb(faults, frame.ToArray());
         }
-
-        switch (_bot.Faults)
+        else
         {
-            case { } faults when session.Endpoint.IsDatagram:
-                Disturb(faults, frame.ToArray());
-                break;
-            case { SlowsReads: true } faults:
-                return ReadSlowly(faults, frame);
-            case var faults:
-                Route(frame, faults is null ? null : session.Downlink(faults));
-                break;
+            Route(frame, bytes, faults is null ? null : session.Downlink(faults));
         }
-
-        return new(_readAhead.Count(frame.Length, session));
     }
 
     public void Deliver()
@@ -83,25 +70,18 @@ internal sealed class MessageReader<TSend, TReceive>(
         request?.Resume(message);
     }
 
-    private async ValueTask ReadSlowly(WireFaults faults, ReadOnlyMemory<byte> frame)
-    {
-        await faults.PaceRead(Carrier.WireBytesOf(frame)).ConfigureAwait(false);
-        Route(frame, session.Downlink(faults));
-        await _readAhead.Count(frame.Length, session).ConfigureAwait(false);
-    }
-
     // A datagram is lost before the codec sees it, or a codec that acknowledges would acknowledge it.
     private void Disturb(WireFaults faults, byte[] datagram)
     {
         var lane = _datagramLane ??= faults.OpenDatagramLane(MessageKind.Push);
-        lane.Disturb(() => Route(datagram, lane.Delay));
+        lane.Disturb(() => Route(datagram, datagram.Length, lane.Delay));
     }
 
-    private void Route(ReadOnlyMemory<byte> frame, FaultLane? lane)
+    private void Route(ReadOnlyMemory<byte> frame, int bytes, FaultLane? lane)
     {
-        if (Decode(frame) is not { } arrival)
+        if (Decode(frame, bytes) is not { } arrival)
         {
-            _bot.CountBytes(session.Endpoint.Connect, 0, Carrier.WireBytesOf(frame));
+            _bot.CountBytes(session.Endpoint.Connect, 0, bytes);
         }
         else if (lane is null)
         {
@@ -119,9 +99,8 @@ internal sealed class MessageReader<TSend, TReceive>(
         arrival.Bytes,
         injected => Arrive(arrival, injected));
 
-    private Arrival? Decode(ReadOnlyMemory<byte> frame)
+    private Arrival? Decode(ReadOnlyMemory<byte> frame, int bytes)
     {
-        var bytes = Carrier.WireBytesOf(frame);
         try
         {
             lock (coding)

@@ -21,7 +21,7 @@ internal sealed class MessageSender
     private readonly Queue<Outgoing> _delayed = new();
     private readonly Queue<Outgoing> _writing = new(1);
     private long _unsentBytes;
-    private TaskCompletionSource? _emptied;
+    private bool _hasMetBlackHole;
     private Ending? _ending;
     private FaultLane? _lane;
     private DatagramLane? _datagramLane;
@@ -62,14 +62,13 @@ internal sealed class MessageSender
     /// <summary>Completes when all that the bot has sent has been written, with no more regard for delays and holds.</summary>
     public async Task Drain()
     {
-        await ((_lane ?? _datagramLane?.Delay)?.Flush() ?? Task.CompletedTask).ConfigureAwait(false);
-        Task emptied;
-        lock (_writing)
+        // The end of a bot lifts its black hole, which must not let out what that has swallowed.
+        if ((_lane ?? _datagramLane?.Delay) is { } lane && !(_bot.HasEnded && _hasMetBlackHole))
         {
-            emptied = _writing.Count == 0 ? Task.CompletedTask : (_emptied = new(TaskCreationOptions.RunContinuationsAsynchronously)).Task;
+            await lane.Flush().ConfigureAwait(false);
         }
 
-        await emptied.ConfigureAwait(false);
+        await _frames.Drain().ConfigureAwait(false);
     }
 
     /// <summary>Counts the sends that will now never leave.</summary>
@@ -81,7 +80,6 @@ internal sealed class MessageSender
             (_ending, unsent) = (_ending ?? ending, [.. _writing, .. _delayed]);
             _writing.Clear();
             _delayed.Clear();
-            _emptied?.TrySetResult();
         }
 
         foreach (var message in unsent)
@@ -114,6 +112,7 @@ internal sealed class MessageSender
             _unsentBytes += SendWindow.CostOf(message.Bytes);
         }
 
+        _hasMetBlackHole = !faults.Reachable.IsCompleted;
         (_lane ??= faults.OpenLane()).Pass(MessageKind.Request, message.Row.Name, message.Bytes, injected =>
         {
             lock (_writing)
@@ -164,10 +163,6 @@ internal sealed class MessageSender
             }
 
             _unsentBytes -= SendWindow.CostOf(message.Bytes);
-            if (_writing.Count == 0)
-            {
-                _emptied?.TrySetResult();
-            }
         }
 
         Report(message, Ending.Ok);

@@ -13,19 +13,16 @@ using Swarm.Transport.Sessions;
 namespace Swarm.Transport.Messages;
 
 /// <summary>One life of a connection that carries the messages of a user's codec, on a WebSocket, TCP or UDP.</summary>
-internal sealed class MessageSession<TSend, TReceive> : Session
+internal sealed class MessageSession<TSend, TReceive> : CarrierSession
     where TSend : class
     where TReceive : class
 {
-    private readonly TimeSpan _patience = TimeSpan.FromSeconds(1);
     private readonly Lock _coding = new();
     private readonly MessageCodec<TSend, TReceive> _codec;
     private readonly MessageReader<TSend, TReceive> _reader;
     private readonly CookieJar _cookies;
     private Dictionary<string, string>? _handshake;
-    private IFrameCarrier? _carrier;
     private MessageSender? _sender;
-    private Task _reading = Task.CompletedTask;
     private bool _hasReportedAbsence;
 
     public MessageSession(
@@ -88,34 +85,33 @@ internal sealed class MessageSession<TSend, TReceive> : Session
 
     protected override async Task Open(CancellationToken cancellation)
     {
-        _carrier = Endpoint.IsDatagram
+        Carrier = Endpoint.IsDatagram
             ? new DatagramCarrier(
                 await Runtime.Dialer.DialDatagrams(Endpoint, Bot, cancellation).ConfigureAwait(false),
                 Bot,
                 _codec.ExpectsMessages ? Runtime.Options.ConnectTimeout : null)
             : await CarrierFactory.Open(Endpoint, Bot, Runtime, _handshake!, _cookies, _codec as IStreamFraming, cancellation)
                 .ConfigureAwait(false);
-        _reader.Carrier = _carrier;
-        _sender = new MessageSender(Bot, _carrier, Endpoint.IsDatagram, _codec.SendsText, OnSendFailed);
+        _sender = new MessageSender(Bot, Carrier, Endpoint.IsDatagram, _codec.SendsText, OnSendFailed);
         _handshake = null;
     }
 
-    protected override void StartReading() => _reading = Read();
+    protected override void Transmit(ClientCall call, in OutgoingFrame frame) =>
+        throw new UnreachableException("Its connection refuses calls.");
 
-    protected override void Transmit(ClientCall call, in OutgoingFrame frame) => throw new UnreachableException("Its connection refuses calls.");
+    protected override void Route(ReadOnlyMemory<byte> bytes) => _reader.Take(bytes, Carrier!.WireBytesOf(bytes));
+
+    protected override void OnCarrierFailed() => ReportAbsence();
 
     protected override async Task SayGoodbye(ClientCall[] open)
     {
-        await BoundedWait.IgnoringErrors(_patience, _sender!.Drain()).ConfigureAwait(false);
-        await BoundedWait.IgnoringErrors(Endpoint.IsDatagram ? Timeout.InfiniteTimeSpan : _patience, CloseCarrier()).ConfigureAwait(false);
+        await BoundedWait.IgnoringErrors(PatienceAfterWrites, CloseCarrier(_sender!.Drain())).ConfigureAwait(false);
         ReportAbsence();
     }
 
-    protected override void ResetSockets() => (_carrier as StreamCarrier)?.Socket?.Reset();
-
     protected override void Abort()
     {
-        _carrier?.Dispose();
+        base.Abort();
         _sender?.End(EndedBy!);
         Bot.Post(Subscriber.End);
     }
@@ -153,7 +149,7 @@ internal sealed class MessageSession<TSend, TReceive> : Session
         try
         {
             _codec.Encode(message, frame);
-            frame = _carrier!.Prepare(frame, _codec.SendsText);
+            frame = Carrier!.Prepare(frame, _codec.SendsText);
         }
         catch (Exception error)
         {
@@ -165,41 +161,12 @@ internal sealed class MessageSession<TSend, TReceive> : Session
             : null;
     }
 
-    private async Task CloseCarrier()
-    {
-        await _carrier!.Close().ConfigureAwait(false);
-        await _reading.ConfigureAwait(false);
-    }
-
     // A drop fails nothing once the bot has ended. A bot that only sent, and to nobody, must fail even then.
     private void ReportAbsence()
     {
-        if (_carrier is DatagramCarrier { Absence: { } absence } && !Interlocked.Exchange(ref _hasReportedAbsence, true) && !ExpectsDrop)
+        if (Carrier is DatagramCarrier { Absence: { } absence } && !Interlocked.Exchange(ref _hasReportedAbsence, true) && !ExpectsDrop)
         {
-            Bot.Post(() => Bot.ReportFailure(new IOException($"No server answered at {Endpoint.Text}: {absence.Message}")));
-        }
-    }
-
-    private void OnSendFailed(Exception error)
-    {
-        ReportAbsence();
-
-        // The reader knows the better cause, such as a close code, so it gets the first word.
-        _ = BoundedWait.IgnoringErrors(error is ConnectionException ? TimeSpan.Zero : _patience, _reading)
-            .ContinueWith(_ => Lose(error), TaskScheduler.Default);
-    }
-
-    private async Task Read()
-    {
-        try
-        {
-            await _carrier!.Receive(_reader.OnFrame).ConfigureAwait(false);
-            Lose(new ConnectionException(Causes.PeerClosed));
-        }
-        catch (Exception error)
-        {
-            ReportAbsence();
-            Lose(error);
+            Bot.Post(() => Bot.ReportFailure(DatagramCarrier.NoServer(Endpoint, absence)));
         }
     }
 }

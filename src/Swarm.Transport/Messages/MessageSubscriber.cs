@@ -2,7 +2,7 @@ using Swarm.Abstractions;
 
 namespace Swarm.Transport.Messages;
 
-/// <summary>Hands a connection's messages to its subscription, and keeps the first ones until there is one. It lives in the inbox.</summary>
+/// <summary>Hands a connection's messages to its subscription, in the inbox, and keeps the first ones until there is one.</summary>
 internal sealed class MessageSubscriber<T>(BotWire bot)
 {
     // A bot that never listens must not hold on to a whole match.

@@ -44,7 +44,9 @@ internal sealed class ConnectAttempt(Endpoint endpoint, BotWire? bot, string con
         Timing = IsForCalls ? new TimedConnect(bot, endpoint.Connect) : new TimedOperation(bot, endpoint.Connect);
         Timing.Begin(connectionId: connectionId, parent: _parent);
         Timing.Span?.TagServer(endpoint.Address, endpoint.Port);
-        if (bot.Faults is { } faults)
+
+        // Opening a UDP socket sends nothing.
+        if (bot.Faults is { } faults && !endpoint.IsDatagram)
         {
             await faults.Handshake(cancellation).ConfigureAwait(false);
             Timing.InjectedDelay = Time.GetTimestamp() - Timing.Start;

@@ -8,10 +8,10 @@ namespace Swarm.Transport.Sockets;
 /// <summary>Opens a socket to one address, from the source addresses in turn.</summary>
 internal sealed class SocketOpener(TransportOptions options)
 {
-    private const int LinuxBindAddressNoPort = 24;
+    /// <summary>Room for a burst, or for a pause of the process. It takes memory only while datagrams wait in it.</summary>
+    public const int DatagramBufferBytes = 1 << 20;
 
-    // Room for a burst, or for a pause of the process. It takes memory only while datagrams wait in it.
-    private const int DatagramBufferBytes = 1 << 20;
+    private const int LinuxBindAddressNoPort = 24;
 
     private int _lastSource;
 

@@ -1,3 +1,5 @@
+using System.Net.Sockets;
+
 namespace Swarm.Transport.Tests.Messages;
 
 public sealed class DatagramTests
@@ -44,7 +46,8 @@ public sealed class DatagramTests
         var room = await peer.Accept(bot, expectsMessages ? new WordCodec() : new OneWayCodec());
         await room.Close().Soon();
 
-        Assert.That(bot.Failures.Count(failure => failure.Message.Contains("no datagram came back", StringComparison.Ordinal)),
+        Assert.That(
+            bot.Failures.Count(failure => failure.Message.Contains("no datagram came back", StringComparison.Ordinal)),
             Is.EqualTo(expectsMessages ? 1 : 0));
     }
 
@@ -74,6 +77,35 @@ public sealed class DatagramTests
         await room.Send("found");
 
         Assert.That(await peer.Hear(), Is.EqualTo("found"));
+    }
+
+    [Test]
+    public async Task A_relay_passes_a_librarys_datagrams_through_the_bots_faults()
+    {
+        using var peer = new WordPeer("udp");
+        await using var bot = new TestBot(peer.Address);
+        var relay = await bot.Connection.Relay(peer.Address);
+        using var library = new UdpClient(relay.Host, relay.Port);
+        bot.Network.Duplicates = 1;
+        await library.SendAsync("twice"u8.ToArray());
+        Assert.That((await peer.Hear(), await peer.Hear()), Is.EqualTo(("twice", "twice")));
+
+        bot.Network.Duplicates = 0;
+        await peer.Say("back");
+        Assert.That((await library.ReceiveAsync().Soon()).Buffer, Is.EqualTo("back"u8.ToArray()));
+
+        bot.Network.Drop();
+        await library.SendAsync("again"u8.ToArray());
+        Assert.That((await peer.Hear(), bot.Of(OperationKind.Connect).Length, bot.Failures.Count), Is.EqualTo(("again", 2, 0)));
+    }
+
+    [Test]
+    public async Task Opening_takes_no_round_trip()
+    {
+        await using var bot = new TestBot(ClosedPort());
+        bot.Network.Latency = TimeSpan.FromHours(1);
+
+        Assert.That((await bot.Connection.Open(new WordCodec()).Soon()).IsOpen);
     }
 
     private static Uri ClosedPort()

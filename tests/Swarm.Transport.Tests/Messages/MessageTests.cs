@@ -108,7 +108,8 @@ public sealed class MessageTests : IDisposable
         Assert.That(await _peer.Hear(), Is.EqualTo("bye"));
         _peer.Dispose();
         await closing.Soon();
-        Assert.That((_bot.Of(OperationKind.Send).Single().Outcome, _room.IsOpen, listener.IsComplete), Is.EqualTo((Outcome.Ok, false, true)));
+        Assert.That(
+            (_bot.Of(OperationKind.Send).Single().Outcome, _room.IsOpen, listener.IsComplete), Is.EqualTo((Outcome.Ok, false, true)));
     }
 
     [Test]

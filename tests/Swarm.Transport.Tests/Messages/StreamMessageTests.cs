@@ -55,7 +55,8 @@ public sealed class StreamMessageTests
         hold.Release();
         await call.ResponseAsync.Soon();
 
-        Assert.That(bot.Of(OperationKind.Send).Select(send => (send.Operation.Name, send.Outcome)), Is.EqualTo([("probing.Order", Outcome.Ok)]));
+        Assert.That(
+            bot.Of(OperationKind.Send).Select(send => (send.Operation.Name, send.Outcome)), Is.EqualTo([("probing.Order", Outcome.Ok)]));
     }
 
     private sealed class LineCodec : WordCodec, IStreamFraming

@@ -26,8 +26,9 @@ internal sealed class StandardStream : IDisposable
             // If the stream was closed before the process began, the runtime has reused its number for something that never has room.
             _descriptor?.Send(ReadOnlySpan<byte>.Empty);
         }
-        catch (SocketException)
+        catch (Exception error) when (error is SocketException or InvalidOperationException)
         {
+            // The second is for a stream that its reader has made non-blocking, which only the console's own writer copes with.
             _descriptor?.Dispose();
             _descriptor = null;
         }

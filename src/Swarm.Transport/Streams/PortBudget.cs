@@ -4,7 +4,7 @@ namespace Swarm.Transport.Streams;
 
 /// <summary>
 /// Says whether a socket may close in order. That keeps its port in TIME_WAIT for a minute or two, which would cap a generator at about 470
-/// new connections a second. A reset frees the port at once but fills a server's log, so it is kept for when half the ports are taken.
+/// new connections a second. A reset frees the port at once but fills a server's log, so it is kept for when ports are scarce.
 /// </summary>
 /// <param name="ports">How many the system has for outgoing connections.</param>
 /// <param name="countTaken">How many are open or in TIME_WAIT in all processes, or 0 where the system does not say.</param>
@@ -39,7 +39,8 @@ internal sealed class PortBudget(int ports, Func<int> countTaken, TimeProvider t
                 (_taken, _countedAt) = (countTaken(), now);
             }
 
-            var isPlentiful = Math.Max(_taken, _closes.Count) < ports / 2;
+            // Linux gives connects the even ports first, and searches long for one as that half fills up.
+            var isPlentiful = Math.Max(_taken, _closes.Count) < ports / 3;
             if (isPlentiful)
             {
                 _closes.Enqueue(now);

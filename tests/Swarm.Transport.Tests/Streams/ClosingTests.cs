@@ -27,10 +27,10 @@ public sealed class ClosingTests
     }
 
     [Test]
-    public void Closes_are_orderly_until_half_the_ports_wait_and_again_once_those_are_free()
+    public void Closes_are_orderly_until_a_third_of_the_ports_wait_and_again_once_those_are_free()
     {
         var time = new FakeTimeProvider();
-        var budget = new PortBudget(ports: 100, countTaken: () => 0, time);
+        var budget = new PortBudget(ports: 150, countTaken: () => 0, time);
 
         Assert.That(Enumerable.Range(0, 200).Count(_ => budget.TryCloseInOrder()), Is.EqualTo(50));
         time.Advance(TimeSpan.FromMinutes(2));
@@ -40,5 +40,5 @@ public sealed class ClosingTests
     [TestCase(49, true)]
     [TestCase(50, false)]
     public void The_ports_of_other_processes_count_too(int taken, bool isOrderly) =>
-        Assert.That(new PortBudget(ports: 100, () => taken, new FakeTimeProvider()).TryCloseInOrder(), Is.EqualTo(isOrderly));
+        Assert.That(new PortBudget(ports: 150, () => taken, new FakeTimeProvider()).TryCloseInOrder(), Is.EqualTo(isOrderly));
 }

@@ -49,7 +49,9 @@ public sealed class EndingTests
     {
         using var peer = new ScriptedPeer();
         await using var bot = new TestBot(peer.Address("http", "/"));
-        bot.Http.Timeout = TimeSpan.FromMilliseconds(50);
+
+        // Long enough for a busy machine to compile the handler, since a token that has fired before the send is no timeout.
+        bot.Http.Timeout = TimeSpan.FromSeconds(1);
 
         var error = await Assert.CatchAsync<OperationCanceledException>(() => bot.Http.GetAsync("/").Soon());
 

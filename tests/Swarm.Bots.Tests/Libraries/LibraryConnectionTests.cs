@@ -1,0 +1,44 @@
+using System.Threading.Channels;
+using Swarm.Abstractions;
+using Swarm.Bots.Hosting;
+using Swarm.Bots.Tests.Support;
+
+namespace Swarm.Bots.Tests.Libraries;
+
+internal sealed class LibraryConnectionTests : BotFixture
+{
+    [TestCase("lost", true)]
+    [TestCase("closed in order", false)]
+    [TestCase("expected", false)]
+    [TestCase("dropped by the scenario", false)]
+    [TestCase("bot ended", false)]
+    public async Task Only_a_loss_that_nobody_asked_for_is_reported_as_one(string how, bool isUnexpected)
+    {
+        var ends = new Ends();
+        await using var bot = new BotHost(BotEnvironment.Of(Services), "test", ends).Spawn<FeedBot>();
+        var link = bot.Runtime.TrackConnection("lobby");
+        await link.Connect(_ => Task.CompletedTask);
+        Assert.That(link.IsConnected);
+
+        var expected = Task.CompletedTask;
+        await bot.Runtime.Do(() => { expected = how == "expected" ? link.ExpectDrop() : expected; });
+        if (how == "dropped by the scenario")
+        {
+            bot.Network.Drop();
+        }
+
+        await (how == "bot ended" ? bot.DisposeAsync().AsTask() : link.Closed(how == "closed in order" ? null : new IOException("reset")));
+        await expected;
+
+        var cause = await ends.Causes.Reader.ReadAsync();
+        Assert.That((cause?.Message, link.IsConnected), Is.EqualTo((isUnexpected ? "Lost the connection to lobby: reset" : null, false)));
+    }
+
+    private sealed class Ends : BotObserver
+    {
+        public Channel<Exception> Causes { get; } = Channel.CreateUnbounded<Exception>();
+
+        public override void OnDisconnected(BotContext bot, string connectionId, Exception unexpected) =>
+            Causes.Writer.TryWrite(unexpected);
+    }
+}

@@ -52,7 +52,7 @@ public sealed class Ticking : GameScenario
     private sealed class Codec : MessageCodec<Datagram, Datagram>
     {
         // Echoes are decoded before the scheduler gets to them, so a few may be waiting at once.
-        private readonly Datagram[] _echoes = [.. Enumerable.Range(0, 16).Select(_ => new Datagram())];
+        private readonly Datagram[] _echoes = [.. Enumerable.Range(0, 64).Select(_ => new Datagram())];
 
         public override void Encode(Datagram message, IBufferWriter<byte> output)
         {

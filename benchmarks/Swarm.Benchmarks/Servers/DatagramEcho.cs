@@ -12,9 +12,8 @@ internal sealed class DatagramEcho(Child process, int port) : IDisposable
     public static async Task<DatagramEcho> Start(string cores)
     {
         var port = Child.FreePort();
-        var process = new Child(cores, [.. Child.Dotnet("Swarm.Benchmarks"), "udp-echo", $"{port}"]);
-        var server = new DatagramEcho(process, port);
-        await process.WaitUntil(async () => await server.Ask() is not null);
+        var server = new DatagramEcho(new Child(cores, [.. Child.Dotnet("Swarm.Benchmarks"), "udp-echo", $"{port}"]), port);
+        await server.Count();
         return server;
     }
 
@@ -31,7 +30,13 @@ internal sealed class DatagramEcho(Child process, int port) : IDisposable
         }
     }
 
-    public async Task<long> Count() => await Ask() ?? await Ask() ?? throw new IOException("The echo server does not answer.");
+    /// <summary>The question is a datagram too, and a busy server may lose it.</summary>
+    public async Task<long> Count()
+    {
+        long? count = null;
+        await process.WaitUntil(async () => (count = await Ask()) is not null);
+        return count!.Value;
+    }
 
     public void Dispose() => process.Dispose();
 

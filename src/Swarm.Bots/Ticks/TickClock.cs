@@ -104,7 +104,7 @@ internal sealed class TickClock(TimeProvider time)
     private long NextDue() => _waiting.TryPeek(out _, out var due) ? due : long.MaxValue;
 
     private TimeSpan UntilWake() => TimeSpan.FromTicks((long)Math.Clamp(
-        Math.Ceiling(((double)_wakesAt - time.GetTimestamp()) * TimeSpan.TicksPerSecond / time.TimestampFrequency),
+        Math.Ceiling((double)(_wakesAt - time.GetTimestamp()) * TimeSpan.TicksPerSecond / time.TimestampFrequency),
         0,
         LongestSleepMs * TimeSpan.TicksPerMillisecond));
 

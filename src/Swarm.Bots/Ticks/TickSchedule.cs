@@ -4,7 +4,7 @@ namespace Swarm.Bots.Ticks;
 /// <param name="first">When tick 0 is due.</param>
 /// <param name="period">The time from one to the next. It is no whole number, or 30 a second would drift.</param>
 /// <param name="longestCatchUp">How late a tick may be and still run, although a later one is due as well.</param>
-internal struct TickSchedule(long first, double period, double longestCatchUp)
+internal struct TickSchedule(long first, double period, long longestCatchUp)
 {
     /// <summary>The number of the tick that runs next.</summary>
     public long Next { get; private set; }
@@ -23,7 +23,7 @@ internal struct TickSchedule(long first, double period, double longestCatchUp)
     public long FoldAwaited(long since, long now) =>
         now - since < period ? 0 : Skip(Math.Min((long)Math.Ceiling((now - since) / period), DueBy(now) - 1));
 
-    private readonly long DueBy(double timestamp) => (long)Math.Floor((timestamp - first + 0.5) / period) + 1 - Next;
+    private readonly long DueBy(long timestamp) => (long)Math.Floor((timestamp - first + 0.5) / period) + 1 - Next;
 
     private long Skip(long ticks)
     {

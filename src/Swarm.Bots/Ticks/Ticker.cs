@@ -38,7 +38,8 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
 
         // TimeSpan.MaxValue is a period too, and must not overflow a timestamp.
         var period = Math.Min(periodSeconds * frequency, long.MaxValue / 4);
-        _schedule = new TickSchedule(bot.Time.GetTimestamp() + (long)Math.Round(phase * period), period, CatchUpSeconds * frequency);
+        var first = bot.Time.GetTimestamp() + (long)Math.Round(phase * period);
+        _schedule = new TickSchedule(first, period, (long)(CatchUpSeconds * frequency));
         bot.Register(this);
         clock.Schedule(this, _schedule.NextDue);
     }

@@ -128,12 +128,12 @@ internal sealed class Helm
 
         var now = _host.ReadClock();
         List<PlanChange> changes = request.Stop ? [new PlanChange(now.TotalSeconds, PlanChangeKind.Stop, "stopped")]
-            : asked == 1 ? SetLevels(request, from: TimeSpan.FromMilliseconds(Math.Ceiling((now + _host.Lead).TotalMilliseconds)))
+            : asked == 1 ? SetLevels(request, about: now + _host.Lead)
             : [];
         return note is null ? changes : [new PlanChange(now.TotalSeconds, PlanChangeKind.Note, _run.Secrets.Redact(note)), .. changes];
     }
 
-    private List<PlanChange> SetLevels(SteeringRequest request, TimeSpan from)
+    private List<PlanChange> SetLevels(SteeringRequest request, TimeSpan about)
     {
         Refuse(
             _run.Request.Settings.Has(GeneralSettings.Shard),
@@ -142,20 +142,25 @@ internal sealed class Helm
         var given = Read(SteeringSettings.Rate, request.Rate) ?? Read(SteeringSettings.Instances, request.Instances);
         List<(SteeredLoad Load, double Level)> levels =
         [
-            .. Choose(request, from).Select(load =>
-                (load, given ?? (request.Hold ? load.LevelAt(from) : load.StepAt(from, isUp: request.Step > 0)))),
+            .. Choose(request, about).Select(load =>
+                (load, given ?? (request.Hold ? load.LevelAt(about) : load.StepAt(about, isUp: request.Step > 0)))),
         ];
         levels.ForEach(steered => steered.Load.RequireAnEndAt(steered.Level, _host.Agents.Count));
 
-        var scenarios = levels.SelectMany(steered => steered.Load.Scenarios, (steered, scenario) => (Plan: scenario, steered.Level));
-        var supporters =
-            _sizes.Raise(scenarios.Where(one => !one.Plan.Load.HasDueTimes).ToDictionary(one => one.Plan.Name, one => (int)one.Level));
+        var supporters = _sizes.Raise(levels.Where(steered => !steered.Load.IsRate)
+            .SelectMany(steered => steered.Load.Scenarios, (steered, scenario) => (scenario.Name, Instances: (int)steered.Level))
+            .ToDictionary());
+
+        // The moment is fixed only now, or on a busy machine the checks above would use up the time that the agents have to hear of it.
+        var from = TimeSpan.FromMilliseconds(Math.Ceiling((_host.ReadClock() + _host.Lead).TotalMilliseconds));
+        var changes = levels.ConvertAll(steered =>
+            steered.Load.Keep(request.Hold ? steered.Load.LevelAt(from) : steered.Level, from, request.Hold));
         _host.Steer(
         [
             .. supporters.Select(supporter => new LevelOrder(supporter.Name, supporter.Load.PlannedInstances, from)),
-            .. scenarios.Select(one => new LevelOrder(one.Plan.Name, one.Level, from)),
+            .. changes.SelectMany(change => change.Scenarios, (change, scenario) => new LevelOrder(scenario, change.Level ?? 0, from)),
         ]);
-        return [.. levels.Select(steered => steered.Load.Keep(steered.Level, from, request.Hold))];
+        return changes;
     }
 
     private List<SteeredLoad> Choose(SteeringRequest request, TimeSpan from)

@@ -20,8 +20,11 @@ internal sealed class SteeredLoad(IReadOnlyList<ScenarioPlan> scenarios, TimeSpa
 
     public bool HasEndedBy(TimeSpan time) => time >= _timeline.End;
 
-    public double LevelAt(TimeSpan time) =>
-        _timeline.SlopeFrom(time).From is var level && IsRate ? Math.Round(level, 5) : Math.Ceiling(level - 1e-9);
+    public double LevelAt(TimeSpan time)
+    {
+        var level = HasEndedBy(time) ? 0 : _timeline.SlopeFrom(time).From;
+        return IsRate ? Math.Round(level, 5) : Math.Max(0, Math.Ceiling(level - 1e-9));
+    }
 
     /// <summary>A tenth more or less than the level at that time, and at least one instance more or less.</summary>
     public double StepAt(TimeSpan time, bool isUp)

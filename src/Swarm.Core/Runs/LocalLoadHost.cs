@@ -39,7 +39,7 @@ internal sealed class LocalLoadHost : ILoadHost
 
     public IReadOnlyList<string> Agents { get; }
 
-    public TimeSpan Lead => TimeSpan.FromMilliseconds(100);
+    public TimeSpan Lead => TimeSpan.FromMilliseconds(250);
 
     private SnapshotPump Pump => _pump ?? throw new InvalidOperationException("Attach a sink before the first phase.");
 

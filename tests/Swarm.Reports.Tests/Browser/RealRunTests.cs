@@ -47,7 +47,7 @@ public sealed class RealRunTests : BrowserFixture
             await AssertShows(page, Command.ResultIn(folder.Root));
         }
 
-        await report.GetByRole(AriaRole.Button, new() { Name = "p99" }).ClickAsync();
+        await report.Locator("#operations").GetByRole(AriaRole.Button, new() { Name = "p99" }).ClickAsync();
         Assert.That(
             (await report.Locator("#operations tbody td:nth-child(9)").AllTextContentsAsync()).Select(NumberIn), Is.Ordered.Descending);
     }

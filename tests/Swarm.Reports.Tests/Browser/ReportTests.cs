@@ -37,8 +37,8 @@ public sealed class ReportTests : BrowserFixture
         var page = await Open(Runs.Lobby().Result());
 
         // The iterations of a synthetic run carry the bytes of their calls again.
-        Assert.That(await Read(page, "Bytes", "in all", 1), Is.EqualTo(["65.6 kB/s"]));
-        Assert.That(await Read(page, "Bytes", "for a bot", 1), Is.EqualTo(["6.56 kB/s"]));
+        Assert.That(await Read(page, "Bytes sent", "in all", 1), Is.EqualTo(["65.6 kB/s"]));
+        Assert.That(await Read(page, "Bytes of one bot", "mean", 1), Is.EqualTo(["6.56 kB/s"]));
         await Expect(ChartOf(page, "Latency of Chat")).ToBeVisibleAsync();
         await Expect(ChartOf(page, "Errors")).ToHaveCountAsync(0);
     }
@@ -79,7 +79,7 @@ public sealed class ReportTests : BrowserFixture
             () => [Math.max(...[...document.querySelectorAll("canvas")].map(canvas => canvas.getBoundingClientRect().width)) <= 700,
               getComputedStyle(document.querySelector(".u-series + .u-series .u-marker")).backgroundColor].join()
             """;
-        await page.EvaluateAsync($"matchMedia('print').onchange = ({{ matches }}) => matches && (window.printed = ({Look})())");
+        await page.EvaluateAsync($"addEventListener('beforeprint', () => window.printed = ({Look})())");
 
         await page.PdfAsync(new() { Format = "A4" });
 
@@ -123,8 +123,7 @@ public sealed class ReportTests : BrowserFixture
     [Test]
     public async Task One_failed_iteration_has_no_charts_and_its_story_is_on_the_first_screen()
     {
-        var run = new SyntheticRun { Seconds = 1, PerSecond = 1, ErrorShare = 1, Failures = [Runs.Failure] };
-        var result = run.Result();
+        var result = new SyntheticRun { Seconds = 1, PerSecond = 1, ErrorShare = 1, Failures = [Runs.Failure] }.Result();
         var page = await Open(result with { Gauges = [new GaugeResult("instances", 1, 1, 1, 1)] });
 
         await Expect(page.Locator(".story")).ToBeInViewportAsync();

@@ -83,8 +83,8 @@ class Chart {
     };
     const noteRange = ({ scales: { x } }) => Object.assign(this.element.dataset, { from: x.min, to: x.max });
 
-    // Charts on one clock line up only if all leave room for a second axis. A phone has no room for one, and the legend has the values.
-    const hasRightAxis = spec.writeRight != null && !isNarrow();
+    // Charts on one clock line up only if all leave room for a second axis. A phone has none to spare.
+    const hasRightAxis = spec.writeRight != null;
     return {
       ...this.#size(),
       padding: [8, hasRightAxis ? 0 : isNarrow() ? 14 : 64, 0, 0],

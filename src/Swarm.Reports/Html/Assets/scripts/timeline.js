@@ -44,10 +44,10 @@ function timelineSpecs({ result, series }, operation) {
       { label: "waits", color: "blue", values: ratesOf(series, "wait", "errors") },
       { label: "dropped starts", color: "grey", values: perSecond(series, (at) => series.dropped[at]) },
     ]) },
-    { id: "bytes", title: "Bytes sent and received", write: format.bytesPerSecond, writeRight: format.bytesPerSecond, lines: used([
-      { label: "in all", color: "blue", values: bytes, filled: true },
-      { label: "for a bot", color: "orange", values: bytesOfBot, right: true, dashed: true },
-    ]) },
+    { id: "bytes", title: "Bytes sent and received", write: format.bytesPerSecond, height: 95,
+      lines: used([{ label: "in all", color: "blue", values: bytes, filled: true }]) },
+    { id: "bytesOfBot", title: "Bytes of one bot", write: format.bytesPerSecond, height: 95,
+      lines: used([{ label: "mean", color: "violet", values: bytesOfBot, filled: true }]) },
     ownGauges.length > 0 && { id: "gauges", title: "The scenario's gauges", write: format.number,
       lines: ownGauges.map(({ name, values }, index) => ({ label: name, color: palette[index], values })) },
     { id: "health", title: "Swarm's own health", write: format.percent, writeRight: format.ms, lines: used([

@@ -99,7 +99,8 @@ public sealed class RealRunTests : BrowserFixture
 
         await Expect(page.Locator("#verdict")).ToContainTextAsync("--latency 200ms");
         Assert.That(
-            await page.TextContentAsync("#plan"), Does.Contain("Pause.Milliseconds2").And.Contain("7 errors").And.Contain("--call-timeout3s"));
+            await page.TextContentAsync("#plan"),
+            Does.Contain("Pause.Milliseconds2").And.Contain("7 errors").And.Contain("--call-timeout3s"));
         await Expect(page.Locator("#health")).Not.ToContainTextAsync("the backend's");
     }
 

@@ -13,8 +13,8 @@ internal static class ReportPage
     private static readonly string[] Scripts =
     [
         "uPlot.iife.min.js", "dom.js", "patch.js", "format.js", "verdict.js", "chart-marks.js", "chart-controls.js", "chart.js",
-        "latency.js", "timeline.js", "distribution.js", "operations.js", "realtime.js", "story.js", "failures.js", "run.js",
-        "steering.js", "live.js", "main.js",
+        "latency.js", "timeline.js", "distribution.js", "operations.js", "realtime.js", "story.js", "failures.js", "coverage.js",
+        "run.js", "steering.js", "live.js", "main.js",
     ];
 
     private static readonly Lazy<string[]> AroundData = new(Assemble);

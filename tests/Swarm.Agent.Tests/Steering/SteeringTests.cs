@@ -20,7 +20,11 @@ public sealed class SteeringTests
     public async Task A_run_steered_from_10_to_100_a_second_makes_the_requests_that_the_two_rates_add_up_to()
     {
         var requests = 0;
-        await using var server = new WebServer(_ => Task.FromResult(Interlocked.Increment(ref requests)));
+        await using var server = new WebServer(_ =>
+        {
+            Interlocked.Increment(ref requests);
+            return Task.CompletedTask;
+        });
         await using var run = new SteeredRun(Command.AppOf<Get>(), $"Get --rate 10/s -d 5m --target {server.Url}");
 
         await Until(() => requests >= 3);

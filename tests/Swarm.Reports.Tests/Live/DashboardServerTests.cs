@@ -8,11 +8,11 @@ public sealed class DashboardServerTests
 {
     private const string Stop = """{"stop":true}""";
 
-    [TestCase("{secret}/steer", null, null, HttpStatusCode.OK)]
+    [TestCase("{secret}/steer", "Accept", "*/*", HttpStatusCode.OK)]
     [TestCase("{secret}/steer", "Origin", "{own}", HttpStatusCode.OK)]
-    [TestCase("steer", null, null, HttpStatusCode.Forbidden)]
+    [TestCase("steer", "Accept", "*/*", HttpStatusCode.Forbidden)]
     [TestCase("steer", "Origin", "{own}", HttpStatusCode.Forbidden)]
-    [TestCase("00000000000000000000000000000000/steer", null, null, HttpStatusCode.Forbidden)]
+    [TestCase("00000000000000000000000000000000/steer", "Accept", "*/*", HttpStatusCode.Forbidden)]
     [TestCase("{secret}/steer", "Origin", "http://other.test", HttpStatusCode.Forbidden)]
     [TestCase("{secret}/steer", "Origin", "http://127.0.0.1", HttpStatusCode.Forbidden)]
     [TestCase("{secret}/steer", "Origin", "null", HttpStatusCode.Forbidden)]
@@ -22,10 +22,7 @@ public sealed class DashboardServerTests
         using var live = new LiveServer();
         using var http = ClientOf(live);
         using var request = new HttpRequestMessage(HttpMethod.Post, WithSecret(path, live)) { Content = new StringContent(Stop) };
-        if (header is not null)
-        {
-            request.Headers.Add(header, value.Replace("{own}", live.Root.GetLeftPart(UriPartial.Authority), StringComparison.Ordinal));
-        }
+        request.Headers.Add(header, value.Replace("{own}", live.Root.GetLeftPart(UriPartial.Authority), StringComparison.Ordinal));
 
         using var response = await http.SendAsync(request);
 

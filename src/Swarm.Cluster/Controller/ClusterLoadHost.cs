@@ -52,7 +52,7 @@ internal sealed class ClusterLoadHost(
     public void Steer(IReadOnlyList<LevelOrder> orders)
     {
         _levels.AddRange(orders);
-        LevelOrder[] all = [.. _levels];
+        var all = new OrderedLevels([.. _levels]);
         Tell(() => run.Steer(all));
     }
 

@@ -26,8 +26,8 @@ internal interface IRunGrain : IGrainWithStringKey
     /// <summary>For the controller: how long ago the agents were to start the run's clock; 0 until then.</summary>
     Task<TimeSpan> ReadElapsed();
 
-    /// <summary>For the controller: every level that has been ordered so far.</summary>
-    Task Steer(LevelOrder[] levels);
+    /// <summary>For the controller: gives scenarios new levels.</summary>
+    Task Steer(OrderedLevels levels);
 
     /// <summary>For the controller: what followed the first <paramref name="received"/> dispatches. This is its heartbeat.</summary>
     Task<Gathered> Gather(long received);
@@ -55,6 +55,10 @@ internal sealed record Orders
     /// <summary>Why the agent is on its own from now on; null while it is not.</summary>
     public string? Abandoned { get; init; }
 }
+
+/// <summary>Every level that has been ordered so far. Only types of this namespace can be the argument of a call.</summary>
+[Immutable]
+internal sealed record OrderedLevels(IReadOnlyList<LevelOrder> All);
 
 /// <summary>One thing for the controller to hear of an agent. The silo passes a snapshot's JSON on without reading it.</summary>
 internal sealed record Dispatch(string Agent, string? Snapshot = null, Notice? Notice = null, string? Loss = null)

@@ -101,12 +101,12 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
 
     public Task<TimeSpan> ReadElapsed() => Task.FromResult(Now > _startAt ? Now - _startAt.Value : TimeSpan.Zero);
 
-    public Task Steer(LevelOrder[] levels)
+    public Task Steer(OrderedLevels levels)
     {
         // A call that was repeated may arrive after a newer one.
-        if (levels.Length > _orders.Levels.Count)
+        if (levels.All.Count > _orders.Levels.Count)
         {
-            Order(_orders with { Levels = levels });
+            Order(_orders with { Levels = levels.All });
         }
 
         return Task.CompletedTask;

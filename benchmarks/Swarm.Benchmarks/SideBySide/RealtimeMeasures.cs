@@ -12,7 +12,7 @@ namespace Swarm.Benchmarks.SideBySide;
 /// </summary>
 internal sealed class RealtimeMeasures(Bench bench)
 {
-    private const int ComparedBots = 1000;
+    private const int ComparedBots = 500;
 
     public async Task Datagrams()
     {
@@ -39,7 +39,7 @@ internal sealed class RealtimeMeasures(Bench bench)
     {
         using var server = await DatagramEcho.Start(Bench.ServerCore);
         List<(string Size, double Lateness, double Cpu)> turns = [];
-        foreach (var bots in bench.EachRound(500, 1000, 1500, 2000))
+        foreach (var bots in bench.EachRound(250, 500, 1000, 1500, 2000))
         {
             var (work, result) = await RunSwarm(server, bots);
             var lateness = result.Operations.Single(row => row.Kind == OperationKind.Tick).P99Ms ?? double.NaN;
@@ -64,7 +64,7 @@ internal sealed class RealtimeMeasures(Bench bench)
         string[] command =
         [
             .. Child.Dotnet("Swarm.Benchmarks"), "in-memory", "run", nameof(Ticking), "--target", $"{server.Address}", "--out", folder,
-            "--instances", $"{bots}", "--warmup", warmup, "--duration", $"{bench.Window.TotalSeconds + 1}s", "--set", $"Settle={warmup}",
+            "--instances", $"{bots}", "--warmup", warmup, "--duration", $"{bench.Window.TotalSeconds + 3}s", "--set", $"Settle={warmup}",
         ];
         using var agent = new Child(Bench.GeneratorCore, command);
         var work = await Measure(agent, server);

@@ -33,7 +33,7 @@ internal sealed class EventLog : ISpawnHook
         let followsFromIt = other.At >= end && other.Event.Bot == delay.Bot && other.Event.Message is not null
         where other.Instance == delayed.Instance && other.At > delayed.At && other.At <= end + Margin && !followsFromIt
         orderby (other.At - end).Duration()
-        select other.Event).Where(other => other != delay.Event).Distinct();
+        select other.Event).Where(other => other != delay.Event).SelectMany(ReplyFirst).Distinct();
 
     /// <summary>For each request, the latest first: what other bots did, or a drop, while it had no reply.</summary>
     public IEnumerable<MessageHold> Overlaps()
@@ -43,10 +43,18 @@ internal sealed class EventLog : ISpawnHook
             from sent in events.Index().Reverse()
             where sent.Item.Event.Message is { Kind: MessageKind.Request }
             let request = sent.Item.Event
-            let reply = request with { Message = request.Message!.Value with { Kind = MessageKind.Reply } }
+            let reply = ReplyTo(request)
             from other in events.Skip(sent.Index + 1).Where(other => other.Instance == sent.Item.Instance)
                 .Select(other => other.Event).TakeWhile(other => other != reply).Take(OverlapsOfARequest)
             where other.Message is null || (other.Bot != request.Bot && other.Message is not { Kind: MessageKind.Push })
-            select new MessageHold(request, other);
+            from until in ReplyFirst(other)
+            select new MessageHold(request, until);
     }
+
+    private static BotEvent? ReplyTo(BotEvent request) =>
+        request.Message is { Kind: MessageKind.Request } sent ? request with { Message = sent with { Kind = MessageKind.Reply } } : null;
+
+    // Two requests that leave together still race in the backend. One that waits for the other's reply is surely the second.
+    private BotEvent[] ReplyFirst(BotEvent happened) =>
+        ReplyTo(happened) is { } reply && _events.Any(other => other.Event == reply) ? [reply, happened] : [happened];
 }

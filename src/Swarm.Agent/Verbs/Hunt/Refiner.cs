@@ -48,7 +48,7 @@ internal sealed class Refiner(Trials trials, Func<bool> isLate)
         }
 
         // Two requests wait for each other, since at another speed either may be the first.
-        return suspect.Events.Overlaps().Take(EventsTried)
+        return suspect.Events.Overlaps().Distinct().Take(EventsTried)
             .Select(hold => suspect with
             {
                 Holds = hold.Until.Message is { Kind: MessageKind.Request } ? [hold, new MessageHold(hold.Until, hold.Held)] : [hold],

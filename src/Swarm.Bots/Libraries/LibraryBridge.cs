@@ -1,3 +1,4 @@
+using System.Globalization;
 using Swarm.Abstractions;
 using Swarm.Bots.Scheduling;
 using Swarm.Bots.Waits;
@@ -10,6 +11,8 @@ internal sealed class LibraryBridge : IInterruptible
     private static readonly TimeSpan DefaultTimeout = TimeSpan.FromSeconds(30);
 
     private readonly List<TimedOperation> _pending = new(1);
+    private ITimer? _timer;
+    private bool _isTimerSet;
     private FaultLane? _uplink;
     private FaultLane? _downlink;
     private int _expectedLosses;
@@ -36,13 +39,13 @@ internal sealed class LibraryBridge : IInterruptible
 
     public LibraryPushes Pushes { get; }
 
-    public TimeSpan Timeout => Rules?.Timeout ?? DefaultTimeout;
-
     /// <summary>How many connections are expected to drop at this moment.</summary>
     public int AwaitedLosses { get; set; }
 
     /// <summary>Grows with each drop that the scenario asked for or expected.</summary>
     public int Drops => (Bot.Network?.Drops ?? 0) + Volatile.Read(ref _expectedLosses);
+
+    private TimeSpan CallTimeout => Rules?.Timeout ?? DefaultTimeout;
 
     public Task<T> Call<T>(Operation operation, object? request, Func<CancellationToken, Task> body, CancellationToken cancellation) =>
         !Scheduler.IsOnExclusive ? Schedule<T>(operation, request, body, cancellation)
@@ -50,7 +53,14 @@ internal sealed class LibraryBridge : IInterruptible
         : new LibraryCall<T>(this, operation, body).Run(request, cancellation);
 
     /// <summary>Call it on the scheduler, as <see cref="Remove"/>.</summary>
-    public void Add(TimedOperation call) => _pending.Add(call);
+    public void Add(TimedOperation call)
+    {
+        _pending.Add(call);
+        if (!_isTimerSet)
+        {
+            SetTimer(CallTimeout);
+        }
+    }
 
     public void Remove(TimedOperation call) => _pending.Remove(call);
 
@@ -67,7 +77,38 @@ internal sealed class LibraryBridge : IInterruptible
         Array.ForEach([.. _pending], call => call.Abandon(Ending.Of(reason)));
         if (reason == Interruption.BotEnded)
         {
+            _timer?.Dispose();
             Pushes.End();
+        }
+    }
+
+    // One timer serves all calls, and is left running when one ends, so a busy bot sets it once for each timeout period.
+    private void SetTimer(TimeSpan due)
+    {
+        _isTimerSet = true;
+        (_timer ??= CreateTimer()).Change(TimeSpan.FromMilliseconds(Math.Ceiling(due.TotalMilliseconds)), Timeout.InfiniteTimeSpan);
+    }
+
+    private ITimer CreateTimer()
+    {
+        using var flow = ExecutionContext.SuppressFlow();
+        return Bot.Time.CreateTimer(_ => Bot.Inbox.Post(ExpireOverdue), null, Timeout.InfiniteTimeSpan, Timeout.InfiniteTimeSpan);
+    }
+
+    private void ExpireOverdue()
+    {
+        _isTimerSet = false;
+        var detail = string.Create(CultureInfo.InvariantCulture, $"No reply within {CallTimeout.TotalSeconds:0.###} s");
+        foreach (var call in _pending.FindAll(call => call.Ending is null))
+        {
+            // The oldest is first.
+            if (CallTimeout - Bot.Time.GetElapsedTime(call.Start) is { Ticks: > 0 } left)
+            {
+                SetTimer(left);
+                return;
+            }
+
+            call.Abandon(new Ending(EndingKind.TimedOut, detail));
         }
     }
 

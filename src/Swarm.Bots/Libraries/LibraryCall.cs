@@ -1,6 +1,5 @@
 using System.Diagnostics;
 using System.Diagnostics.CodeAnalysis;
-using System.Globalization;
 using Swarm.Abstractions;
 using Swarm.Bots.Scheduling;
 
@@ -22,7 +21,6 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
     // Inside another call of a library, that one meets the faults and encloses what lies beneath.
     private readonly bool _isNested = EnclosingCall.Of(bridge.Bot) is not null;
     private CancellationTokenRegistration _link;
-    private ITimer? _timer;
     private long _invokedAt;
     private int _legsPaid;
     private bool _wasDelayedInside;
@@ -40,7 +38,6 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
         Owner.NamesLibraryMessages = true;
         Begin(request);
         bridge.Add(this);
-        _timer = Bot.Time.CreateTimer(static call => ((LibraryCall<T>)call!).Expire(), this, bridge.Timeout, Timeout.InfiniteTimeSpan);
         _link = AbandonOn(cancellation);
         if (Ending is null && !_isNested && Owner.Network is { } network)
         {
@@ -86,7 +83,6 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
 
     public override void Deliver()
     {
-        _timer?.Dispose();
         _link.Unregister();
         bridge.Remove(this);
         if (Error is null)
@@ -217,7 +213,4 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
             Code = part.ErrorCode,
         }
         : null;
-
-    private void Expire() => Abandon(new Ending(
-        EndingKind.TimedOut, string.Create(CultureInfo.InvariantCulture, $"No reply within {bridge.Timeout.TotalSeconds:0.###} s")));
 }

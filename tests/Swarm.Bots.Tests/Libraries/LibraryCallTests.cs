@@ -37,8 +37,13 @@ internal sealed class LibraryCallTests : BotFixture
     [Test]
     public Task A_library_that_ignores_its_token_is_given_up_after_the_default_timeout() => Play(async bot =>
     {
+        await bot.Runtime.Call("earlier", _ => Task.CompletedTask);
+        Time.Advance(TimeSpan.FromSeconds(20));
         var call = Login(bot);
-        Time.Advance(TimeSpan.FromSeconds(30));
+        Time.Advance(TimeSpan.FromSeconds(29));
+        await bot.Runtime.Call("meanwhile", _ => Task.CompletedTask);
+        Assert.That(call.IsCompleted, Is.False);
+        Time.Advance(TimeSpan.FromSeconds(1));
 
         await Assert.ThrowsAsync<TimeoutException>(() => call);
         Assert.That(

@@ -20,7 +20,7 @@ internal static class SignalRMeasure
         await server.WaitUntil(async () => await Count() >= 0);
 
         string[] agent = [.. Child.Dotnet("Libraries.Scenarios"), "run", "HubEcho", "-u", $"{Clients}", "-d", "10m", "--target", hub];
-        var turns = await new Bench([], Rounds: 1, TimeSpan.FromSeconds(12), TimeSpan.FromSeconds(8), results.FullName).InTurns(
+        var turns = await new Bench([], Rounds: 1, TimeSpan.FromSeconds(20), TimeSpan.FromSeconds(8), results.FullName).InTurns(
             ("Bare loop", () => Start([.. self, "signalr", "bare", hub])),
             ("Swarm", () => Start([.. agent, "--out", results.FullName])));
         Figures.Print("µs of CPU per SignalR call", turns.Select(turn => (turn.Name, turn.Work.MicrosecondsEach)));

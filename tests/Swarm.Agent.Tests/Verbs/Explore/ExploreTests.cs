@@ -78,7 +78,8 @@ internal sealed class ExploreTests : ReproFixture
     public void A_failure_of_a_run_under_load_is_shrunk()
     {
         var run = Command("run Shop --set Overcharges=true -u 4 -i 20 --seed 1");
-        var (shrunk, mended) = (Command($"explore '{run.Folder}'"), Command($"explore '{run.Folder}' --set Overcharges=false"));
+        var shrunk = Command($"explore '{run.Folder}' --time-limit 5m");
+        var mended = Command($"explore '{run.Folder}' --set Overcharges=false");
 
         Assert.That((run.Exit, shrunk.Exit, mended.Exit), Is.EqualTo((1, 1, 3)));
         Assert.That(shrunk.Output, Does.Match(@"has 1 move:\s+1\. pay\(ann, 700\)"));

@@ -24,6 +24,7 @@ internal static class BuiltInFeatures
         new CapacityVerb(),
         new ReportVerb(),
         new CompareVerb(),
+        new TrendVerb(),
         new ReproVerb(),
         new HuntVerb(),
         new ExploreVerb(),

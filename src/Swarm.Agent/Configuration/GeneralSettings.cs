@@ -25,10 +25,14 @@ internal static class GeneralSettings
         new("log-level", "LEVEL", "trace, debug, information (the default), warning, error or none.", text => ParseLevel(text))
         { IsTransient = true };
 
-    public static readonly SettingGroup Group = new("Configuration and output", [Config, Env, Out, Shard, Log]);
+    public static readonly Setting<string> Label =
+        Setting.Text("label", "TEXT", "What a trend calls this run, such as a build's number (its folder's name).")
+            with { IsTransient = true };
+
+    public static readonly SettingGroup Group = new("Configuration and output", [Config, Env, Out, Label, Shard, Log]);
 
     /// <summary>These pick the file or belong to one process, so the file cannot hold them.</summary>
-    public static readonly IReadOnlyList<Setting> NotInFile = [Config, Env, Out, Shard];
+    public static readonly IReadOnlyList<Setting> NotInFile = [Config, Env, Out, Label, Shard];
 
     private static Shard ParseShard(string text) =>
         text.Split('/') is [var first, var second]

@@ -1,3 +1,4 @@
+using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Storage;
 using Swarm.Results;
@@ -10,6 +11,7 @@ internal static class Conclusion
     public static ExplainedResult Of(ActiveRun run, RunResult result, RunOutputs outputs)
     {
         var app = run.Invocation.App;
+        result = result with { Label = run.Request.Settings.Get(GeneralSettings.Label) };
         if (run.Invocation.Terminal.TakeLossWarning() is { } loss)
         {
             result = result with { Warnings = [.. result.Warnings, loss] };

@@ -11,12 +11,6 @@ namespace Swarm.Agent.Verbs;
 /// <summary><c>compare BASE NEW</c>.</summary>
 internal sealed class CompareVerb : Verb
 {
-    private static readonly Setting<double?> Share = new(
-        "tolerance", "PERCENT", "How much worse a percentile, error rate or throughput may get. Default: 15%.", ParseShare);
-
-    private static readonly Setting<TimeSpan?> Floor = Setting.Duration(
-        "floor", "A change of time up to this is never a regression. Default: 0.5ms.", allowZero: true);
-
     public override string Name => "compare";
 
     public override string Description => "Show how each operation changed from one run to another, and exit with 1 on a regression.";
@@ -25,14 +19,12 @@ internal sealed class CompareVerb : Verb
 
     public override VerbArguments Arguments => new("BASE NEW", "Two result folders, or their result.json files.", 2, 2);
 
-    public override IReadOnlyList<Setting> Flags => [Share, Floor];
+    public override IReadOnlyList<Setting> Flags => [ToleranceSettings.Share, ToleranceSettings.Floor];
 
     public override int Run(Invocation invocation)
     {
         var runs = StoredResult.ReadAll(invocation.Arguments, StoredResult.Read);
-        var tolerance = new Tolerance(
-            invocation.Settings.Get(Share) ?? Tolerance.Default.Share,
-            invocation.Settings.Get(Floor)?.TotalMilliseconds ?? Tolerance.Default.FloorMs);
+        var tolerance = ToleranceSettings.Of(invocation.Settings);
         var comparison = new RunComparison(runs[0], runs[1], tolerance);
         Print(invocation.Terminal, comparison, tolerance);
         return (int)comparison.Verdict;
@@ -81,8 +73,4 @@ internal sealed class CompareVerb : Verb
         Finding.TooFew => (Tone.Faint, "too few samples"),
         _ => (Tone.Plain, ""),
     };
-
-    private static double? ParseShare(string text) => text.TrimEnd().EndsWith('%')
-        ? Quantities.ParseNumber(text.TrimEnd()[..^1]) / 100
-        : throw new FormatException($"\"{text}\" has no percent sign. Write it like 15%.");
 }

@@ -17,6 +17,9 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
     // A percentile is judged only with this many samples above it: 20 samples in all for p50, 100 for p90 and 1,000 for p99.
     private const int FewestInTail = 10;
 
+    /// <summary>Whether there are enough samples to judge this percentile.</summary>
+    public static bool HasTail(Histogram times, int percentile) => times.Count * (100 - percentile) >= FewestInTail * 100;
+
     /// <param name="withThroughput">Throughput is the backend's doing only if both runs asked for the same load.</param>
     public IEnumerable<Change> Changes(bool withThroughput) => new[]
     {
@@ -47,7 +50,7 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
         var (faster, slower) = after > before ? (baseline, candidate) : (candidate, baseline);
         var finding = Judge(
             IsBeyondTolerance(before, after) && Math.Abs(after - before) > tolerance.FloorMs,
-            Math.Min(baseline.Totals.Times.Count, candidate.Totals.Times.Count) * (100 - percentile) >= FewestInTail * 100,
+            HasTail(baseline.Totals.Times, percentile) && HasTail(candidate.Totals.Times, percentile),
             () => Significance.PercentilesDiffer(faster.Totals.Times!, slower.Totals.Times!, percentile)
                 && (Math.Max(before, after) > (2 * Math.Min(before, after)) + StallOfPercentileMs
                     || Significance.HoldsOverTime(faster.Times(ofPoint), slower.Times(ofPoint))),

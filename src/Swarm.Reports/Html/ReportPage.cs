@@ -28,24 +28,15 @@ internal static class ReportPage
 
     private static string[] Assemble()
     {
-        var scripts = $"/* uPlot\n{Read("LICENSE")}*/\n{string.Join('\n', Scripts.Select(Read))}";
+        var scripts = $"/* uPlot\n{PageAssets.Read("LICENSE")}*/\n{string.Join('\n', Scripts.Select(PageAssets.Read))}";
         var hash = Convert.ToBase64String(SHA256.HashData(Encoding.UTF8.GetBytes(scripts)));
 
         // The page builds no markup from text. The policy is the second line of defence: no other script runs, and nothing is loaded.
         var policy = $"default-src 'none'; script-src 'sha256-{hash}'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'";
-        return Read("page.html")
+        return PageAssets.Read("page.html")
             .Replace("{{policy}}", policy, StringComparison.Ordinal)
-            .Replace("{{styles}}", string.Join('\n', Styles.Select(Read)), StringComparison.Ordinal)
+            .Replace("{{styles}}", string.Join('\n', Styles.Select(PageAssets.Read)), StringComparison.Ordinal)
             .Replace("{{scripts}}", scripts, StringComparison.Ordinal)
             .Split("{{data}}", 2);
-    }
-
-    private static string Read(string asset)
-    {
-        using var reader = new StreamReader(typeof(ReportPage).Assembly.GetManifestResourceStream($"Report.{asset}")
-            ?? throw new InvalidOperationException($"The report's {asset} is not embedded."));
-
-        // A browser hashes a script after it has turned CRLF into LF.
-        return reader.ReadToEnd().Replace("\r\n", "\n", StringComparison.Ordinal);
     }
 }

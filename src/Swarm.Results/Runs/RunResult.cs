@@ -14,6 +14,9 @@ public sealed record RunResult
     /// <summary>What every random choice followed from.</summary>
     public required long Seed { get; init; }
 
+    /// <summary>What <c>--label</c> named the run, if it did.</summary>
+    public string? Label { get; init; }
+
     /// <summary>Until <see cref="IsComplete"/>, only what the figures so far would give.</summary>
     public required Verdict Verdict { get; init; }
 

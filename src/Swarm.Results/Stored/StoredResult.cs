@@ -38,12 +38,14 @@ public static class StoredResult
             return ReadFile(path);
         }
 
-        string[] files = [Path.Combine(path, FileName), Path.Combine(path, Checkpoint.FileName)];
-        return Array.Find(files, File.Exists) is { } file
+        return FileIn(path) is { } file
             ? ReadFile(file)
             : throw new StoredResultException(
                 $"\"{path}\" holds neither {FileName} nor {Checkpoint.FileName}. Name the folder that a run wrote.");
     }
+
+    /// <summary>Whether the folder holds the result of a run, whole or cut short.</summary>
+    internal static bool IsIn(string folder) => FileIn(folder) is not null;
 
     /// <summary>The folder that the path names, or that holds the file it names.</summary>
     internal static string FolderOf(string path) => File.Exists(path) ? Path.GetDirectoryName(Path.GetFullPath(path))! : path;
@@ -60,6 +62,9 @@ public static class StoredResult
             throw new StoredResultException($"The run in \"{folder}\" is still going on. Wait for it; --dashboard shows a run meanwhile.");
         }
     }
+
+    private static string? FileIn(string folder) =>
+        Array.Find([Path.Combine(folder, FileName), Path.Combine(folder, Checkpoint.FileName)], File.Exists);
 
     private static RunResult ReadFile(string file)
     {

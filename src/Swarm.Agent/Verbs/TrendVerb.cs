@@ -49,7 +49,8 @@ internal sealed class TrendVerb : Verb
                 .Distinct(),
         ];
         return runs.Count <= MostRuns ? runs
-            : throw new UsageException($"These are {Figures.Count(runs.Count)} runs, and a trend takes {Figures.Count(MostRuns)}. Name fewer.");
+            : throw new UsageException(
+                $"These are {Figures.Count(runs.Count)} runs, and a trend takes {Figures.Count(MostRuns)}. Name fewer.");
     }
 
     private static string[] RunsIn(string path) => Directory.Exists(path)

@@ -213,7 +213,8 @@ public sealed class BotRuntime : IWaitOwner
     {
         if (perSecond is not (> 0 and <= MostTicksPerSecond))
         {
-            throw new ArgumentOutOfRangeException(nameof(perSecond), perSecond, "A bot ticks more than 0 and at most 1,000 times a second.");
+            throw new ArgumentOutOfRangeException(
+                nameof(perSecond), perSecond, "A bot ticks more than 0 and at most 1,000 times a second.");
         }
 
         var phase = (double)SeededRandom.Derive(Context.Seed, name) / ulong.MaxValue;

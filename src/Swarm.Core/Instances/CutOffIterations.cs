@@ -18,16 +18,15 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
 
     private readonly ConcurrentQueue<Undecided> _undecided = new();
     private readonly ConcurrentDictionary<bool, FailureGroup> _examples = new();
-    private long _longestPassed = agent.Rerun?.LongestPassed?.Ticks ?? -1;
     private long _heldUntil;
     private int _described;
 
     /// <summary>Whether any of the scenario's iterations has waited for partners.</summary>
     public bool HasPartners { get; set; }
 
-    private string LongestMark => $"longest iteration of {name}";
+    public LongestPass Longest { get; } = new(agent.Clock, agent.Rerun?.LongestPassed);
 
-    public void NotePassed(TimeSpan took) => Raise(ref _longestPassed, took.Ticks);
+    private string LongestMark => $"longest iteration of {name}";
 
     /// <summary>Notes that an iteration did not pass, and ended just now before it had looked for partners.</summary>
     public void NoteHeld() => Raise(ref _heldUntil, agent.Clock.SharedNow.UtcTicks);
@@ -39,7 +38,7 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
     /// <param name="describe">Gives its failure if it has.</param>
     public bool TryKeep(in Sample sample, CutOffIteration iteration, MissedPartner? miss, Func<FailureGroup> describe)
     {
-        if (miss is null && !CutOffRule.IsStuck(iteration, TimeSpan.FromTicks(Volatile.Read(ref _longestPassed))))
+        if (miss is null && !CutOffRule.IsStuck(iteration, Longest.Value ?? TimeSpan.Zero))
         {
             return false;
         }
@@ -56,7 +55,7 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
 
     /// <summary>Tells the other agents what this one saw, once it has drained.</summary>
     public Task Publish() => Task.WhenAll(
-        agent.Blackboard.RaiseMark(LongestMark, _longestPassed + 1),
+        agent.Blackboard.RaiseMark(LongestMark, Longest.Value?.Ticks + 1 ?? 0),
         agent.Blackboard.RaiseMark(HeldMark, HasPartners ? _heldUntil : 0));
 
     /// <summary>Counts the iterations, once every agent has published.</summary>
@@ -72,15 +71,15 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
             .ToDictionary(mark => mark, mark => agent.Blackboard.RaiseMark(mark, 0));
         await Task.WhenAll(asked.Values);
         var longestPassed = asked[LongestMark].Result - 1;
-        Raise(ref _longestPassed, longestPassed);
+        TimeSpan? longest = longestPassed < 0 ? null : TimeSpan.FromTicks(longestPassed);
         DateTimeOffset TimeOf(string mark) => new(asked[mark].Result, TimeSpan.Zero);
-        CountAll(undecided => undecided.Miss is { } miss
+        CountAll(longest, undecided => undecided.Miss is { } miss
             ? CutOffRule.HasPartnerFailed(miss.Deadline, TimeOf(miss.Place), TimeOf(HeldMark))
-            : longestPassed >= 0 && CutOffRule.IsStuck(undecided.Iteration, TimeSpan.FromTicks(longestPassed)));
+            : longest is { } yardstick && CutOffRule.IsStuck(undecided.Iteration, yardstick));
     }
 
     /// <summary>Counts as cancelled whatever could not be decided, and says how many there were.</summary>
-    public int GiveUp() => CountAll(static _ => false);
+    public int GiveUp() => CountAll(longest: null, static _ => false);
 
     private static void Raise(ref long level, long value)
     {
@@ -90,7 +89,7 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
         }
     }
 
-    private int CountAll(Func<Undecided, bool> hasFailed)
+    private int CountAll(TimeSpan? longest, Func<Undecided, bool> hasFailed)
     {
         var counted = 0;
         for (; _undecided.TryDequeue(out var undecided); counted++)
@@ -99,7 +98,6 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
             agent.Statistics.Record(scenario, failed ? new Sample(sample.Operation, sample.Start, sample.End, Outcome.Timeout) : sample);
             if (failed)
             {
-                TimeSpan? longest = _longestPassed < 0 ? null : TimeSpan.FromTicks(_longestPassed);
                 var cases = undecided.Failure.Cases.Select(one => one with { LongestPassed = longest });
                 agent.Fail(undecided.Failure with { Cases = [.. cases] });
             }

@@ -5,12 +5,14 @@ using Swarm.Results;
 
 namespace Swarm.Core.Instances;
 
-/// <summary>Gathers what <see cref="CutOffRule"/> needs to know of an iteration that has just ended.</summary>
+/// <summary>Gathers what <see cref="CutOffRule"/> needs to know of an iteration that has just ended, or is still running.</summary>
 internal readonly struct CutOffReader(ScenarioRun scenario, InstanceContext context, Step step)
 {
-    private TimeSpan Took => context.Time.GetElapsedTime(step.Start, step.End ?? step.Start);
+    private long End => step.End ?? scenario.Agent.Clock.Now;
 
-    private TimeSpan LongestPause => context.Time.GetElapsedTime(0, context.Pauses.LongestAt(step.End ?? step.Start));
+    private TimeSpan Took => context.Time.GetElapsedTime(step.Start, End);
+
+    private TimeSpan LongestPause => context.Time.GetElapsedTime(0, context.Pauses.LongestAt(End));
 
     public bool IsMostlyPause => CutOffRule.IsMostlyPause(Took, LongestPause);
 
@@ -28,7 +30,7 @@ internal readonly struct CutOffReader(ScenarioRun scenario, InstanceContext cont
 
         if (outcome == Outcome.Ok)
         {
-            scenario.CutOff.NotePassed(Took);
+            scenario.CutOff.Longest.Note(step.Start, End);
         }
         else if (hasPartners is null && !scenario.IsOpenEnded && !IsMostlyPause)
         {

@@ -99,6 +99,11 @@ internal sealed class ScenarioInstance
         return Close(step, isolated is null ? thrown : isolated.Exit(thrown));
     }
 
+    /// <summary>Whether its iteration would be stuck if it were cut off now, and has run for at least this long.</summary>
+    public bool IsStuckFor(TimeSpan least) => _step is { Kind: FailureStep.Run } step
+        && new CutOffReader(_scenario, Context, step).Facts is var facts && facts.Took >= least
+        && _scenario.CutOff.Longest.Value is { } longest && CutOffRule.IsStuck(facts, longest);
+
     /// <summary>Fires <see cref="ISwarmAgent.Stopping"/>, from any thread.</summary>
     public void SignalStopping() => Host.Inbox.Post(Context.SignalStopping);
 

@@ -13,6 +13,7 @@ namespace Swarm.Core.Runs;
 internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loads)
 {
     private static readonly TimeSpan LongestSetUp = TimeSpan.FromMinutes(5);
+    private static readonly TimeSpan LongestStuck = TimeSpan.FromMinutes(2);
     private static readonly TimeSpan ShortestStall = TimeSpan.FromSeconds(5);
     private static readonly TimeSpan LookAgain = TimeSpan.FromSeconds(2);
 
@@ -137,6 +138,14 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
                     NoticeKind.Failed,
                     $"Every instance of {load.Scenario.Name} waits for the run to stop, and the run waits for more iterations. "
                     + "Give it a --duration.",
+                    StopsRun: true));
+            }
+            else if (workers.Length > 0 && workers.All(worker => worker.Instance?.IsStuckFor(LongestStuck) == true))
+            {
+                agent.Notify(new Notice(
+                    NoticeKind.Failed,
+                    $"Every instance of {load.Scenario.Name} has been stuck for {LongestStuck.Minutes} minutes, "
+                    + "so no more iterations could start.",
                     StopsRun: true));
             }
 

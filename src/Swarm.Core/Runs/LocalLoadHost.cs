@@ -91,6 +91,7 @@ internal sealed class LocalLoadHost : ILoadHost
                 CollectAfterSetUp();
                 break;
             case RunPhase.Load:
+                Array.ForEach(_cutOff, cutOff => cutOff.Longest.Start());
                 Pump.StartClock();
                 _main.Begin();
                 _main.Pace(beside: _supporting.Loads);

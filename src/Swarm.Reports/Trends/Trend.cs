@@ -27,7 +27,9 @@ internal sealed class Trend
         [
             .. LeftOut(samePlan[false], "another plan than the newest"),
             .. LeftOut(samePlan[true].Where(run => !run.IsValid), "figures that cannot be relied on"),
-            .. Newest.Totals.Verdict == Verdict.Failed ? ["The newest run itself failed. This follows its figures only."] : Array.Empty<string>(),
+            .. Newest.Totals.Verdict == Verdict.Failed
+                ? ["The newest run itself failed. This follows its figures only."]
+                : Array.Empty<string>(),
         ];
         Regressions = Newest.IsValid
             ? [.. Subjects.SelectMany(subject => subject.Lines.Where(line => HasRegressed(subject, line)).Select(line => (subject, line)))]
@@ -85,8 +87,10 @@ internal sealed class Trend
             return false;
         }
 
-        MeasuredOperation In(TrendRun run) => new(run.Whole, run.Whole.Operations.First(row => (row.Kind, row.Name) == (subject.Kind, subject.Name)));
-        var typical = line.Points.SkipLast(1).TakeLast(UsualSpread.MostRuns).MinBy(point => Math.Abs(point.Value - line.Usual!.Value.Middle));
+        MeasuredOperation In(TrendRun run) =>
+            new(run.Whole, run.Whole.Operations.First(row => (row.Kind, row.Name) == (subject.Kind, subject.Name)));
+        var typical = line.Points.SkipLast(1).TakeLast(UsualSpread.MostRuns)
+            .MinBy(point => Math.Abs(point.Value - line.Usual!.Value.Middle));
         return new OperationComparer(In(typical.Run), In(Newest), _tolerance).Changes(withThroughput: true)
             .Any(change => change.Figure == line.Figure && change.Finding == Finding.Regressed);
     }

@@ -25,7 +25,8 @@ internal sealed class TrendChart(TrendLine line, IReadOnlyList<TrendRun> runs, b
         if (line.Usual is { } usual)
         {
             var (high, low) = (Y(usual.Middle + usual.Margin), Y(usual.Middle - usual.Margin));
-            svg.Append(Invariant($"<rect class=\"usual\" x=\"{Left}\" y=\"{high:0.#}\" width=\"{Right - Left}\" height=\"{low - high:0.#}\"/>"));
+            svg.Append(
+                Invariant($"<rect class=\"usual\" x=\"{Left}\" y=\"{high:0.#}\" width=\"{Right - Left}\" height=\"{low - high:0.#}\"/>"));
         }
 
         svg.Append(Invariant($"<path class=\"axis\" d=\"M{Left} {Top}V{Bottom}H{Right}\"/>"))

@@ -8,7 +8,8 @@ namespace Swarm.Reports.Trends;
 /// <param name="Share">A change up to this share is none.</param>
 /// <param name="Floor">Nor is one up to this much.</param>
 internal sealed record TrendLine(
-    string Figure, IReadOnlyList<(TrendRun Run, double Value)> Points, Func<double, string> Write, int WorseSide, double Share, double Floor)
+    string Figure, IReadOnlyList<(TrendRun Run, double Value)> Points, Func<double, string> Write, int WorseSide, double Share,
+    double Floor)
 {
     // A level has changed once this many runs in a row lie on one side of the old one, or all that have been made since.
     private const int RunsOfAStep = 3;
@@ -37,5 +38,6 @@ internal sealed record TrendLine(
     /// <summary>The first of the runs that, up to the last, all lie on the worse side of <see cref="Usual"/>.</summary>
     public int WorseSince() => Points.Count - Points.Reverse().TakeWhile(point => Usual?.SideOf(point.Value) == WorseSide).Count();
 
-    private UsualSpread SpreadOf(int from, int until) => UsualSpread.Of(Points.Take(from..until).Select(point => point.Value), Share, Floor);
+    private UsualSpread SpreadOf(int from, int until) =>
+        UsualSpread.Of(Points.Take(from..until).Select(point => point.Value), Share, Floor);
 }

@@ -36,7 +36,8 @@ internal static class TrendPage
             """));
     }
 
-    private static string HeadingOf(TrendSubject subject) => $"{subject.Name} ({(subject.Kind is { } kind ? ResultWords.Of(kind) : "gauge")})";
+    private static string HeadingOf(TrendSubject subject) =>
+        $"{subject.Name} ({(subject.Kind is { } kind ? ResultWords.Of(kind) : "gauge")})";
 
     private static string Describe(TrendRun run) =>
         Invariant($"{run.Name}: {ResultWords.Of(run.Totals.Verdict)}, {run.Time.UtcDateTime:yyyy-MM-dd HH:mm:ss} UTC");

@@ -24,7 +24,8 @@ internal sealed record TrendSubject(string Name, OperationKind? Kind, IReadOnlyL
     private static TrendSubject OfOperation(OperationResult newest, IReadOnlyList<TrendRun> runs, Tolerance tolerance)
     {
         List<(TrendRun, double)> Points(Func<OperationResult, double?> figure) => PointsOf(
-            runs, run => run.Operations.FirstOrDefault(row => (row.Kind, row.Name) == (newest.Kind, newest.Name)) is { } row ? figure(row) : null);
+            runs,
+            run => run.Operations.Where(row => (row.Kind, row.Name) == (newest.Kind, newest.Name)).Select(figure).FirstOrDefault());
 
         TrendLine Percentile(int percentile) => new(
             Invariant($"p{percentile}"),

@@ -24,6 +24,19 @@ internal sealed class CutOffTests : EngineFixture
     }
 
     [Test]
+    public void A_number_of_iterations_that_stuck_instances_never_reach_ends_the_run()
+    {
+        Step = Seconds(1);
+        var backend = new FakeBackend(Clock) { Frozen = (3, double.MaxValue) };
+
+        var result = RunWithGrace(
+            new Script { OnRun = play => Poll(play, backend, endsWithStopping: false) }, new LoopingPlan(2) { Iterations = 100 });
+
+        Assert.That(result.Reasons[0], Does.StartWith("Every instance of Play has been stuck for 2 minutes"));
+        Assert.That(result.Iterations.Failed, Is.EqualTo(2));
+    }
+
+    [Test]
     public void A_scenario_can_declare_that_its_iterations_are_open_ended()
     {
         var backend = new FakeBackend(Clock) { Frozen = (0, double.MaxValue) };

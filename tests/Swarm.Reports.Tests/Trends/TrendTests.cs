@@ -45,7 +45,9 @@ internal sealed class TrendTests
     {
         var trend = Of([.. Nights(4, slowFrom: 4), Night(4, 20, run => run with { ErrorShare = 0.3 })]);
 
-        Assert.That(trend.Regressions.Where(found => found.Subject.Name == "Play").Select(found => found.Line.Figure), Is.EqualTo(new[] { "errors", "throughput" }));
+        Assert.That(
+            trend.Regressions.Where(found => found.Subject.Name == "Play").Select(found => found.Line.Figure),
+            Is.EqualTo(new[] { "errors", "throughput" }));
     }
 
     [Test]
@@ -78,7 +80,9 @@ internal sealed class TrendTests
 
         TrendPage.Write(page, Of(nights));
 
-        Assert.That(Encoding.UTF8.GetString(page.ToArray()), Does.Contain("api memory (gauge)").And.Contain("&lt;script&gt;&quot;").And.Not.Contain("<script"));
+        Assert.That(
+            Encoding.UTF8.GetString(page.ToArray()),
+            Does.Contain("api memory (gauge)").And.Contain("&lt;script&gt;&quot;").And.Not.Contain("<script"));
     }
 
     private static Trend Of(IEnumerable<RunResult> runs, Tolerance tolerance = null) =>

@@ -12,9 +12,6 @@ internal abstract class CarrierSession(BotWire bot, TransportRuntime runtime, En
 {
     protected static readonly TimeSpan Patience = TimeSpan.FromSeconds(1);
 
-    // A peer answers the goodbye only once it has read all that came before it.
-    protected static readonly TimeSpan PatienceAfterWrites = TimeSpan.FromSeconds(5);
-
     private Task _reading = Task.CompletedTask;
     private ReadAhead _readAhead;
 

@@ -28,6 +28,7 @@ internal sealed class FrameSession(
     private IFrameCodec _codec = EnvelopeCodec.Instance;
     private FrameSender? _sender;
     private PushRouter? _pushes;
+    private volatile bool _endsWithRequests;
 
     // Another protocol cannot be told to wait, so a stream that nobody reads fails at this bound.
     public override int MaxUnreadBytes => HasFlowControl ? base.MaxUnreadBytes : Math.Max(MinUnreadBytes, Runtime.Options.MaxFrameBytes);
@@ -58,6 +59,13 @@ internal sealed class FrameSession(
             return;
         }
 
+        // The bot has ended, and its goodbye follows. A cancellation ahead of that would let the server discard what it has not read.
+        if (frame.Step == CallStep.Cancel && call is { Window: not null, Ending.Kind: EndingKind.Closed })
+        {
+            _endsWithRequests = true;
+            return;
+        }
+
         int bytes;
         try
         {
@@ -81,7 +89,8 @@ internal sealed class FrameSession(
     }
 
     protected override Task SayGoodbye(ClientCall[] open) => BoundedWait.IgnoringErrors(
-        Array.Exists(open, call => call.Window is not null) ? PatienceAfterWrites : Patience, CloseCarrier(_sender!.Drain()));
+        _endsWithRequests || Array.Exists(open, call => call.Window is not null) ? PatienceAfterWrites : Patience,
+        CloseCarrier(_sender!.Drain()));
 
     protected override void Abort()
     {

@@ -17,13 +17,13 @@ internal sealed class NativeChannel : IDisposable
     /// <param name="connect">Opens a socket when the handler needs one.</param>
     /// <param name="watch">Wraps each connection, inside any TLS.</param>
     public NativeChannel(
-        Endpoint endpoint, TransportOptions options, Func<CancellationToken, Task<Stream>> connect, Func<Stream, Stream>? watch = null)
+        Endpoint endpoint, TransportOptions options, Func<CancellationToken, Task<Stream>> connect, Func<Stream, Stream> watch)
     {
         _endpoint = endpoint;
         Http = new HttpMessageInvoker(new SocketsHttpHandler
         {
             ConnectCallback = (_, cancellation) => new(Interlocked.Exchange(ref _handOver, null)?.Invoke() ?? connect(cancellation)),
-            PlaintextStreamFilter = watch is null ? null : (context, _) => new(watch(context.PlaintextStream)),
+            PlaintextStreamFilter = (context, _) => new(watch(context.PlaintextStream)),
 
             // Without it, the call after a server's limit of streams waits in silence, and the wait is blamed on the server.
             EnableMultipleHttp2Connections = true,

@@ -26,14 +26,14 @@ internal abstract class NativeExchange(NativeSession session, ClientCall call) :
         ? null
         : GrpcHeaders.ReadMetadata(_response.Headers.Contains(GrpcHeaders.StatusName) ? _response.Headers : _response.TrailingHeaders);
 
+    /// <summary>Completes when the response has ended. It never fails.</summary>
+    public Task Running { get; private set; } = Task.CompletedTask;
+
     protected ClientCall Call => call;
 
     protected CancellationToken Cancellation => _cancellation.Token;
 
     protected int MaxMessageBytes => session.Runtime.Options.MaxFrameBytes;
-
-    /// <summary>Completes when the response has ended. It never fails.</summary>
-    protected Task Running { get; set; } = Task.CompletedTask;
 
     public void Start(NativeChannel channel, Metadata? metadata, in OutgoingFrame frame)
     {
@@ -46,7 +46,7 @@ internal abstract class NativeExchange(NativeSession session, ClientCall call) :
 
     public virtual void Take(in OutgoingFrame frame) => _ = _cancellation.CancelAsync();
 
-    /// <summary>Completes when the server has had its requests, so that the connection may close.</summary>
+    /// <summary>Completes when the server has had its requests, so that the connection may close. It ends in a bounded time.</summary>
     public virtual Task Settle() => BoundedWait.IgnoringErrors(TimeToRead, Running);
 
     protected abstract HttpContent CreateContent(in OutgoingFrame start, string? encoding);

@@ -17,13 +17,25 @@ internal sealed class StreamedRequests(ClientCall call) : HttpContent
     private long _lastWriteAt;
     private volatile bool _hasBegun;
 
+    /// <summary>How many messages the bot has written.</summary>
+    public long Count { get; private set; }
+
+    public bool IsComplete { get; private set; }
+
+    public TimeSpan SinceLastWrite => TimeSpan.FromMilliseconds(Environment.TickCount64 - Volatile.Read(ref _lastWriteAt));
+
     public void Add(byte[] message, int payloadBytes)
     {
+        Count++;
         Interlocked.Increment(ref _unsent);
         _queue.Writer.TryWrite((message, payloadBytes));
     }
 
-    public void Complete() => _queue.Writer.TryComplete();
+    public void Complete()
+    {
+        IsComplete = true;
+        _queue.Writer.TryComplete();
+    }
 
     /// <summary>Completes when the handler has taken every message.</summary>
     public Task Drain()
@@ -33,8 +45,6 @@ internal sealed class StreamedRequests(ClientCall call) : HttpContent
             return _unsent == 0 ? Task.CompletedTask : (_emptied ??= new(TaskCreationOptions.RunContinuationsAsynchronously)).Task;
         }
     }
-
-    public bool HasWrittenWithin(TimeSpan time) => Environment.TickCount64 - Volatile.Read(ref _lastWriteAt) < time.TotalMilliseconds;
 
     protected override Task SerializeToStreamAsync(Stream stream, TransportContext? context) =>
         SerializeToStreamAsync(stream, context, CancellationToken.None);

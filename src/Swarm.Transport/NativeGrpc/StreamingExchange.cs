@@ -1,6 +1,7 @@
 using System.Buffers;
 using System.Diagnostics.CodeAnalysis;
 using Grpc.Core;
+using Swarm.Abstractions;
 using Swarm.Transport.Buffers;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Sessions;
@@ -14,6 +15,7 @@ internal sealed class StreamingExchange(NativeSession session, ClientCall call) 
     private readonly SendWindow _unread = new();
     private StreamedRequests? _requests;
     private string? _encoding;
+    private long _received;
 
     public override void Take(in OutgoingFrame frame)
     {
@@ -29,21 +31,14 @@ internal sealed class StreamingExchange(NativeSession session, ClientCall call) 
                 _unread.Grant(frame.Credit);
                 break;
             default:
-                base.Take(frame);
-                _unread.Open();
+                _ = Cancel(frame);
                 break;
         }
     }
 
-    public override async Task Settle()
-    {
-        if (_requests is not null)
-        {
-            _unread.Open();
-            await Task.WhenAny(_requests.Drain(), Running).ConfigureAwait(false);
-            await BoundedWait.IgnoringErrors(_requests.HasWrittenWithin(TimeToRead) ? TimeToRead : default, Running).ConfigureAwait(false);
-        }
-    }
+    public override Task Settle() => _requests is { Count: > 0 } requests
+        ? BoundedWait.IgnoringErrors(Session.PatienceAfterWrites, SendLast(requests))
+        : Task.CompletedTask;
 
     protected override HttpContent CreateContent(in OutgoingFrame start, string? encoding)
     {
@@ -73,6 +68,38 @@ internal sealed class StreamingExchange(NativeSession session, ClientCall call) 
         _requests?.Complete();
     }
 
+    // A write that has completed has told the bot that its message is on the way, so only a timeout or a drop may overtake it.
+    private async Task Cancel(OutgoingFrame frame)
+    {
+        _unread.Open();
+        await (Call.WasEndedByBot ? Settle() : Task.CompletedTask).ConfigureAwait(false);
+        base.Take(frame);
+    }
+
+    private async Task SendLast(StreamedRequests requests)
+    {
+        _unread.Open();
+
+        // A bot that leaves a conversation ends its side, and the server's status then proves that all was read. An upload is not ended
+        // for it, and neither is a call that was cancelled: the server would take the part for the whole.
+        if (Call.Method.Type == MethodType.DuplexStreaming && Call.Ending?.Kind == EndingKind.Closed)
+        {
+            requests.Complete();
+        }
+
+        await Task.WhenAny(requests.Drain(), Running).ConfigureAwait(false);
+        await UntilEndOrAfterLastWrite(requests, TimeToRead).ConfigureAwait(false);
+
+        // Some servers push on for ever after the last request. One that has answered as often as it was asked is not waited for.
+        if (requests.IsComplete && Volatile.Read(ref _received) < requests.Count)
+        {
+            await UntilEndOrAfterLastWrite(requests, Session.PatienceAfterWrites).ConfigureAwait(false);
+        }
+    }
+
+    private Task UntilEndOrAfterLastWrite(StreamedRequests requests, TimeSpan time) =>
+        time - requests.SinceLastWrite is { Ticks: > 0 } left ? BoundedWait.IgnoringErrors(left, Running) : Task.CompletedTask;
+
     private async Task ReadMessages(HttpResponseMessage response)
     {
         var stream = response.Content.ReadAsStream(Cancellation);
@@ -97,6 +124,7 @@ internal sealed class StreamingExchange(NativeSession session, ClientCall call) 
     {
         var payload = GrpcMessages.Read(message, response, MaxMessageBytes, out var rented);
         var room = Call.Method.Type == MethodType.ClientStreaming ? Task.CompletedTask : _unread.Spend(payload.Length);
+        _received++;
         Call.Receive(new IncomingFrame { Payload = payload }, message.Length);
         rented?.Return();
         return room;

@@ -43,6 +43,9 @@ internal abstract class ClientCall(Session session, IMethod method)
 
     public bool HasEnded => Ending is not null;
 
+    /// <summary>Whether the bot's own side has ended it, and no timeout or drop, so that what it has written is still owed.</summary>
+    public bool WasEndedByBot => Ending?.Kind is EndingKind.Closed or EndingKind.CutOff;
+
     protected Session Session => session;
 
     /// <summary>Completes when further frames may follow, which is at once unless it has credentials to wait for.</summary>

@@ -14,6 +14,9 @@ namespace Swarm.Transport.Sessions;
 [SuppressMessage("Design", "CA1001", Justification = "End releases all, and is reached in more ways than by disposing.")]
 internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint endpoint)
 {
+    // A peer answers the goodbye only once it has read all that came before it.
+    public static readonly TimeSpan PatienceAfterWrites = TimeSpan.FromSeconds(5);
+
     private static readonly TimeSpan FlushPatience = TimeSpan.FromSeconds(1);
 
     private readonly Lock _gate = new();
@@ -64,10 +67,14 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
 
     protected bool ExpectsDrop => Array.Exists(Calls.Snapshot(), call => call is DropWait);
 
+    // A write completes before the connection is open, so the bot has been told that its message is on the way.
+    private bool OwesMessages => bot.Faults is not { Reachable.IsCompleted: false }
+        && (HasOpened || _waiting?.Exists(waiting => waiting.Frame.Step == CallStep.Message) == true);
+
     /// <summary>Connects on the thread pool, where the read loop inherits neither the caller's span nor its scheduler.</summary>
     public void Begin()
     {
-        // With shared sockets nothing is opened here, and a connect of no time would flatter the figures.
+        // Shared sockets are mostly open already, and a connect of no time would flatter the figures.
         Connecting = new ConnectAttempt(endpoint, endpoint.IsNativeGrpc && runtime.Options.ShareGrpcConnections ? null : bot, Id)
         {
             IsForCalls = CarriesCalls,
@@ -101,7 +108,7 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     {
         lock (_gate)
         {
-            if (!HasOpened)
+            if (!HasOpened && !(reason == Interruption.BotEnded && OwesMessages))
             {
                 TryEnd(Ending.Of(reason));
             }
@@ -116,7 +123,8 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     /// </summary>
     public async Task Leave(Ending ending)
     {
-        await ConnectWithWrites().ConfigureAwait(false);
+        var patience = bot.HasEnded ? PatienceAfterWrites : Timeout.InfiniteTimeSpan;
+        await BoundedWait.IgnoringErrors(patience, ConnectWithWrites()).ConfigureAwait(false);
         var open = OpenCalls();
         if (TryEnd(ending, saysGoodbye: HasOpened && bot.Faults is not { Reachable.IsCompleted: false }))
         {
@@ -246,13 +254,11 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
         ? Task.CompletedTask
         : BoundedWait.IgnoringErrors(FlushPatience, _uplink.Flush());
 
-    // A write completes before the connection is open, so the bot has been told that its message is on the way.
     private Task ConnectWithWrites()
     {
         lock (_gate)
         {
-            var hasWritten = HasOpened || _waiting?.Exists(waiting => waiting.Frame.Step == CallStep.Message) == true;
-            return Connecting is not null && hasWritten && !bot.HasEnded && bot.Faults is not { Reachable.IsCompleted: false }
+            return Connecting is not null && OwesMessages
                 ? (_awaitedConnect ??= new(TaskCreationOptions.RunContinuationsAsynchronously)).Task
                 : Task.CompletedTask;
         }
@@ -287,9 +293,13 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     {
         while (TakeWaiting() is { Count: > 0 } batch)
         {
-            foreach (var (call, frame) in batch.Where(waiting => !waiting.Call.HasEnded || waiting.Frame.Step == CallStep.Cancel))
+            var writers = batch.Where(waiting => waiting.Frame.Step == CallStep.Message).Select(waiting => waiting.Call).ToHashSet();
+            foreach (var (call, frame) in batch)
             {
-                Dispatch(call, frame);
+                if (!call.HasEnded || frame.Step == CallStep.Cancel || (call.WasEndedByBot && writers.Contains(call)))
+                {
+                    Dispatch(call, frame);
+                }
             }
         }
     }
@@ -306,7 +316,8 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
 
     private void Dispatch(ClientCall call, in OutgoingFrame frame)
     {
-        if (frame.Step == CallStep.Start)
+        var isStarting = frame.Step == CallStep.Start && !call.HasEnded;
+        if (isStarting)
         {
             call.LeaveOutConnect(_connectEnd);
         }
@@ -317,7 +328,7 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
             return;
         }
 
-        if (frame.Step == CallStep.Start)
+        if (isStarting)
         {
             OnStarting(call);
         }

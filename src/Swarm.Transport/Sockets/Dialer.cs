@@ -104,7 +104,9 @@ internal sealed class Dialer(TransportOptions options, string userAgent, Func<En
             : endpoint.OffersHttp2 ? [SslApplicationProtocol.Http2, SslApplicationProtocol.Http11]
             : null;
         var name = endpoint.TlsName ?? Endpoint.NameIn(hostHeaderOf(endpoint)) ?? host;
-        return (socket, await Secure(stream, _tls.For(name, protocols), cancellation).ConfigureAwait(false));
+        var tls = new TlsStream(stream, socket);
+        await Secure(tls, _tls.For(name, protocols), cancellation).ConfigureAwait(false);
+        return (socket, socket.Tls = tls);
     }
 
     /// <summary>Opens a UDP socket with a port of its own, which hears only the endpoint.</summary>
@@ -116,9 +118,8 @@ internal sealed class Dialer(TransportOptions options, string userAgent, Func<En
         return _sockets.OpenForDatagrams(new IPEndPoint(address, endpoint.Port));
     }
 
-    private static async Task<Stream> Secure(Stream stream, SslClientAuthenticationOptions settings, CancellationToken cancellation)
+    private static async Task<Stream> Secure(SslStream tls, SslClientAuthenticationOptions settings, CancellationToken cancellation)
     {
-        var tls = new SslStream(stream);
         try
         {
             await tls.AuthenticateAsClientAsync(settings, cancellation).ConfigureAwait(false);
@@ -155,7 +156,7 @@ internal sealed class Dialer(TransportOptions options, string userAgent, Func<En
             var (socket, stream) = opened.Value;
             if (proxy.UsesTls)
             {
-                stream = await Secure(stream, _tls.For(proxy.Host, null, isProxy: true), cancellation).ConfigureAwait(false);
+                stream = await Secure(new(stream), _tls.For(proxy.Host, null, isProxy: true), cancellation).ConfigureAwait(false);
                 opened = (socket, stream);
             }
 

@@ -20,13 +20,16 @@ internal sealed class BotStream(Socket socket, BotWire? bot) : NetworkStream(soc
     /// <summary>Called once, from any thread.</summary>
     public Action? Closed { get; set; }
 
+    /// <summary>The TLS with the server, whose own goodbye goes ahead of an orderly close.</summary>
+    public TlsStream? Tls { get; set; }
+
     public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
         bot?.Faults is { } faults ? ReadThrough(faults, buffer, cancellationToken) : base.ReadAsync(buffer, cancellationToken);
 
     public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default) =>
-        bot?.Faults is { Reachable.IsCompleted: false } faults
-            ? WriteLater(faults, buffer, cancellationToken)
-            : base.WriteAsync(buffer, cancellationToken);
+        bot?.Faults is { Reachable.IsCompleted: false } faults ? WriteLater(faults, buffer, cancellationToken)
+        : _closed != 0 && Tls is not null ? WriteGoodbye(buffer)
+        : base.WriteAsync(buffer, cancellationToken);
 
     /// <summary>Cuts the connection with no goodbye, where disposing closes it in order.</summary>
     public void Reset()
@@ -39,20 +42,42 @@ internal sealed class BotStream(Socket socket, BotWire? bot) : NetworkStream(soc
     {
         if (disposing && Interlocked.Exchange(ref _closed, 1) == 0)
         {
-            if (!_resets && PortBudget.OfMachine.TryCloseInOrder() && TrySendEnd())
-            {
-                Socket.Close();
-            }
-            else
-            {
-                Socket.Close(timeout: 0);
-            }
-
+            _ = CloseSocket(isOrderly: !_resets && PortBudget.OfMachine.TryCloseInOrder());
             _closing?.TrySetResult();
             Closed?.Invoke();
         }
 
         base.Dispose(disposing);
+    }
+
+    private async Task CloseSocket(bool isOrderly)
+    {
+        if (isOrderly && Tls is { } tls)
+        {
+            await tls.SayGoodbye().ConfigureAwait(false);
+        }
+
+        if (isOrderly && TrySendEnd())
+        {
+            Socket.Close();
+        }
+        else
+        {
+            Socket.Close(timeout: 0);
+        }
+    }
+
+    // The stream is disposed by now, and only its socket is still open.
+    private async ValueTask WriteGoodbye(ReadOnlyMemory<byte> buffer)
+    {
+        try
+        {
+            await Socket.SendAsync(buffer).ConfigureAwait(false);
+        }
+        catch (SocketException error)
+        {
+            throw new IOException(error.Message, error);
+        }
     }
 
     // Without this, the runtime resets a socket that is closed while a read is pending.

@@ -27,6 +27,91 @@ public sealed class DisconnectTests
     }
 
     [Test]
+    public async Task Messages_on_a_native_stream_are_sent_ahead_of_its_disposal_or_the_bots_end(
+        [Values] bool disposes, [Values] bool shares, [Values(0, 80)] int latency)
+    {
+        var bot = new TestBot("grpc", options => options.ShareGrpcConnections = shares);
+        await bot.Call();
+        bot.Network.Latency = TimeSpan.FromMilliseconds(latency);
+        var order = new Order { Body = ByteString.CopyFrom(new byte[20_000]) };
+        var handler = ProbeService.RecordOf(order);
+        var call = bot.Client.Converse();
+        for (var count = 0; count < 10; count++)
+        {
+            await call.RequestStream.WriteAsync(order);
+        }
+
+        if (disposes)
+        {
+            call.Dispose();
+        }
+
+        await bot.DisposeAsync();
+
+        await Assert.ThatAsync(() => Waiting.Until(() => handler.Read == 10), Throws.Nothing);
+    }
+
+    [TestCase("ws", false)]
+    [TestCase("grpc", false)]
+    [TestCase("grpc", true)]
+    public async Task Messages_that_wait_for_the_connect_outlive_their_call_and_their_bot(string scheme, bool disposes)
+    {
+        var bot = new TestBot(scheme);
+        bot.Network.Latency = TimeSpan.FromMilliseconds(80);
+        var order = new Order();
+        var handler = ProbeService.RecordOf(order);
+        var call = bot.Client.Converse();
+        await call.RequestStream.WriteAsync(order);
+
+        if (disposes)
+        {
+            call.Dispose();
+        }
+
+        await bot.DisposeAsync();
+
+        await Assert.ThatAsync(() => Waiting.Until(() => handler.Read == 1), Throws.Nothing);
+    }
+
+    [Test]
+    public async Task A_handler_that_is_behind_still_reads_all_that_a_bot_wrote_before_its_end()
+    {
+        var bot = new TestBot("ws");
+        var order = new Order { Act = Act.Pause };
+        var handler = ProbeService.RecordOf(order);
+        var call = bot.Client.Converse();
+        await call.RequestStream.WriteAsync(order);
+        await call.RequestStream.WriteAsync(order);
+        await handler.Entered.Task.Soon();
+
+        await bot.DisposeAsync();
+        handler.Resume.SetResult();
+
+        await Assert.ThatAsync(() => Waiting.Until(() => handler.Read == 2), Throws.Nothing);
+    }
+
+    [Test]
+    public async Task Disconnect_waits_for_a_native_handler_that_is_behind_with_its_reading()
+    {
+        await using var bot = new TestBot("grpc");
+        var order = new Order { Act = Act.Pause };
+        var handler = ProbeService.RecordOf(order);
+        using var call = bot.Client.Converse();
+        for (var count = 0; count < 10; count++)
+        {
+            await call.RequestStream.WriteAsync(order);
+        }
+
+        await handler.Entered.Task.Soon();
+        var leaving = bot.Connection.Disconnect();
+        await Task.WhenAny(leaving, Task.Delay(500));
+        handler.Resume.SetResult();
+        await leaving.Soon();
+
+        Assert.That(handler.Read, Is.EqualTo(10));
+    }
+
+    [Test]
     public async Task Messages_in_a_slow_network_are_delivered_when_the_bot_ends()
     {
         using var peer = new ScriptedPeer();

@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Net.WebSockets;
 
 namespace Swarm.Transport.Tests.Messages;
 
@@ -19,6 +20,33 @@ public sealed class StreamMessageTests
 
         Assert.That(listener.Heard, Is.EqualTo(["one", "ping", "three"]));
         Assert.That(bot.Disconnects.Single().Message, Does.Contain("MaxFrameBytes"));
+    }
+
+    [Test]
+    public async Task Messages_travel_compressed_in_both_directions_and_count_as_on_the_wire()
+    {
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(peer.Address(), options => options.Compress = true);
+        var opening = bot.Connection.Open(new WordCodec());
+        using var socket = await peer.Upgrade("Sec-WebSocket-Extensions: permessage-deflate\r\n", deflate: new());
+        var room = await opening.Soon();
+        var (text, buffer) = ("say " + new string('x', 5000), new byte[10_000]);
+        for (var round = 0; round < 3; round++)
+        {
+            var answer = room.Request(text, _ => true);
+            var (length, isWhole) = (0, false);
+            while (!isWhole)
+            {
+                var part = await socket.ReceiveAsync(buffer.AsMemory(length), default).AsTask().Soon();
+                (length, isWhole) = (length + part.Count, part.EndOfMessage);
+            }
+
+            await socket.SendAsync(buffer.AsMemory(0, length), WebSocketMessageType.Binary, endOfMessage: true, default);
+            Assert.That(await answer.Soon(), Is.EqualTo(text));
+        }
+
+        socket.Abort();
+        Assert.That(bot.Calls.SelectMany(call => new[] { call.BytesSent, call.BytesReceived }), Has.Exactly(6).InRange(1, 200));
     }
 
     [Test]

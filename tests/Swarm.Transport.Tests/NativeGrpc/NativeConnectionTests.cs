@@ -41,9 +41,10 @@ public sealed class NativeConnectionTests
     }
 
     [Test]
-    public async Task Connect_fails_at_a_real_port_for_HTTP1()
+    public async Task Connect_fails_at_a_real_port_for_HTTP1([Values] bool shares)
     {
-        await using var bot = new TestBot(new Uri($"grpc://{Backend.Address("http").Authority}"));
+        await using var bot = new TestBot(
+            new Uri($"grpc://{Backend.Address("http").Authority}"), options => options.ShareGrpcConnections = shares);
         Assert.That((await bot.Connection.Connect().Failure()).Message, Does.Contain("HTTP/2"));
     }
 
@@ -73,6 +74,29 @@ public sealed class NativeConnectionTests
             Assert.That(bot.Disconnects.Single().Message, Does.EndWith("the peer closed the connection"));
             Assert.That(bot.Connection.IsConnected, Is.False);
         }
+    }
+
+    [Test]
+    public async Task Idle_bots_on_a_shared_socket_all_notice_its_end_and_can_connect_again()
+    {
+        using var peer = new ScriptedPeer();
+        await using var first = new TestBot(peer.Address("grpc", ""), options => options.ShareGrpcConnections = true);
+        await using var second = first.Sibling();
+        for (var life = 1; life <= 2; life++)
+        {
+            var connected = Task.WhenAll(first.Connection.Connect(), second.Connection.Connect());
+            await ReadPreface(peer);
+            Assert.That(connected.IsCompleted, Is.False);
+            await peer.Write(Settings);
+            await connected.Soon();
+            await FramesUntilAcknowledgement(peer);
+
+            await peer.Stream.DisposeAsync();
+
+            await Waiting.Until(() => first.Disconnects.Count == life && second.Disconnects.Count == life);
+        }
+
+        Assert.That(first.Disconnects.Concat(second.Disconnects).Select(drop => drop.Message), Is.All.EndsWith("closed the connection"));
     }
 
     [Test]

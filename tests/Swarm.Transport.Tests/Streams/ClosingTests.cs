@@ -1,4 +1,7 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Net.Security;
 using System.Net.Sockets;
+using System.Security.Authentication;
 using Microsoft.Extensions.Time.Testing;
 using Swarm.Transport.Streams;
 
@@ -24,6 +27,38 @@ public sealed class ClosingTests
 
         var end = peer.Stream.Socket.ReceiveAsync(new byte[1]).Soon();
         await Assert.ThatAsync(() => end, drops ? Throws.TypeOf<SocketException>() : Is.Zero);
+    }
+
+    [Test]
+    [SuppressMessage("Security", "CA5398", Justification = "The test reads the records of this version.")]
+    public async Task TLS_ends_with_its_alert([Values("https", "wss", "grpcs", "tcps")] string scheme)
+    {
+        const byte Alert = 21;
+        using var peer = new ScriptedPeer();
+        await using var bot = new TestBot(peer.Address(scheme, scheme == "https" ? "/" : ""));
+        _ = scheme == "https" ? bot.Http.GetAsync("/") : bot.Connection.Connect();
+        await using var tls = new SslStream(await peer.Accept());
+
+        // Version 1.2 leaves the type of each record in the clear.
+        await tls.AuthenticateAsServerAsync(new SslServerAuthenticationOptions
+        {
+            ServerCertificate = Backend.Certificates.Server,
+            EnabledSslProtocols = SslProtocols.Tls12,
+            ApplicationProtocols = [SslApplicationProtocol.Http2],
+        }).Soon();
+        await (scheme == "tcps" ? bot.Connection.Connect().Soon() : tls.ReadAsync(new byte[4096]).AsTask().Soon());
+        var leaving = bot.Connection.Disconnect();
+
+        var (header, last) = (new byte[5], 0);
+        while (await peer.Stream.ReadAtLeastAsync(header, header.Length, throwOnEndOfStream: false).AsTask().Soon() > 0)
+        {
+            await peer.Stream.ReadExactlyAsync(new byte[(header[3] << 8) | header[4]]).AsTask().Soon();
+            last = header[0];
+        }
+
+        peer.Dispose();
+        await leaving.Soon();
+        Assert.That(last, Is.EqualTo(Alert));
     }
 
     [Test]

@@ -367,7 +367,14 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
         var name = frame.Step is CallStep.Start or CallStep.Message ? call.Operation.Name : null;
         var alias = frame.Step == CallStep.Message ? OperationNames.NameOf(frame.Message!) : null;
         _hasMetBlackHole |= !faults.Reachable.IsCompleted;
-        Lane(ref _uplink, faults).Pass(MessageKind.Request, name, frame.Payload.Length, Arrive, alias);
+        var uplink = Lane(ref _uplink, faults);
+        if (bot.HasEnded)
+        {
+            // From now on the lane discards what it carries, unless it is being flushed.
+            _ = FlushUplink();
+        }
+
+        uplink.Pass(MessageKind.Request, name, frame.Payload.Length, Arrive, alias);
 
         void Arrive(long injected)
         {

@@ -21,7 +21,7 @@ internal sealed class Rerunner(Invocation invocation, StoredCase stored)
 {
     public const int MostTries = 50;
 
-    private const int FewestTries = 3;
+    private const int FewestTries = 10;
     private static readonly TimeSpan TimeForTries = TimeSpan.FromSeconds(15);
 
     public bool IsRace => stored.Case.IsRace || stored.Case.Moves is not null;

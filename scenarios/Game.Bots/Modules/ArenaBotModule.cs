@@ -60,6 +60,7 @@ internal sealed class ArenaBotModule : BotClientModuleBase<ArenaService.ArenaSer
     public async Task Leave()
     {
         _ticks?.Dispose();
+        Snapshots.Stop();
         if (_match is { IsOpen: true } match)
         {
             await match.Send(new Leave());

@@ -20,6 +20,7 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
     public Notice? Explain(Threshold threshold, ThresholdResult result) =>
         result is not { Status: ThresholdStatus.Broken, Observed: { } observed } || threshold.IsOnGauge ? null
         : result.StalledSeconds is { } stalled ? OfStall(threshold, stalled)
+        : threshold.Figure == Figure.Lost && threshold.Holds(observed) ? OfSilentTail(threshold)
         : threshold is { IsTime: true, IsUpperBound: true }
             ? OfColdStart(threshold, result.Subject, observed) ?? OfTime(threshold, result.Subject, observed)
         : threshold is { IsSum: true, Comparison: ">" or ">=" } ? OfThroughput(threshold, observed)
@@ -55,6 +56,16 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
     private static double ShareAbove(Threshold threshold) =>
         threshold is { Figure: Figure.Percentile, WindowSeconds: null } ? 1 - (threshold.Percentile / 100) : 0;
 
+    // Updates that Swarm has yet to read when their stream ends look like a server that has fallen silent.
+    private Notice? OfSilentTail(Threshold threshold)
+    {
+        var (agent, delay) = agents
+            .Select(agent => (Agent: agent, Ms: Math.Max(
+                (agent.ThreadDelay.MaxMs ?? 0) + (agent.SchedulerDelay.MaxMs ?? 0), agent.SuspendedSeconds * 1000)))
+            .MaxBy(own => own.Ms);
+        return delay > LongestLatenessMs ? Explaining(threshold, Queued(agent, delay)) : null;
+    }
+
     private Notice? OfTime(Threshold threshold, string subject, double observed)
     {
         // A limit that not even the quickest sample kept was not broken by queueing.
@@ -77,7 +88,7 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         }
 
         // A backend at its very limit is tipped over it by any delay at all, and is still what broke it.
-        var queued = Explaining(threshold, $"Work queued inside {Who(agent)} for {Quantities.FormatMilliseconds(delay)}");
+        var queued = Explaining(threshold, Queued(agent, delay));
         var isMostlyOwn = agent.Health.OverloadedSeconds >= 1 || delay >= (observed - quickest) / 2;
         return isMostlyOwn ? queued : queued with { Kind = NoticeKind.Warning };
     }
@@ -111,6 +122,9 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
 
     private static Notice Explaining(Threshold threshold, string cause, string cure = Cure) =>
         new(NoticeKind.Invalid, $"{cause}, enough to explain the broken threshold \"{threshold.Expression}\". {cure}");
+
+    private string Queued(AgentRecord agent, double milliseconds) =>
+        $"Work queued inside {Who(agent)} for {Quantities.FormatMilliseconds(milliseconds)}";
 
     private string Suspended(AgentRecord agent, double seconds) =>
         $"{Who(agent)} stood still for {Quantities.FormatMilliseconds(seconds * 1000)}";

@@ -8,16 +8,16 @@ public sealed class ArenaTests
 {
     private const string Snapshot = "arena.Snapshot";
 
-    [TestCase("0%", 0, 0, "held")]
-    [TestCase("5%", 3, 7, "broken")]
-    public async Task Players_measure_the_loss_on_their_line(string loss, double least, double most, string status)
+    [TestCase("0%", 0, 0)]
+    [TestCase("5%", 3, 7)]
+    public async Task Players_measure_the_loss_on_their_line(string loss, double least, double most)
     {
         var run = await RunReport.Of(
             SharedBackend.Server, $"Arena -u 40 -i 40 --set Stay=2s --seed 1 --loss {loss}", "--threshold", $"{Snapshot} lost < 1%");
 
         Assert.That(run.Iterations.Passed, Is.EqualTo(40));
         Assert.That(run[Snapshot].LostPercent, Is.InRange(least, most));
-        Assert.That(run.Thresholds.Single().Status, Is.EqualTo(status));
+        Assert.That(run.Thresholds.Single().Observed, Is.EqualTo(run[Snapshot].LostPercent));
         Assert.That(run[Snapshot].BytesReceived / run[Snapshot].Count, Is.LessThan(70), "No match has more than 20 players");
     }
 

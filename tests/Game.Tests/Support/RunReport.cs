@@ -43,7 +43,7 @@ internal sealed record RunReport(
         public double? LostPercent => 100.0 * Lost / (Lost + Count);
     }
 
-    internal sealed record Threshold(string Status);
+    internal sealed record Threshold(string Status, double? Observed);
 
     internal sealed record Backlog(
         long Total, long Finished, long Running, long Waiting, long Stuck, double PerMinute, double? SecondsToDrain);

@@ -66,6 +66,25 @@ internal sealed class UpdateTests : EngineFixture
     }
 
     [Test]
+    public void A_silence_in_which_Swarm_itself_was_stuck_is_not_the_servers()
+    {
+        var result = Play(
+            async (script, world) =>
+            {
+                world.TrackSequence(number => number);
+                await Send(script, world, [.. Rising(0, 40)]);
+                world.Publish(40, Push);
+                Clock.Advance(Seconds(2));
+                await script.Pause(50);
+            },
+            bots: 1,
+            "World lost < 1%");
+
+        Assert.That(result.Verdict, Is.EqualTo(Verdict.Invalid));
+        Assert.That(result.Reasons[0], Does.StartWith("Work queued inside Swarm"));
+    }
+
+    [Test]
     public void The_time_between_two_sequences_is_neither_loss_nor_gap()
     {
         var result = Play(async (script, world) =>

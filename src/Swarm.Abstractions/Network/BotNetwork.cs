@@ -24,6 +24,7 @@ public sealed class BotNetwork : IInterruptible
     private long _uplinkFreeAt;
     private long _downlinkFreeAt;
     private long _readerFreeAt;
+    private volatile bool _hasEndedInBlackHole;
     private int _datagramUplinks;
     private int _datagramDownlinks;
 
@@ -103,6 +104,9 @@ public sealed class BotNetwork : IInterruptible
     /// <summary>What the faults that have been asked for need, to have any effect.</summary>
     internal FaultNeed Needs => _needs | (ExtraDelay is null ? FaultNeed.None : FaultNeed.Messages);
 
+    /// <summary>The end of a bot lifts its black hole for whoever waits on it, but must not let a library's goodbye out.</summary>
+    internal bool SwallowsDatagrams => _blackHole is not null || _hasEndedInBlackHole;
+
     /// <summary>Whether any datagram has entered it.</summary>
     internal bool HadDatagrams => _datagramUplinks + _datagramDownlinks > 0;
 
@@ -169,6 +173,7 @@ public sealed class BotNetwork : IInterruptible
         Array.ForEach(holds, hold => hold.Abandon());
         if (reason == Interruption.BotEnded)
         {
+            _hasEndedInBlackHole = _blackHole is not null;
             Interlocked.Exchange(ref _blackHole, null)?.SetResult();
         }
     }

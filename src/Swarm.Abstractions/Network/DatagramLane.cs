@@ -35,7 +35,7 @@ public sealed class DatagramLane
 
             // The datagram that overtakes is never held back itself, so the others are picked more often to make up the share.
             var isReordered = _random.NextDouble() < _network.Reordering / (1 - _network.Reordering);
-            if (_lostLast || !_network.Reachable.IsCompleted)
+            if (_lostLast || _network.SwallowsDatagrams)
             {
                 return;
             }

@@ -22,7 +22,7 @@ public sealed class FaultLane
     /// <param name="kind">The message's kind.</param>
     /// <param name="name">Its operation's name, or null for a message of the protocol itself.</param>
     /// <param name="bytes">Its size.</param>
-    /// <param name="arrive">Must not throw. Once the bot has ended, only <see cref="Flush"/> has it called.</param>
+    /// <param name="arrive">Must not throw. Once the bot has ended, it is called only for a datagram, or by <see cref="Flush"/>.</param>
     /// <param name="alias">A second name that holds may know it by, such as the type of a message on a stream.</param>
     public void Pass(MessageKind kind, string? name, long bytes, Action<long> arrive, string? alias = null) =>
         Pass(kind, name, bytes, Exposure.Full, arrive, alias);
@@ -69,8 +69,9 @@ public sealed class FaultLane
             var way = Travel(passage);
             waited |= !way.IsCompleted || passage.Due > passage.EnteredAt;
             await way.ConfigureAwait(false);
-            var isSwallowed = _carriesDatagrams && !_network.Reachable.IsCompleted;
-            if (!isSwallowed && (!_network.Bot.HasEnded || _flushing.IsCancellationRequested))
+
+            // A relay may read a library's last datagram after the bot has ended, and before anybody has asked for a flush.
+            if (_carriesDatagrams ? !_network.SwallowsDatagrams : !_network.Bot.HasEnded || _flushing.IsCancellationRequested)
             {
                 passage.Arrive(waited ? _network.Bot.Time.GetTimestamp() - passage.EnteredAt : 0);
             }

@@ -66,6 +66,24 @@ public sealed class DatagramLaneTests
         Assert.That(arrived, Is.EqualTo(11));
     }
 
+    [TestCase(false, 1)]
+    [TestCase(true, 0)]
+    public async Task A_goodbye_that_follows_the_end_of_its_bot_arrives_unless_the_bot_was_in_a_black_hole(bool isInBlackHole, int arrivals)
+    {
+        await using var bot = new TestBot("ws");
+        bot.Network.Latency = TimeSpan.FromHours(1);
+        if (isInBlackHole)
+        {
+            bot.Network.BlackHole();
+        }
+
+        var (lane, arrived) = (bot.Network.Faults.OpenDatagramLane(MessageKind.Request), 0);
+        await bot.Interrupt(Interruption.BotEnded);
+        lane.Disturb(() => lane.Delay.Pass(MessageKind.Request, "bye", 1, _ => arrived++));
+
+        Assert.That(arrived, Is.EqualTo(arrivals));
+    }
+
     [TestCase(5)]
     [TestCase(-0.1)]
     [TestCase(double.NaN)]

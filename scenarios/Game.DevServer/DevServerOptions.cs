@@ -49,6 +49,9 @@ public sealed record DevServerOptions
     [Description("Bottleneck: every tick of the arena saves each match in turn, which takes 3 ms a match.")]
     public bool SlowTick { get; init; }
 
+    [Description("Leak: every call puts 32 KiB of telemetry into a queue that has no bound, and that nothing reads.")]
+    public bool LeakTelemetry { get; init; }
+
     [Description("The arena stands still for this many milliseconds, once, 2 s after its first ticket.")]
     [Range(0, 60_000)]
     public int ArenaStallMs { get; init; }

@@ -93,6 +93,7 @@ public sealed class GameBackend : IAsyncDisposable
         services.AddSingleton(options).AddSingleton(TimeProvider.System).AddSingleton(typeof(Feed<>));
         services.AddSingleton<Counters>().AddSingleton<Connections>().AddSingleton<Freezer>().AddSingleton<ArenaServer>();
         services.AddSingleton<Tokens>().AddSingleton<PlayerIds>().AddSingleton<AccountStore>();
+        services.AddSingleton<TelemetryQueue>().AddSingleton<MetricsPage>();
         services.AddSingleton<IHostLifetime, OwnedLifetime>().AddSingleton<CallInterceptor>();
         services.AddGrpc(grpc => grpc.Interceptors.Add<CallInterceptor>());
     }
@@ -103,6 +104,9 @@ public sealed class GameBackend : IAsyncDisposable
         rest.MapGet("/", () => "The sample game's backend is up.\n");
         rest.MapUsers();
         rest.MapAdmin();
+
+        // Outside the group, so that a scrape is not counted as a call.
+        app.MapGet("/metrics", (MetricsPage page) => page.Write());
     }
 
     private static void ConfigureSilo(ISiloBuilder silo) => silo

@@ -22,7 +22,7 @@ internal sealed class LocalDevServer(Process process) : IAsyncDisposable
         {
             var (webSocket, rest) = await ReadAddresses(process.StandardOutput, cancellation);
             _ = PassOnLog(process.StandardOutput);
-            return new LocalBackend(webSocket, server) { Targets = { ["http"] = rest } };
+            return new LocalBackend(webSocket, server) { Targets = { ["http"] = rest }, Metrics = new Uri(rest, "/metrics") };
         }
         catch
         {

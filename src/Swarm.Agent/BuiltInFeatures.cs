@@ -10,6 +10,7 @@ using Swarm.Agent.Verbs.Capacity;
 using Swarm.Agent.Verbs.Explore;
 using Swarm.Agent.Verbs.Hunt;
 using Swarm.Agent.Verbs.Repro;
+using Swarm.Agent.Watching;
 
 namespace Swarm.Agent;
 
@@ -40,5 +41,6 @@ internal static class BuiltInFeatures
         new JournalFeature(),
         new TimelineFeature(),
         new OtlpFeature(OtlpSettings.OfProcess),
+        new WatchFeature(),
     ];
 }

@@ -3,7 +3,7 @@ using System.Runtime.CompilerServices;
 
 namespace Game.DevServer.Admin;
 
-internal sealed class Counters(Connections connections)
+internal sealed class Counters(Connections connections, TelemetryQueue telemetry)
 {
     // Only methods and routes that exist are counted, which bounds the names.
     private readonly ConcurrentDictionary<string, StrongBox<long>> _calls = [];
@@ -11,7 +11,11 @@ internal sealed class Counters(Connections connections)
     private long _rewards;
     private long _coins;
 
-    public void CallBegan(string name) => Interlocked.Increment(ref _calls.GetOrAdd(name, static _ => new()).Value);
+    public void CallBegan(string name)
+    {
+        Interlocked.Increment(ref _calls.GetOrAdd(name, static _ => new()).Value);
+        telemetry.Record();
+    }
 
     public void GroupGrew(int size)
     {

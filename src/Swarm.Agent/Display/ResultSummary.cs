@@ -23,6 +23,7 @@ internal static class ResultSummary
             CoverageLines.Properties(result, terminal.TableWidth),
             Totals(result).SelectMany(total => Line.Wrap(total.Text, width, total.Label.PadRight(12))),
             Thresholds(result.Thresholds, width),
+            MovedLines.Of(result, width),
             FailureLines.Of(outcome, width),
             result.Warnings.SelectMany(warning => Line.Wrap(warning, width, "warning: ", Tone.Warning)),
             outcome.Footnotes.Select(note => new Line(note)),
@@ -139,11 +140,12 @@ internal static class ResultSummary
 
     private static IEnumerable<Line> Gauges(RunResult result, int width)
     {
-        var own = result.Gauges.Where(gauge => !GaugeNames.BuiltIn.Contains(gauge.Name)).ToList();
+        var own = result.Gauges.Where(gauge => !GaugeNames.BuiltIn.Contains(gauge.Name) && !gauge.IsUnasked).ToList();
         var table = new TextTable("Gauges", "min", "mean", "max", "last");
         foreach (var gauge in own.Take(RowsPerKind))
         {
-            table.Add(Tone.Plain, [" " + gauge.Name, .. new[] { gauge.Min, gauge.Mean, gauge.Max, gauge.Last }.Select(Figures.Level)]);
+            double?[] levels = [gauge.Min, gauge.Mean, gauge.Max, gauge.Last];
+            table.Add(Tone.Plain, [" " + gauge.Name, .. levels.Select(level => Figures.InUnit(level, gauge.Unit))]);
         }
 
         if (own.Count > RowsPerKind)

@@ -20,6 +20,7 @@ internal static class HiddenValues
         [
             .. TransportSettings.TargetsOf(transport).SelectMany(target => UrlSecrets.Of(target.Url)),
             .. transport.Proxy is { IsAbsoluteUri: true } proxy ? UrlSecrets.Of(proxy) : [],
+            .. request.Settings.List(WatchSettings.Endpoints).SelectMany(UrlSecrets.Of),
             .. request.Settings.Values.Where(value => IsSecret(value, app)).Select(value => value.Text.Trim()),
             .. transport.Headers.Where(header => !IsPlainHeader(header.Key)).SelectMany(header => PartsOf(header.Value)),
         ];
@@ -113,7 +114,8 @@ internal static class HiddenValues
             || flags.Values.Any(stored.HasSamePlace));
 
     private static bool IsUrl(SettingValue value) =>
-        value.Setting == TransportSettings.Targets.Name || value.Setting == TransportSettings.Proxy.Name;
+        value.Setting == TransportSettings.Targets.Name || value.Setting == TransportSettings.Proxy.Name
+        || value.Setting == WatchSettings.Endpoints.Name;
 
     private static bool IsPlainHeader(string name) => PlainHeaders.Contains(name, StringComparer.OrdinalIgnoreCase);
 

@@ -11,5 +11,8 @@ public sealed class LocalBackend(Uri target, IAsyncDisposable server)
     /// <summary>Its other endpoints by name, as <c>--target NAME=URL</c> would set them.</summary>
     public IDictionary<string, Uri> Targets { get; } = new Dictionary<string, Uri>(StringComparer.OrdinalIgnoreCase);
 
+    /// <summary>Its Prometheus endpoint, if it has one. Runs then watch it as <c>--watch backend=URL</c> would.</summary>
+    public Uri? Metrics { get; init; }
+
     internal IAsyncDisposable Server { get; } = server ?? throw new ArgumentNullException(nameof(server));
 }

@@ -22,6 +22,9 @@ internal sealed class ActiveRun
     /// <summary>The full path of the result folder, which exists; null for a run that keeps no files.</summary>
     public required string? Folder { get; init; }
 
+    /// <summary>The metrics endpoint of the local backend, if one was started and has one.</summary>
+    public Uri? LocalMetrics { get; init; }
+
     /// <summary>The names on the snapshots to come. Set once the host exists.</summary>
     public IReadOnlyList<string> Agents { get; set; } = [];
 

@@ -28,7 +28,7 @@ internal sealed class BackendSession : IDisposable
     /// <summary>Makes one run, on the calling thread, from its folder to its verdict.</summary>
     /// <exception cref="UsageException">It was refused before any load.</exception>
     public ExplainedResult Execute(PreparedRun run, ExecutionOptions options) =>
-        new Execution(_invocation, run.Hidden, Aim(run), isLocalBackend: _backend is not null, options).Run();
+        new Execution(_invocation, run.Hidden, Aim(run), _backend, options).Run();
 
     /// <summary>
     /// Gives the run the local backend's addresses, if there is one. Only now is it known whether those need sockets, so the descriptor

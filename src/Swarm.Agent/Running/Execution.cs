@@ -26,13 +26,13 @@ internal sealed class Execution
     /// <param name="invocation">The command that makes the run.</param>
     /// <param name="hidden">What was asked for, without its secrets, as it is stored.</param>
     /// <param name="prepared">What is run.</param>
-    /// <param name="isLocalBackend">Whether its targets are those of a backend that was started for it.</param>
+    /// <param name="backend">The backend that was started for it, if any.</param>
     /// <param name="options">How the run is shown and kept.</param>
-    public Execution(Invocation invocation, RunRequest hidden, PreparedRun prepared, bool isLocalBackend, ExecutionOptions options)
+    public Execution(Invocation invocation, RunRequest hidden, PreparedRun prepared, LocalBackend? backend, ExecutionOptions options)
     {
         (_prepared, _options, _terminal) = (prepared, options, invocation.Terminal);
         _notices = new NoticeRelay(_terminal, prepared.Secrets);
-        _heading = PlanHeading.Of(hidden, prepared.Transport, isLocalBackend, _terminal.MessageWidth);
+        _heading = PlanHeading.Of(hidden, prepared.Transport, isLocalBackend: backend is not null, _terminal.MessageWidth);
         _run = new ActiveRun
         {
             Invocation = invocation,
@@ -41,6 +41,7 @@ internal sealed class Execution
             Secrets = prepared.Secrets,
             Folder = options.KeepsFiles ? Claim(hidden, options.Folder ?? prepared.Request.Settings.Get(GeneralSettings.Out)) : null,
             Report = _notices.Report,
+            LocalMetrics = backend?.Metrics,
         };
         invocation.SecretsFound?.Invoke(_run.Secrets);
     }

@@ -29,6 +29,9 @@ internal sealed class RunController(RunPlan plan, ILoadHost host) : IRunSink
         remove => _aggregator.SecondEnded -= value;
     }
 
+    /// <summary>Gives what the watched backend said in a snapshot's second. It is asked for one at a time, and returns at once.</summary>
+    public Func<IntervalSnapshot, BackendReading?>? ReadBackend { get; set; }
+
     public Task<RunResult> Run() => DedicatedThread.Run(() =>
     {
         host.Attach(this);
@@ -75,6 +78,11 @@ internal sealed class RunController(RunPlan plan, ILoadHost host) : IRunSink
     {
         lock (_listening)
         {
+            if (ReadBackend?.Invoke(snapshot) is { } backend)
+            {
+                snapshot = snapshot with { Backend = backend };
+            }
+
             var isNew = false;
             Change(() => isNew = _aggregator.Add(snapshot));
             if (isNew)

@@ -14,7 +14,7 @@ internal static class ReportPage
     [
         "uPlot.iife.min.js", "dom.js", "patch.js", "format.js", "verdict.js", "chart-marks.js", "chart-controls.js", "chart.js",
         "latency.js", "timeline.js", "distribution.js", "operations.js", "realtime.js", "story.js", "failures.js", "coverage.js",
-        "run.js", "steering.js", "live.js", "main.js",
+        "watching.js", "run.js", "steering.js", "live.js", "main.js",
     ];
 
     private static readonly Lazy<string[]> AroundData = new(Assemble);

@@ -36,7 +36,7 @@ internal sealed class ReportView
         ];
         Totals = new OperationSums(result.Operations);
         WarmupTotals = new OperationSums(result.Warmup?.Operations ?? []);
-        Series = new SeriesTable(result.Series);
+        Series = new SeriesTable(result.Series, result.Gauges);
         Result = result with
         {
             Operations = Busiest(result.Operations, rows),

@@ -3,7 +3,7 @@ using Swarm.Results;
 namespace Swarm.Reports.Html;
 
 /// <summary>A result's time series by column, as charts take it. Each list has one value for each point.</summary>
-internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points)
+internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points, IReadOnlyList<GaugeResult> gauges)
 {
     private const int MostOwnGauges = 6;
 
@@ -21,7 +21,10 @@ internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points)
 
     /// <summary>The scenario's first few gauges: a chart with more cannot be read.</summary>
     public IEnumerable<GaugeColumn> OwnGauges => points.SelectMany(point => point.Gauges.Keys).Except(GaugeNames.BuiltIn)
-        .Take(MostOwnGauges).Select(name => new GaugeColumn(name, LevelsOf(name)));
+        .Except(Watched.Select(gauge => gauge.Name)).Take(MostOwnGauges).Select(name => new GaugeColumn(name, LevelsOf(name)));
+
+    public IEnumerable<GaugeColumn> WatchedGauges =>
+        Watched.Select(gauge => new GaugeColumn(gauge.Name, LevelsOf(gauge.Name), gauge.Source, gauge.Unit));
 
     public IEnumerable<OperationColumns> Operations => points
         .SelectMany((point, at) => point.Operations.Select(operation => (At: at, Operation: operation)))
@@ -38,12 +41,14 @@ internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points)
             return new OperationColumns(row.Key.Kind, row.Key.Name, cells);
         });
 
+    private IEnumerable<GaugeResult> Watched => gauges.Where(gauge => gauge.Source is not null);
+
     // Before a gauge is first set it has no level, which is a gap in its line.
     private double?[] LevelsOf(string gauge) =>
         [.. points.Select(point => point.Gauges.TryGetValue(gauge, out var level) ? level : (double?)null)];
 
     /// <summary>One gauge over time.</summary>
-    internal sealed record GaugeColumn(string Name, double?[] Values);
+    internal sealed record GaugeColumn(string Name, double?[] Values, string? Source = null, string? Unit = null);
 
     /// <summary>One operation over time.</summary>
     internal sealed class OperationColumns(OperationKind kind, string name, SeriesOperation?[] cells)

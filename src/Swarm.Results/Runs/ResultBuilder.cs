@@ -32,8 +32,7 @@ internal sealed class ResultBuilder(
                     (_, _) => plan.Warmup.TotalSeconds,
                     includeSupporting: false),
             Gauges = [.. totals.Gauges.OrderBy(gauge => gauge.Key, StringComparer.Ordinal)
-                .Select(gauge => new GaugeResult(
-                    gauge.Key, gauge.Value.Min, gauge.Value.Mean, gauge.Value.Max ?? 0, gauge.Value.Last ?? 0))],
+                .Select(gauge => GaugeResult.Of(gauge.Key, gauge.Value))],
             Backlogs =
             [
                 .. plan.Scenarios.Where(scenario => scenario.Load.Iterations > 1).Select(Backlog),

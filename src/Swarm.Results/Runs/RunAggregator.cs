@@ -21,6 +21,7 @@ internal sealed class RunAggregator
     private readonly RunTotals _totals;
     private readonly TimeSeries _series = new();
     private DateTimeOffset? _startedAt;
+    private WhatMoved? _moved;
 
     public RunAggregator(RunPlan plan, IEnumerable<string> agents)
     {
@@ -171,6 +172,7 @@ internal sealed class RunAggregator
         foreach (var second in _openSeconds.Values.TakeWhile(second => second.Second + 1 <= reported).ToList())
         {
             _openSeconds.Remove(second.Second);
+            second.AddWatchedGauges();
             _series.Add(second);
             _totals.Rates.Add(second);
             Close(second);
@@ -179,6 +181,7 @@ internal sealed class RunAggregator
         if (IsComplete)
         {
             Following.ForEach(threshold => threshold.Windows?.Finish());
+            NoteBreaks();
         }
     }
 
@@ -190,7 +193,21 @@ internal sealed class RunAggregator
         }
 
         Following.ForEach(threshold => threshold.Windows?.Add(second));
+        if (second.Backend is { } backend)
+        {
+            _moved = new WhatMoved(second.Second + second.Length, backend.Moved);
+            NoteBreaks();
+        }
+
         SecondEnded?.Invoke(new RunSecond(second, _plan));
+    }
+
+    private void NoteBreaks()
+    {
+        if (_moved is { } moved)
+        {
+            Following.ForEach(threshold => threshold.NoteIfBroken(_totals, moved));
+        }
     }
 
     private void StopIfAsked()

@@ -1,3 +1,5 @@
+using System.Text.Json.Serialization;
+
 namespace Swarm.Results;
 
 /// <summary>
@@ -50,7 +52,7 @@ public sealed record RunResult
     /// <summary>Null for a run without one.</summary>
     public PartResult? Warmup { get; init; }
 
-    /// <summary>Swarm's own and the scenarios', by name.</summary>
+    /// <summary>Swarm's own, the scenarios' and the watched backend's, by name.</summary>
     public IReadOnlyList<GaugeResult> Gauges { get; init; } = [];
 
     /// <summary>For each scenario that was given a number of iterations, and each <c>BackendBacklog</c>.</summary>
@@ -100,7 +102,26 @@ public sealed record PartResult(string Name, IterationCounts Iterations, IReadOn
 /// <summary>
 /// A gauge. Its minimum and mean cover the seconds under load; its maximum, the whole run; its last level is the latest known.
 /// </summary>
-public sealed record GaugeResult(string Name, double? Min, double? Mean, double Max, double Last);
+public sealed record GaugeResult(string Name, double? Min, double? Mean, double Max, double Last)
+{
+    /// <summary>The name of the watched endpoint that it is from, with which its own name begins. Null for any other gauge.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public string? Source { get; init; }
+
+    /// <summary>Of a watched gauge: as in <see cref="MovedSeries.Unit"/>.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public string? Unit { get; init; }
+
+    /// <summary>Whether it is of a local backend that nobody asked to watch, which the console keeps quiet about.</summary>
+    internal bool IsUnasked { get; init; }
+
+    internal static GaugeResult Of(string name, GaugeTotals gauge) => new(name, gauge.Min, gauge.Mean, gauge.Max ?? 0, gauge.Last ?? 0)
+    {
+        Source = gauge.Watched?.Source,
+        Unit = gauge.Watched?.Unit,
+        IsUnasked = gauge.Watched is { IsUnasked: true },
+    };
+}
 
 /// <summary>How far a fixed number of iterations has got.</summary>
 /// <param name="Scenario">Whose iterations.</param>

@@ -17,7 +17,8 @@ internal sealed class SeriesBucket
         Second = second.Second;
         _seconds = second.Length;
         _dropped = second.Operations.All.Sum(operation => operation.Totals.Dropped);
-        _gauges = second.Gauges.Take(TimeSeries.MaxOperations).ToDictionary(gauge => gauge.Key, gauge => gauge.Value.Value);
+        _gauges = second.Gauges.Where((gauge, index) => index < TimeSeries.MaxOperations || second.Watched.ContainsKey(gauge.Key))
+            .ToDictionary(gauge => gauge.Key, gauge => gauge.Value.Value);
         _operations = OperationSet.Together(second.Operations.All.Where(operation => follows(operation.Kind, operation.Name))).ToDictionary(
             operation => (operation.Kind, operation.Name),
             operation => new Row(

@@ -16,6 +16,9 @@ internal sealed class GaugeTotals
 
     public double? Last { get; private set; }
 
+    /// <summary>The first reading of a watched gauge, which tells its endpoint and unit. Null for any other.</summary>
+    public WatchedLevel? Watched { get; init; }
+
     public void Add(GaugeLevel level, bool underLoad)
     {
         // Once the agent that set it last has finished, only the others' older levels are left.

@@ -35,6 +35,9 @@ internal sealed record IntervalSnapshot
     /// <summary>Levels at the interval's end: those of <see cref="GaugeNames"/>, and the scenario's own.</summary>
     public IReadOnlyDictionary<string, GaugeLevel> Gauges { get; init; } = new Dictionary<string, GaugeLevel>();
 
+    /// <summary>Added by the controlling process, to the first snapshot of each second of a run that watches its backend.</summary>
+    public BackendReading? Backend { get; init; }
+
     /// <summary>One for each scenario that this agent has a part in, supporting ones aside. Each covers the whole run so far.</summary>
     public IReadOnlyList<LoadFacts> Loads { get; init; } = [];
 

@@ -24,10 +24,12 @@ internal sealed class RunTotals(RunPlan plan)
     {
         foreach (var (name, level) in second.Gauges)
         {
+            var watched = second.Watched.GetValueOrDefault(name);
+
             // Each agent bounds its own names, but agents may not agree on them.
-            if (!Gauges.TryGetValue(name, out var gauge) && Gauges.Count < 2 * GaugeNames.MaxNames)
+            if (!Gauges.TryGetValue(name, out var gauge) && (watched is not null || Gauges.Count < 2 * GaugeNames.MaxNames))
             {
-                Gauges[name] = gauge = new GaugeTotals();
+                Gauges[name] = gauge = new GaugeTotals { Watched = watched };
             }
 
             gauge?.Add(level, underLoad);

@@ -16,6 +16,12 @@ internal sealed class SecondTotals(int second)
     /// <summary>Merged over agents. Peaks that are summed may not have coincided.</summary>
     public Dictionary<string, GaugeLevel> Gauges { get; } = [];
 
+    /// <summary>Which of <see cref="Gauges"/> are the watched backend's.</summary>
+    public Dictionary<string, WatchedLevel> Watched { get; } = [];
+
+    /// <summary>Null if nothing is watched.</summary>
+    public BackendReading? Backend { get; private set; }
+
     /// <summary>By agent.</summary>
     public Dictionary<string, HealthSample> Health { get; } = [];
 
@@ -31,6 +37,9 @@ internal sealed class SecondTotals(int second)
         IsFull |= (snapshot.StartsEndedAt ?? snapshot.ElapsedSeconds) >= Second + 1 - Slack;
         EndsUnderLoad |= snapshot.StartsEndedAt is null && Second >= 0;
         Health[snapshot.Agent] = snapshot.Health;
+
+        // Shards each scrape the same endpoints, so one reading stands for all.
+        Backend = Backend?.Gauges.Count >= (snapshot.Backend?.Gauges.Count ?? 0) ? Backend : snapshot.Backend;
         foreach (var operation in snapshot.Operations)
         {
             Operations.Add(operation);
@@ -39,6 +48,18 @@ internal sealed class SecondTotals(int second)
         foreach (var (name, level) in snapshot.Gauges)
         {
             Gauges[name] = Gauges.TryGetValue(name, out var others) ? others.Merge(level) : level;
+        }
+    }
+
+    /// <summary>Once every agent has reported, makes gauges of the backend's figures. A scenario's gauge keeps its name.</summary>
+    public void AddWatchedGauges()
+    {
+        foreach (var level in Backend?.Gauges ?? [])
+        {
+            if (Gauges.TryAdd(level.GaugeName(), new GaugeLevel(level.Value, level.Value)))
+            {
+                Watched[level.GaugeName()] = level;
+            }
         }
     }
 }

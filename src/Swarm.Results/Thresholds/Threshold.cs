@@ -58,6 +58,9 @@ internal sealed record Threshold
         _ => Math.Abs(value - Limit) < 1e-9,
     };
 
+    /// <summary>Whether the limit can be held against the gauge: it has the gauge's unit, or is a plain number.</summary>
+    public bool Fits(GaugeTotals gauge) => Unit == "" || Unit == gauge.Watched?.Unit;
+
     public double Worse(double one, double other) => Comparison == "=="
         ? Math.Abs(one - Limit) >= Math.Abs(other - Limit) ? one : other
         : IsUpperBound ? Math.Max(one, other) : Math.Min(one, other);
@@ -94,7 +97,7 @@ internal sealed record Threshold
     public string Describe(double value) => $"{Word}{(IsMatch ? $" of {Subject}" : "")} was " + (IsTime
         ? Quantities.FormatMilliseconds(value)
         : Unit.StartsWith('B') && !RoundsToLimit(value) ? Figures.Bytes(value) + Unit[1..]
-        : IsOnGauge && Math.Abs(value) < 1 ? value.ToString("G6", CultureInfo.InvariantCulture)
+        : IsOnGauge && Unit == "" && Math.Abs(value) < 1 ? value.ToString("G6", CultureInfo.InvariantCulture)
         : string.Create(CultureInfo.InvariantCulture, $"{value:#,0.###}{(Unit.StartsWith('B') ? " " : "")}{Unit}"));
 
     // "20.0 MB" would not show why a limit of 20MB broke.

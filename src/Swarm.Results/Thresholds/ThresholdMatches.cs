@@ -47,7 +47,16 @@ internal sealed class ThresholdMatches(ThresholdWatch own)
 
     private bool IsNamedExactly(RunTotals run) => NamesIn(run).Contains(own.Threshold.Subject);
 
-    private IEnumerable<string> NamesIn(RunTotals run) => own.Threshold.IsOnGauge ? run.Gauges.Keys : run.Operations.Measured
-        .Where(operation => (own.Threshold.Scenario ?? operation.Scenario) == operation.Scenario)
-        .Select(operation => operation.Name);
+    private IEnumerable<string> NamesIn(RunTotals run) => own.Threshold.IsOnGauge
+        ? run.Gauges.Where(gauge => IsMeant(gauge.Value)).Select(gauge => gauge.Key)
+        : run.Operations.Measured
+            .Where(operation => (own.Threshold.Scenario ?? operation.Scenario) == operation.Scenario)
+            .Select(operation => operation.Name);
+
+    // "* max < 100" is about the scenario's gauges. It must not break on the bytes of a backend that happens to be watched.
+    private bool IsMeant(GaugeTotals gauge) => gauge.Watched is not { } watched
+        ? own.Threshold.Unit == ""
+        : own.Threshold.Subject == watched.GaugeName()
+            || own.Threshold.Subject == $"* {watched.Figure}"
+            || (own.Threshold.Unit == watched.Unit && (watched.Unit != "" || !watched.IsUnasked));
 }

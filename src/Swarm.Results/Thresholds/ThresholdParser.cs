@@ -88,6 +88,7 @@ internal static partial class ThresholdParser
 
     private static (double Limit, string Unit) ReadLimit(Figure figure, string text, string limited) => figure switch
     {
+        Figure.Min or Figure.Mean or Figure.Max or Figure.Last when ReadWatchedLevel(text) is { } level => level,
         Figure.Min or Figure.Mean or Figure.Max when char.IsAsciiDigit(text[^1]) && !text.Any(char.IsLetter) =>
             (Quantities.ParseNumber(text), ""),
         Figure.Percentile or Figure.Min or Figure.Mean or Figure.Max => (Quantities.ParseDuration(text).TotalMilliseconds, "ms"),
@@ -100,6 +101,14 @@ internal static partial class ThresholdParser
         _ => text.EndsWith("/s", StringComparison.Ordinal)
             ? (Quantities.ParseBytes(text[..^2]), "B/s")
             : (Quantities.ParseBytes(text), "B"),
+    };
+
+    private static (double Limit, string Unit)? ReadWatchedLevel(string text) => text switch
+    {
+        [.., '%'] => (Quantities.ParseNumber(text[..^1]), "%"),
+        [.., 'B' or 'b'] => (Quantities.ParseBytes(text), "B"),
+        [.., 'B' or 'b', '/', 's'] => (Quantities.ParseBytes(text[..^2]), "B/s"),
+        _ => text.Contains('/', StringComparison.Ordinal) ? (Quantities.ParseRate(text), "/s") : null,
     };
 
     private static (double Limit, string Unit) ReadCountOrShare(string text, string limited) =>

@@ -1,3 +1,5 @@
+using System.Text.Json.Serialization;
+
 namespace Swarm.Results;
 
 /// <summary>How one threshold fared.</summary>
@@ -29,6 +31,10 @@ public sealed record ThresholdResult
 
     /// <summary>Set if the samples kept the limit only because a stall held the load back: how long the stalls lasted.</summary>
     public double? StalledSeconds { get; init; }
+
+    /// <summary>Of a broken threshold in a run that watched its backend; null if nothing had changed there.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public WhatMoved? Moved { get; init; }
 }
 
 /// <summary>Whether a threshold held.</summary>

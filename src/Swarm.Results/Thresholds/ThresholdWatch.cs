@@ -8,6 +8,8 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
     // A percentile or a share of fewer samples is too unsteady to stop a run for.
     private const int SamplesToAbort = 100;
 
+    private WhatMoved? _movedAtBreak;
+
     public Threshold Threshold { get; } = threshold;
 
     public WindowWatch? Windows { get; private init; } =
@@ -35,6 +37,16 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
         return isSettled && Observe(run) is { } value && !Threshold.Holds(value);
     }
 
+    /// <summary>
+    /// Keeps what had moved when the limit broke. A figure over the whole run may recover, and then its next break is the one that counts.
+    /// </summary>
+    public void NoteIfBroken(RunTotals run, WhatMoved moved)
+    {
+        // A sum that must be reached is short of its limit from the start, so it breaks at no one moment.
+        var hasMoment = Windows is not null || Threshold.IsUpperBound || !Threshold.IsSum;
+        _movedAtBreak = hasMoment && Observe(run) is { } value && !Threshold.Holds(value) ? _movedAtBreak ?? moved : null;
+    }
+
     public ThresholdResult Judge(RunTotals run)
     {
         var observed = Observe(run);
@@ -48,18 +60,26 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
             Unit = Threshold.Unit,
             Limit = Threshold.Limit,
             Observed = observed,
-            Detail = observed is null ? ExplainNoData(run) : Threshold.Describe(observed.Value) + DescribeWindows(),
+            Detail = observed is null ? ExplainNoData(run) : Describe(observed.Value, run) + DescribeWindows(),
             Breaches = [.. Windows?.Breaches ?? []],
+            Moved = observed is { } seen && !Threshold.Holds(seen) && _movedAtBreak is { Series.Count: > 0 } ? _movedAtBreak : null,
         };
     }
 
     public OperationTotals? Find(RunTotals run) => run.Operations.Find(Threshold.Subject, Threshold.Scenario);
 
     private double? Observe(RunTotals run) => Threshold.IsOnGauge
-        ? run.Gauges.TryGetValue(Threshold.Subject, out var gauge) ? Windows is null ? Threshold.Measure(gauge) : Windows.Worst : null
+        ? run.Gauges.TryGetValue(Threshold.Subject, out var gauge) && Threshold.Fits(gauge)
+            ? Windows is null ? Threshold.Measure(gauge) : Windows.Worst
+            : null
         : Find(run) is not { } totals ? null
         : Windows is null ? Threshold.Measure(totals, run.Rates.SecondsOf(Threshold.Subject, totals))
         : Windows.Worst;
+
+    // A plain number is in the gauge's own unit.
+    private string Describe(double value, RunTotals run) =>
+        (Threshold.IsOnGauge && run.Gauges[Threshold.Subject].Watched is { } watched ? Threshold with { Unit = watched.Unit } : Threshold)
+        .Describe(value);
 
     private string DescribeWindows() => Windows switch
     {
@@ -76,6 +96,13 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
     {
         var name = Threshold.Subject;
         var (operation, isGauge) = (Find(run), run.Gauges.ContainsKey(name));
+        if (Threshold.IsOnGauge && isGauge && !Threshold.Fits(run.Gauges[name]))
+        {
+            return run.Gauges[name].Watched is { Unit: not "" and var unit }
+                ? $"\"{name}\" is measured in {unit}, and the limit in {Threshold.Unit}"
+                : $"\"{name}\" has no unit: limit it with a plain number";
+        }
+
         if (Threshold.IsOnGauge ? isGauge : operation is not null)
         {
             return Threshold.IsTime ? $"\"{name}\" has no timed samples: percentiles cover successes and timeouts"

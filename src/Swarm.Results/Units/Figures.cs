@@ -27,6 +27,14 @@ public static class Figures
         _ => Number(value),
     };
 
+    /// <summary>A gauge's level in its unit: <c>B</c>, <c>B/s</c>, <c>%</c>, <c>/s</c> or none.</summary>
+    public static string InUnit(double? value, string? unit) => (value, unit) switch
+    {
+        ({ } bytes, "B" or "B/s") => Bytes(bytes) + unit[1..],
+        (not null, "%" or "/s") => Number(value) + unit,
+        _ => Level(value),
+    };
+
     /// <summary>A time with three significant digits, in the unit that suits it.</summary>
     public static string Milliseconds(double? value) => value is null ? None : Quantities.FormatMilliseconds(value.Value);
 

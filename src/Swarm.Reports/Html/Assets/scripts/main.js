@@ -5,7 +5,7 @@ let view = JSON.parse(byId("data").textContent);
 function show() {
   const sections = [
     showVerdict, showSteering, showFigures, showThresholds, showTimeline, showOperations, showRealtime, showBytes, showFailures,
-    showCoverage, showGauges, showHealth, showPlan,
+    showMoved, showCoverage, showGauges, showHealth, showPlan,
   ];
   sections.forEach((section) => section(view));
 }

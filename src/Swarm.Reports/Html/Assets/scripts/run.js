@@ -14,10 +14,7 @@ function showGauges({ result }) {
     ], result.backlogs)],
     result.gauges.length > 0 && [h("h2", "Gauges"), table([
       { title: "Name", style: "text", show: (gauge) => (gauge.name === "backlog" ? "queued starts" : gauge.name) },
-      numberColumn("Min", "min", format.number),
-      numberColumn("Mean", "mean", format.number),
-      numberColumn("Max", "max", format.number),
-      numberColumn("Last", "last", format.number),
+      ...["Min", "Mean", "Max", "Last"].map((title) => ({ title, show: (gauge) => writerOf(gauge.unit)(gauge[title.toLowerCase()]) })),
     ], result.gauges)]);
 }
 

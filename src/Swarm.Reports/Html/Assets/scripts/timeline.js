@@ -44,6 +44,7 @@ function timelineSpecs({ result, series }, operation) {
       { label: "waits", color: "blue", values: ratesOf(series, "wait", "errors") },
       { label: "dropped starts", color: "grey", values: perSecond(series, (at) => series.dropped[at]) },
     ]) },
+    watchedSpecs({ result, series }),
     { id: "bytes", title: "Bytes sent and received", write: format.bytesPerSecond, height: 95,
       lines: used([{ label: "in all", color: "blue", values: bytes, filled: true }]) },
     { id: "bytesOfBot", title: "Bytes of one bot", write: format.bytesPerSecond, height: 95,

@@ -1,0 +1,73 @@
+using Swarm.Results;
+
+namespace Swarm.Agent.Watching;
+
+/// <summary>Scrapes a run's endpoints in the middle of each of its seconds, and hands their readings to those seconds.</summary>
+internal sealed class BackendWatch(IReadOnlyList<Scraper> scrapers, MetricsClient client, TimeProvider time) : RunOutput, IDisposable
+{
+    private const int MostMoved = 10;
+
+    // A rate over less time than this would be mostly noise.
+    private const double ShortestGapSeconds = 0.3;
+
+    private readonly CancellationTokenSource _stopping = new();
+    private long _clockStart;
+    private int _second = -1;
+
+    /// <summary>Returns after each endpoint's first scrape, which gives counters their start and is over before the load.</summary>
+    public void Start(CancellationToken interrupted)
+    {
+        var stopping = _stopping.Token;
+        var first = scrapers.Select(scraper => Task.Run(() => scraper.Scrape(stopping), CancellationToken.None)).ToList();
+        Task.WaitAny([Task.WhenAll(first), Task.Delay(Scraper.Patience, time, interrupted)], CancellationToken.None);
+        _clockStart = time.GetTimestamp();
+        foreach (var (scraper, scrape) in scrapers.Zip(first))
+        {
+            _ = Follow(scraper, scrape, stopping);
+        }
+    }
+
+    /// <summary>The reading for a snapshot, if it is the first of any agent to report its second. Called for one at a time.</summary>
+    public BackendReading? ReadFor(IntervalSnapshot snapshot)
+    {
+        if (snapshot.Second <= _second)
+        {
+            return null;
+        }
+
+        _second = snapshot.Second;
+        Volatile.Write(ref _clockStart, time.GetTimestamp() - (long)(snapshot.ElapsedSeconds * time.TimestampFrequency));
+        var readings = scrapers.Select(scraper => scraper.Take()).OfType<BackendReading>().ToList();
+
+        // The endpoints take turns, since a machine's thousand series would crowd out the few of a service.
+        var moved = readings.SelectMany(reading => reading.Moved.Index()).OrderBy(lead => lead.Index).Select(lead => lead.Item);
+        return new BackendReading([.. readings.SelectMany(reading => reading.Gauges)], [.. moved.Take(MostMoved)]);
+    }
+
+    public void Dispose()
+    {
+        _stopping.Cancel();
+        _stopping.Dispose();
+        client.Dispose();
+    }
+
+    private async Task Follow(Scraper scraper, Task first, CancellationToken stopping)
+    {
+        await first;
+        var began = time.GetTimestamp();
+        while (true)
+        {
+            var rest = 1 - ((time.GetElapsedTime(Volatile.Read(ref _clockStart)).TotalSeconds + 0.5) % 1);
+            var isTooSoon = time.GetElapsedTime(began).TotalSeconds + rest < ShortestGapSeconds;
+            await Task.Delay(TimeSpan.FromSeconds(isTooSoon ? rest + 1 : rest), time, stopping)
+                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            if (stopping.IsCancellationRequested)
+            {
+                return;
+            }
+
+            began = time.GetTimestamp();
+            await scraper.Scrape(stopping);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+using Swarm.Results;
+
+namespace Swarm.Agent.Watching;
+
+/// <summary>Scrapes one endpoint, and holds the latest reading until a second of the run takes it.</summary>
+internal sealed class Scraper(
+    WatchedEndpoint endpoint, MetricsClient client, TimeProvider time, Func<string, string> redact, Action<string> warn)
+{
+    public static readonly TimeSpan Patience = TimeSpan.FromSeconds(5);
+
+    private const int MostCausesTold = 3;
+
+    // A backend that breaks often stops answering, and what moved just before is then the best lead.
+    private static readonly TimeSpan LeadsLast = TimeSpan.FromSeconds(10);
+
+    private readonly EndpointFigures _figures = new(endpoint, redact);
+    private readonly HashSet<string> _causes = [];
+    private readonly long _began = time.GetTimestamp();
+    private readonly Lock _gate = new();
+    private BackendReading? _latest;
+    private long _latestAt;
+
+    /// <summary>The gauges are given once only, so that a second without a scrape of its own is a gap.</summary>
+    public BackendReading? Take()
+    {
+        lock (_gate)
+        {
+            var taken = time.GetElapsedTime(_latestAt) < LeadsLast ? _latest : null;
+            _latest = taken is null ? null : taken with { Gauges = [] };
+            return taken;
+        }
+    }
+
+    /// <summary>Makes one scrape. It does not throw: a failure is a gap, and a warning the first time.</summary>
+    public async Task Scrape(CancellationToken stopping)
+    {
+        using var timeout = new CancellationTokenSource(Patience, time);
+        using var either = CancellationTokenSource.CreateLinkedTokenSource(stopping, timeout.Token);
+        try
+        {
+            using var response = await client.Get(endpoint.Url, either.Token);
+            var seconds = time.GetElapsedTime(_began).TotalSeconds;
+            using var answer = new StreamReader(await response.Content.ReadAsStreamAsync(either.Token));
+            Keep(await _figures.Read(answer, seconds, either.Token));
+        }
+        catch (Exception error)
+        {
+            var cause = timeout.IsCancellationRequested ? "it took more than 5 s." : error.GetBaseException().Message;
+            if (!stopping.IsCancellationRequested && _causes.Count < MostCausesTold && _causes.Add(cause))
+            {
+                Warn($"The figures of {endpoint.Name} have a gap, because it could not be scraped: {cause}");
+            }
+        }
+    }
+
+    private void Keep(BackendReading reading)
+    {
+        var isFirst = _latestAt == 0;
+        lock (_gate)
+        {
+            (_latest, _latestAt) = (reading, time.GetTimestamp());
+        }
+
+        foreach (var missing in isFirst ? _figures.Missing : [])
+        {
+            Warn($"{endpoint.Name} had no {missing.Text} when the run began. Check the name, unless the metric appears only with use.");
+        }
+    }
+
+    private void Warn(string text)
+    {
+        if (!endpoint.IsUnasked)
+        {
+            warn(redact(text));
+        }
+    }
+}

@@ -21,7 +21,8 @@ public sealed class NodeExporterTests
         Assert.That(exit, Is.EqualTo(leaks ? 1 : 0), output);
         var thresholds = JsonNode.Parse(await File.ReadAllTextAsync(exporter.PathOf("run/result.json")))["thresholds"].AsArray()
             .Where(threshold => (string)threshold["status"] != "held").ToList();
-        Assert.That(thresholds.Select(threshold => (string)threshold["subject"]), leaks ? Is.EqualTo(["backend memory"]) : Is.Empty, output);
+        Assert.That(
+            thresholds.Select(threshold => (string)threshold["subject"]), leaks ? Is.EqualTo(["backend memory"]) : Is.Empty, output);
         if (leaks)
         {
             var leads = thresholds[0]["moved"]["series"].AsArray().Select(series => (string)series["series"]);

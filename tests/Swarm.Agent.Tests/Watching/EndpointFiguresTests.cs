@@ -51,7 +51,9 @@ internal sealed class EndpointFiguresTests
     {
         int[] counts = [100, 110, afterRestart, afterRestart + 10];
         var readings = await Read(
-            4, second => Invariant($"process_start_time_seconds {(second < 2 ? 1000 : startTime)}\njobs_total {counts[second]}"), "jobs_total");
+            4,
+            second => Invariant($"process_start_time_seconds {(second < 2 ? 1000 : startTime)}\njobs_total {counts[second]}"),
+            "jobs_total");
 
         Assert.That(readings.SelectMany(reading => reading.Gauges).Select(gauge => gauge.Value), Is.EqualTo([10, afterRestart, 10]));
     }
@@ -82,7 +84,8 @@ internal sealed class EndpointFiguresTests
             uptime_seconds {90_000 + second}
             """));
 
-        Assert.That(readings[^1].Moved.Select(moved => (moved.Series, moved.After)), Is.EqualTo([("lock_waits", 40.0), ("queue_length", 950.0)]));
+        Assert.That(
+            readings[^1].Moved.Select(moved => (moved.Series, moved.After)), Is.EqualTo([("lock_waits", 40.0), ("queue_length", 950.0)]));
     }
 
     [Test]

@@ -25,7 +25,8 @@ internal sealed class WhatMovedTests
         var result = Checkpoint("api memory max < 1GB");
 
         Assert.That(result.Series.Where(point => !point.Gauges.ContainsKey("api memory")).Select(point => point.Second), Is.EqualTo([Gap]));
-        Assert.That(result.Gauges.Single(gauge => gauge.Source == "api"), Has.Property("Unit").EqualTo("B").And.Property("Max").EqualTo(8e6));
+        Assert.That(
+            result.Gauges.Single(gauge => gauge.Source == "api"), Has.Property("Unit").EqualTo("B").And.Property("Max").EqualTo(8e6));
     }
 
     /// <summary>Of a run that has not ended, whose backend grows by 1 MB a second and is slow from second 7.</summary>
@@ -36,7 +37,8 @@ internal sealed class WhatMovedTests
         foreach (var snapshot in run.Snapshots().SkipLast(1))
         {
             var second = snapshot.Second;
-            var reading = new BackendReading(second == Gap ? [] : [new("api", "memory", "B", second * 1e6)], [new("api", "queue", "", 0, second)]);
+            var reading =
+                new BackendReading(second == Gap ? [] : [new("api", "memory", "B", second * 1e6)], [new("api", "queue", "", 0, second)]);
             aggregator.Add(snapshot with { Backend = reading });
         }
 

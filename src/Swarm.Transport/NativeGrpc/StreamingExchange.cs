@@ -72,7 +72,7 @@ internal sealed class StreamingExchange(NativeSession session, ClientCall call) 
     private async Task Cancel(OutgoingFrame frame)
     {
         _unread.Open();
-        await (Call.WasEndedByBot ? Settle() : Task.CompletedTask).ConfigureAwait(false);
+        await (Call.OwesMessages ? Settle() : Task.CompletedTask).ConfigureAwait(false);
         base.Take(frame);
     }
 

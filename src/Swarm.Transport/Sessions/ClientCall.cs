@@ -22,6 +22,7 @@ internal abstract class ClientCall(Session session, IMethod method)
     private TimeSpan _timeout;
     private bool _hasOwnDeadline;
     private bool _hasLeft;
+    private volatile bool _hasWritten;
     private CancellationTokenRegistration _cancellation;
     private long _injectedOut;
     private Metadata? _trailers;
@@ -43,8 +44,8 @@ internal abstract class ClientCall(Session session, IMethod method)
 
     public bool HasEnded => Ending is not null;
 
-    /// <summary>Whether the bot's own side has ended it, and no timeout or drop, so that what it has written is still owed.</summary>
-    public bool WasEndedByBot => Ending?.Kind is EndingKind.Closed or EndingKind.CutOff;
+    /// <summary>Whether it has ended behind writes that must still be sent, since the bot has ended it and no timeout or drop.</summary>
+    public bool OwesMessages => Ending?.Kind is EndingKind.Closed or EndingKind.CutOff && _hasWritten;
 
     protected Session Session => session;
 
@@ -100,15 +101,19 @@ internal abstract class ClientCall(Session session, IMethod method)
     public void Send(CallStep step, int credit = 0) =>
         session.Send(this, new OutgoingFrame { Step = step, CallId = Id, Method = method, Credit = credit });
 
-    public void Send(object message, ReadOnlyMemory<byte> payload, WriteOptions? options) => session.Send(this, new OutgoingFrame
+    public void Send(object message, ReadOnlyMemory<byte> payload, WriteOptions? options)
     {
-        Step = CallStep.Message,
-        CallId = Id,
-        Method = method,
-        Message = message,
-        Payload = payload,
-        SkipsCompression = OutgoingFrame.ForbidsCompression(options),
-    });
+        _hasWritten = true;
+        session.Send(this, new OutgoingFrame
+        {
+            Step = CallStep.Message,
+            CallId = Id,
+            Method = method,
+            Message = message,
+            Payload = payload,
+            SkipsCompression = OutgoingFrame.ForbidsCompression(options),
+        });
+    }
 
     public Operation RowOfWrite(object message) => session.Runtime.Names.Of(OperationKind.Send, OperationNames.NameOf(message));
 

@@ -293,10 +293,9 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
     {
         while (TakeWaiting() is { Count: > 0 } batch)
         {
-            var writers = batch.Where(waiting => waiting.Frame.Step == CallStep.Message).Select(waiting => waiting.Call).ToHashSet();
             foreach (var (call, frame) in batch)
             {
-                if (!call.HasEnded || frame.Step == CallStep.Cancel || (call.WasEndedByBot && writers.Contains(call)))
+                if (!call.HasEnded || call.OwesMessages || frame.Step == CallStep.Cancel)
                 {
                     Dispatch(call, frame);
                 }

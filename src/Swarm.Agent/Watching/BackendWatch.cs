@@ -35,13 +35,17 @@ internal sealed class BackendWatch(IReadOnlyList<Scraper> scrapers, MetricsClien
             return null;
         }
 
+        // Snapshots of busy agents come late, so the one that came soonest tells best when the run's clock started.
+        var elapsed = (long)(snapshot.ElapsedSeconds * time.TimestampFrequency);
+        var start = Math.Min(time.GetTimestamp() - elapsed, _second < 0 ? long.MaxValue : _clockStart);
+        Volatile.Write(ref _clockStart, start);
         _second = snapshot.Second;
-        Volatile.Write(ref _clockStart, time.GetTimestamp() - (long)(snapshot.ElapsedSeconds * time.TimestampFrequency));
-        var readings = scrapers.Select(scraper => scraper.Take()).OfType<BackendReading>().ToList();
+        var readings = scrapers.Select(scraper => scraper.Take(until: start + elapsed)).OfType<BackendReading>().ToList();
 
         // The endpoints take turns, since a machine's thousand series would crowd out the few of a service.
-        var moved = readings.SelectMany(reading => reading.Moved.Index()).OrderBy(lead => lead.Index).Select(lead => lead.Item);
-        return new BackendReading([.. readings.SelectMany(reading => reading.Gauges)], [.. moved.Take(MostMoved)]);
+        var moved = readings.SelectMany(reading => reading.Moved.Index()).OrderBy(lead => lead.Index).Take(MostMoved)
+            .Select(lead => lead.Item).OrderBy(lead => lead.Source, StringComparer.Ordinal);
+        return new BackendReading([.. readings.SelectMany(reading => reading.Gauges)], [.. moved]);
     }
 
     public void Dispose()

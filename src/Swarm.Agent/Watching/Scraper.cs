@@ -2,13 +2,14 @@ using Swarm.Results;
 
 namespace Swarm.Agent.Watching;
 
-/// <summary>Scrapes one endpoint, and holds the latest reading until a second of the run takes it.</summary>
+/// <summary>Scrapes one endpoint, and holds each reading until its second of the run has been reported.</summary>
 internal sealed class Scraper(
     WatchedEndpoint endpoint, MetricsClient client, TimeProvider time, Func<string, string> redact, Action<string> warn)
 {
     public static readonly TimeSpan Patience = TimeSpan.FromSeconds(5);
 
     private const int MostCausesTold = 3;
+    private const int MostWaiting = 30;
 
     // A backend that breaks often stops answering, and what moved just before is then the best lead.
     private static readonly TimeSpan LeadsLast = TimeSpan.FromSeconds(10);
@@ -17,17 +18,29 @@ internal sealed class Scraper(
     private readonly HashSet<string> _causes = [];
     private readonly long _began = time.GetTimestamp();
     private readonly Lock _gate = new();
-    private BackendReading? _latest;
-    private long _latestAt;
+    private readonly Queue<(long At, BackendReading Reading)> _waiting = [];
+    private (long At, BackendReading Reading)? _taken;
+    private bool _hasRead;
 
-    /// <summary>The gauges are given once only, so that a second without a scrape of its own is a gap.</summary>
-    public BackendReading? Take()
+    /// <summary>
+    /// The last reading up to a timestamp. Its gauges are given once only, so that a second without a scrape of its own is a gap.
+    /// </summary>
+    public BackendReading? Take(long until)
     {
         lock (_gate)
         {
-            var taken = time.GetElapsedTime(_latestAt) < LeadsLast ? _latest : null;
-            _latest = taken is null ? null : taken with { Gauges = [] };
-            return taken;
+            while (_waiting.TryPeek(out var next) && next.At <= until)
+            {
+                _taken = _waiting.Dequeue();
+            }
+
+            if (_taken is not var (at, reading) || time.GetElapsedTime(at, until) > LeadsLast)
+            {
+                return null;
+            }
+
+            _taken = (at, reading with { Gauges = [] });
+            return reading;
         }
     }
 
@@ -55,16 +68,21 @@ internal sealed class Scraper(
 
     private void Keep(BackendReading reading)
     {
-        var isFirst = _latestAt == 0;
         lock (_gate)
         {
-            (_latest, _latestAt) = (reading, time.GetTimestamp());
+            _waiting.Enqueue((time.GetTimestamp(), reading));
+            if (_waiting.Count > MostWaiting)
+            {
+                _waiting.Dequeue();
+            }
         }
 
-        foreach (var missing in isFirst ? _figures.Missing : [])
+        foreach (var missing in _hasRead ? [] : _figures.Missing)
         {
             Warn($"{endpoint.Name} had no {missing.Text} when the run began. Check the name, unless the metric appears only with use.");
         }
+
+        _hasRead = true;
     }
 
     private void Warn(string text)

@@ -14,6 +14,25 @@ internal sealed class ScraperTests : IDisposable
     private readonly FakeTimeProvider _time = new();
     private readonly List<string> _warnings = [];
 
+    private long Now => _time.GetTimestamp();
+
+    [Test]
+    public async Task Seconds_that_are_reported_late_each_get_their_own_reading()
+    {
+        var level = 0;
+        await using var server =
+            new WebServer(http => http.Response.WriteAsync(FormattableString.Invariant($"process_open_fds {++level}")));
+        var (scraper, ends) = (ScraperOf(server), new List<long>());
+        for (var second = 0; second < 3; second++)
+        {
+            await scraper.Scrape(CancellationToken.None);
+            ends.Add(Now);
+            _time.Advance(TimeSpan.FromSeconds(1));
+        }
+
+        Assert.That(ends.ConvertAll(end => scraper.Take(end).Gauges.Single().Value), Is.EqualTo([1, 2, 3]));
+    }
+
     [Test]
     public async Task A_reading_serves_one_second_and_a_failed_scrape_is_a_gap_with_one_warning()
     {
@@ -23,7 +42,7 @@ internal sealed class ScraperTests : IDisposable
         for (var second = 0; second < 4; second++)
         {
             await scraper.Scrape(CancellationToken.None);
-            gauges.Add(scraper.Take().Gauges.Count);
+            gauges.Add(scraper.Take(Now).Gauges.Count);
         }
 
         Assert.That(gauges, Is.EqualTo([1, 0, 0, 1]));
@@ -45,7 +64,7 @@ internal sealed class ScraperTests : IDisposable
 
         await scraper.Scrape(CancellationToken.None);
 
-        Assert.That(scraper.Take(), Is.Null);
+        Assert.That(scraper.Take(Now), Is.Null);
         Assert.That(_warnings.Single(), Does.Contain("longer than 32 MB"));
     }
 
@@ -62,7 +81,7 @@ internal sealed class ScraperTests : IDisposable
 
         await scraper.Scrape(CancellationToken.None);
 
-        Assert.That(scraper.Take(), Is.Null);
+        Assert.That(scraper.Take(Now), Is.Null);
         Assert.That(_warnings.Single(), Does.Contain("more than 5 s"));
     }
 
@@ -85,7 +104,7 @@ internal sealed class ScraperTests : IDisposable
 
         await scraper.Scrape(CancellationToken.None);
 
-        Assert.That((scraper.Take() is not null, askedElsewhere, _warnings.Count), Is.EqualTo((isSame, false, isSame ? 0 : 1)));
+        Assert.That((scraper.Take(Now) is not null, askedElsewhere, _warnings.Count), Is.EqualTo((isSame, false, isSame ? 0 : 1)));
     }
 
     public void Dispose() => _client.Dispose();

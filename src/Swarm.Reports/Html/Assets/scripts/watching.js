@@ -4,25 +4,16 @@ const unitWriters = { B: format.bytes, "B/s": format.bytesPerSecond, "/s": forma
 
 const writerOf = (unit) => unitWriters[unit] ?? format.number;
 
-/** One chart for each figure, with a line for each endpoint that has it. A chart has only as many lines as there are colours. */
-function watchedSpecs({ result, series }) {
-  const charts = [];
-  for (const { name, source, unit, values } of series.watchedGauges) {
-    const figure = name.slice(source.length + 1);
-    const open = charts.find((chart) => chart.figure === figure && chart.unit === unit && chart.lines.length < palette.length);
-    const { lines } = open ?? charts[charts.push({ figure, unit, lines: [] }) - 1];
-    lines.push({ label: name, color: palette[lines.length], values });
-  }
-  return charts.map(({ figure, unit, lines }) => ({
-    id: `watched ${lines[0].label}`,
-    title: `Backend: ${figure}`,
+/** Each gauge has a chart of its own: beside a machine's memory, a leak in one process would look flat. */
+const watchedSpecs = ({ result, series }) => series.watchedGauges.filter(({ values }) => values.some(Boolean))
+  .map(({ name, source, unit, values }) => ({
+    id: `watched ${name}`,
+    title: name,
     write: writerOf(unit),
     height: 95,
-    lines,
-    decorate: (plot) => result.thresholds.filter(({ subject }) => lines.some(({ label }) => label === subject))
-      .forEach((threshold) => drawLimit(plot, threshold)),
+    lines: [{ label: source, color: "teal", values, filled: true }],
+    decorate: (plot) => result.thresholds.filter(({ subject }) => subject === name).forEach((threshold) => drawLimit(plot, threshold)),
   }));
-}
 
 function showMoved({ result }) {
   const broken = result.thresholds.filter(({ moved }) => moved).sort((one, other) => one.moved.atSeconds - other.moved.atSeconds);

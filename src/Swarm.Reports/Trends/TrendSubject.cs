@@ -58,7 +58,7 @@ internal sealed record TrendSubject(string Name, OperationKind? Kind, IReadOnlyL
         TrendLine Line(string figure, Func<GaugeResult, double?> level) => new(
             figure,
             PointsOf(runs, run => run.Gauges.FirstOrDefault(gauge => gauge.Name == newest.Name) is { } gauge ? level(gauge) : null),
-            value => Figures.Level(value),
+            value => Figures.InUnit(value, newest.Unit ?? ""),
             WorseSide: 0,
             tolerance.Share,
             Floor: 0);

@@ -19,7 +19,9 @@ internal static class RealtimeRule
             Invariant($"Swarm was too late for {skipped:N0} of the {due:N0} ticks of \"{row.Name}\" ({100.0 * skipped / due:0.#}%), ")
             + "so the backend got less than the load that was asked for. Do less work in a tick, lower the load, or add cores or agents.");
 
-    /// <summary>Rule 6. No later number shows that the last updates were lost, so a limit on loss cannot hold by leaving them out.</summary>
+    /// <summary>
+    /// Rule 6. No later number shows that the last updates were lost, so a limit on loss cannot hold by leaving them out.
+    /// </summary>
     public static ThresholdResult Judge(Threshold threshold, ThresholdResult result, RunTotals run)
     {
         if (threshold is not { Figure: Figure.Lost, IsUpperBound: true } || result.Status != ThresholdStatus.Held

@@ -90,7 +90,7 @@ internal sealed class ScraperTests : IDisposable
     public async Task A_redirect_is_followed_only_on_the_same_server(bool isSame)
     {
         var askedElsewhere = false;
-        await using var other = new WebServer(_ => Task.FromResult(askedElsewhere = true));
+        await using var other = new WebServer(async _ => askedElsewhere = true);
         await using var server = new WebServer(http =>
         {
             if (http.Request.Path == "/")

@@ -28,7 +28,7 @@ public sealed class CookieTests
     [TestCase("a=1; Domain=.GAME.test|b=2; Domain=test|c=3; Domain=me.test|d=4; Domain=us.game.test|e=5; Domain=", "a=1; e=5")]
     [TestCase("a=1; Path=/sho|b=2; Path=/other|c=3; Path=relative", "c=3")]
     [TestCase("__Secure-a=1|__Secure-b=2; Secure|__Host-c=3; Secure|__Host-d=4; Secure; Path=/", "__Secure-b=2; __Host-d=4")]
-    public async Task A_jar_gives_back_what_a_browser_does(string headers, string sent) =>
+    public async Task A_jar_gives_back_what_a_browser_does(string headers, string? sent) =>
         Assert.That(await SentTo(Home, [.. headers.Split('|').Select(header => (Home, header))]), Is.EqualTo(sent));
 
     [TestCase("a=1", "https://eu.game.test:8443/shop", true)]
@@ -118,7 +118,8 @@ public sealed class CookieTests
         await peer.Write("HTTP/1.1 204 No Content\r\n\r\n");
         await response.Soon();
 
-        Assert.That(peer.Request.Where(line => line.StartsWith("Cookie", StringComparison.Ordinal)), Is.EqualTo(["Cookie: own=1; a=café"]));
+        Assert.That(
+            peer.Request.Where(line => line.StartsWith("Cookie", StringComparison.Ordinal)), Is.EqualTo(["Cookie: own=1; a=café"]));
     }
 
     [Test]

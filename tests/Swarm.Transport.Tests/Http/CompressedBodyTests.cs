@@ -25,7 +25,7 @@ public sealed class CompressedBodyTests
 
     [TestCase(0, null)]
     [TestCase(-1, "MaxFrameBytes")]
-    public async Task The_size_limit_holds_for_the_unpacked_body(int spare, string problem)
+    public async Task The_size_limit_holds_for_the_unpacked_body(int spare, string? problem)
     {
         await using var site = await Serve(Packed.Of(Json, "gzip"), "gzip");
         await using var bot = new TestBot(site.Address(), options => options.MaxFrameBytes = Json.Length + spare);

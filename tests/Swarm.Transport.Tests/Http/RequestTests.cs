@@ -12,7 +12,7 @@ public sealed class RequestTests
     [TestCase("/eu/v2", "/eu/v2/", "/eu/v2/")]
     [TestCase("/eu/v2?key=1", "", "/eu/v2?key=1")]
     [TestCase("/eu/v2", null, "/eu/v2")]
-    public async Task A_targets_base_path_is_kept(string target, string asked, string arrives)
+    public async Task A_targets_base_path_is_kept(string target, string? asked, string arrives)
     {
         await using var site = await Site.Start(http => http.Response.WriteAsync($"{http.Request.Path}{http.Request.QueryString}"));
         await using var bot = new TestBot(site.Address(path: target));
@@ -24,10 +24,10 @@ public sealed class RequestTests
 
     [Test]
     public async Task Every_transport_sends_a_user_agent(
-        [Values("http", "ws", "grpcs")] string scheme, [Values(null, "Game/7")] string given)
+        [Values("http", "ws", "grpcs")] string scheme, [Values(null, "Game/7")] string? given)
     {
         var seen = new TaskCompletionSource<string>();
-        await using var site = await Site.Start(http => Task.FromResult(seen.TrySetResult(http.Request.Headers.UserAgent)));
+        await using var site = await Site.Start(async http => seen.TrySetResult(http.Request.Headers.UserAgent));
         await using var bot = new TestBot(site.Address(scheme), options =>
             (options.Tls.Insecure, options.Headers[given is null ? "X-Other" : "User-Agent"]) = (true, $"{given}"));
 

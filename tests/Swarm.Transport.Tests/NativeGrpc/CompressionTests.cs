@@ -92,7 +92,7 @@ public sealed class CompressionTests
     [TestCase("zstd", 1, 0, "its encoding \"zstd\" is not gzip or deflate")]
     [TestCase("deflate", 2, 0, "A message has the flag 2")]
     [TestCase("deflate", 1, 1, "message")]
-    public async Task What_a_server_compresses_unasked_is_read_or_its_fault_named(string encoding, byte flag, int missing, string fault)
+    public async Task What_a_server_compresses_unasked_is_read_or_its_fault_named(string encoding, byte flag, int missing, string? fault)
     {
         await using var bot = new TestBot("grpc");
         using var packed = new MemoryStream();

@@ -131,7 +131,7 @@ public sealed class NativeConnectionTests
     [TestCase("user-agent", null, "Swarm/")]
     [TestCase("user-agent", "Game/7", "Game/7")]
     [TestCase("host", "game.test", "game.test")]
-    public async Task A_call_names_its_client_and_its_host(string header, string configured, string seen)
+    public async Task A_call_names_its_client_and_its_host(string header, string? configured, string seen)
     {
         await using var bot = new TestBot("grpc", options => options.Headers[configured is null ? "x-other" : header] = configured ?? "");
         Assert.That((await bot.Call(new() { Act = Act.TellHeader, Text = header })).Text, Does.StartWith(seen));

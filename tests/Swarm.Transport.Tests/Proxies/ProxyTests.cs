@@ -22,7 +22,7 @@ public sealed class ProxyTests
     [TestCase("https", "game.test")]
     [TestCase("socks5h", "game.test")]
     [TestCase("socks5", "127.0.0.1")]
-    public async Task The_proxy_is_given_the_name_unless_it_is_plain_SOCKS5(string kind, string asked)
+    public async Task The_proxy_is_given_the_name_unless_it_is_plain_SOCKS5(string kind, string? asked)
     {
         using var proxy = new TestProxy(kind, "ada:p@ss/wörd");
         var port = Backend.Address("http").Port;
@@ -38,7 +38,7 @@ public sealed class ProxyTests
 
     [Test]
     public async Task A_refused_login_names_the_cure_and_not_the_password(
-        [Values("http", "socks5")] string kind, [Values(null, "ada:hush")] string login)
+        [Values("http", "socks5")] string kind, [Values(null, "ada:hush")] string? login)
     {
         using var proxy = new TestProxy(kind, "ada:right");
         await using var bot = new TestBot("ws", options => options.Proxy = proxy.Address(login));

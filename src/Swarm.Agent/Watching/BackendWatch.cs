@@ -6,11 +6,13 @@ namespace Swarm.Agent.Watching;
 internal sealed class BackendWatch(IReadOnlyList<Scraper> scrapers, MetricsClient client, TimeProvider time) : RunOutput, IDisposable
 {
     private const int MostMoved = 10;
+    private const int LongestDelaySeconds = 30;
 
     // A rate over less time than this would be mostly noise.
     private const double ShortestGapSeconds = 0.3;
 
     private readonly CancellationTokenSource _stopping = new();
+    private long _earliestStart;
     private long _clockStart;
     private int _second = -1;
 
@@ -27,6 +29,8 @@ internal sealed class BackendWatch(IReadOnlyList<Scraper> scrapers, MetricsClien
         }
     }
 
+    public void NoteClockStarting() => _clockStart = _earliestStart = time.GetTimestamp();
+
     /// <summary>The reading for a snapshot, if it is the first of any agent to report its second. Called for one at a time.</summary>
     public BackendReading? ReadFor(IntervalSnapshot snapshot)
     {
@@ -35,9 +39,12 @@ internal sealed class BackendWatch(IReadOnlyList<Scraper> scrapers, MetricsClien
             return null;
         }
 
-        // Snapshots of busy agents come late, so the one that came soonest tells best when the run's clock started.
+        // Snapshots of busy agents come late, so their own time tells when the run's clock started. That time may be another machine's,
+        // so it is kept between the order to start and the snapshot's arrival.
         var elapsed = (long)(snapshot.ElapsedSeconds * time.TimestampFrequency);
-        var start = Math.Min(time.GetTimestamp() - elapsed, _second < 0 ? long.MaxValue : _clockStart);
+        var delay = (long)(Math.Clamp((time.GetUtcNow() - snapshot.At).TotalSeconds, 0, LongestDelaySeconds) * time.TimestampFrequency);
+        var now = time.GetTimestamp();
+        var start = Math.Min(Math.Max(now - delay - elapsed, _earliestStart), now - elapsed);
         Volatile.Write(ref _clockStart, start);
         _second = snapshot.Second;
         var readings = scrapers.Select(scraper => scraper.Take(until: start + elapsed)).OfType<BackendReading>().ToList();

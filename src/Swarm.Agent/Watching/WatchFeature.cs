@@ -43,6 +43,7 @@ internal sealed class WatchFeature : ISettingsFeature, IOutputFeature
         var watch = new BackendWatch([.. endpoints.Select(one => new Scraper(one, client, time, run.Secrets.Redact, Warn))], client, time);
         watch.Start(run.Invocation.Interrupted);
         run.Controller!.ReadBackend = watch.ReadFor;
+        run.Controller.ClockStarting += watch.NoteClockStarting;
         return watch;
 
         void Warn(string text) => run.Report(new Notice(NoticeKind.Warning, text));

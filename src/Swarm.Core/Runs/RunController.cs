@@ -29,6 +29,9 @@ internal sealed class RunController(RunPlan plan, ILoadHost host) : IRunSink
         remove => _aggregator.SecondEnded -= value;
     }
 
+    /// <summary>Raised just before the agents are told to start the run's clock.</summary>
+    public event Action? ClockStarting;
+
     /// <summary>Gives what the watched backend said in a snapshot's second. It is asked for one at a time, and returns at once.</summary>
     public Func<IntervalSnapshot, BackendReading?>? ReadBackend { get; set; }
 
@@ -37,6 +40,11 @@ internal sealed class RunController(RunPlan plan, ILoadHost host) : IRunSink
         host.Attach(this);
         foreach (var phase in Enum.GetValues<RunPhase>())
         {
+            if (phase == RunPhase.Load)
+            {
+                ClockStarting?.Invoke();
+            }
+
             try
             {
                 host.Advance(phase).GetAwaiter().GetResult();

@@ -38,7 +38,7 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
     /// <param name="describe">Gives its failure if it has.</param>
     public bool TryKeep(in Sample sample, CutOffIteration iteration, MissedPartner? miss, Func<FailureGroup> describe)
     {
-        if (miss is null && !CutOffRule.IsStuck(iteration, Longest.Value ?? TimeSpan.Zero))
+        if (miss is null && !CutOffRule.IsOverdue(iteration, Longest.Value ?? TimeSpan.Zero))
         {
             return false;
         }
@@ -73,9 +73,11 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
         var longestPassed = asked[LongestMark].Result - 1;
         TimeSpan? longest = longestPassed < 0 ? null : TimeSpan.FromTicks(longestPassed);
         DateTimeOffset TimeOf(string mark) => new(asked[mark].Result, TimeSpan.Zero);
+        var isAnyStuck = longest is { } limit
+            && _undecided.Any(undecided => undecided.Miss is null && CutOffRule.IsStuck(undecided.Iteration, limit));
         CountAll(longest, undecided => undecided.Miss is { } miss
             ? CutOffRule.HasPartnerFailed(miss.Deadline, TimeOf(miss.Place), TimeOf(HeldMark))
-            : longest is { } yardstick && CutOffRule.IsStuck(undecided.Iteration, yardstick));
+            : isAnyStuck && CutOffRule.IsOverdue(undecided.Iteration, longest!.Value));
     }
 
     /// <summary>Counts as cancelled whatever could not be decided, and says how many there were.</summary>

@@ -42,8 +42,8 @@ internal readonly struct CutOffReader(ScenarioRun scenario, InstanceContext cont
     public Exception FailureAt(Exception? thrown)
     {
         var failure = (thrown as RunEndingException)?.Miss?.Failure ?? new TimeoutException(
-            $"It was stuck. The end of the run cut it off after {Quantities.FormatMilliseconds(Took.TotalMilliseconds)}, more than "
-            + $"{CutOffRule.StuckFactor} times the longest that passed. If its iterations have no end, mark the scenario [OpenEnded].");
+            $"It was stuck. The end of the run cut it off after {Quantities.FormatMilliseconds(Took.TotalMilliseconds)}, far longer "
+            + "than any that passed. If its iterations have no end, mark the scenario [OpenEnded].");
         return thrown?.StackTrace is { } trace && failure.StackTrace is null
             ? ExceptionDispatchInfo.SetRemoteStackTrace(failure, trace)
             : failure;

@@ -38,8 +38,8 @@ internal sealed class RunComparison
         ];
         string[] doubts =
         [
-            .. DoubtsAbout("The baseline", baseline, scenarios, regressions.Length > 0),
-            .. DoubtsAbout("The new run", candidate, scenarios, regressions.Length > 0),
+            .. DoubtsAbout("The baseline", baseline, scenarios),
+            .. DoubtsAbout("The new run", candidate, scenarios),
             .. Operations.Count == 0 ? ["The runs have no timed operation in common."] : Array.Empty<string>(),
         ];
         Reasons = [.. doubts, .. regressions];
@@ -59,7 +59,7 @@ internal sealed class RunComparison
         run.Operations.Where(row => row.Kind != OperationKind.Tick).DistinctBy(row => (row.Kind, row.Name))
             .ToDictionary(row => (row.Kind, row.Name), row => new MeasuredOperation(run, row));
 
-    private static IEnumerable<string> DoubtsAbout(string which, RunResult run, string[] scenarios, bool hasRegressed)
+    private static IEnumerable<string> DoubtsAbout(string which, RunResult run, string[] scenarios)
     {
         if (run.Verdict is Verdict.Invalid or Verdict.Interrupted)
         {
@@ -73,12 +73,12 @@ internal sealed class RunComparison
 
         foreach (var scenario in scenarios)
         {
-            // Failed iterations have no times, but they are enough to show that errors have grown.
+            // Failed iterations have no times, but they show whether errors have grown.
             var row = run.Operations.FirstOrDefault(row => row.Kind == OperationKind.Iteration && row.Name == scenario);
-            var samples = (hasRegressed ? row?.Count : row?.Times?.Count) ?? 0;
+            var samples = row is null ? 0 : Math.Max(row.Count - row.Cancelled, row.Times?.Count ?? 0);
             if (samples < OperationComparer.FewestSamples)
             {
-                yield return $"{which} has {Figures.Count(samples, "timed iteration")} of {scenario}, "
+                yield return $"{which} has {Figures.Count(samples, "finished iteration")} of {scenario}, "
                     + $"and even p50 needs {Figures.Count(OperationComparer.FewestSamples)}. Compare runs that have more.";
             }
         }

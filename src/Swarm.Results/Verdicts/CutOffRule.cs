@@ -10,6 +10,8 @@ internal static class CutOffRule
 {
     public const int StuckFactor = 10;
 
+    private const int OverdueFactor = 2;
+
     // Ten times a very quick iteration is less than a busy machine may take to run any code at all.
     private static readonly TimeSpan ShortestStuck = TimeSpan.FromMilliseconds(100);
 
@@ -31,7 +33,14 @@ internal static class CutOffRule
     /// <param name="iteration">What was cut off.</param>
     /// <param name="longestPassed">Of its scenario. If none passed, <see cref="EvidenceRule"/> has the word.</param>
     public static bool IsStuck(CutOffIteration iteration, TimeSpan longestPassed) =>
-        iteration.MayBeStuck && iteration.Took >= ShortestStuck && iteration.Took > longestPassed * StuckFactor;
+        IsOverdue(iteration, longestPassed) && iteration.Took > longestPassed * StuckFactor;
+
+    /// <summary>
+    /// Whether it has taken so long that it is stuck too if any other is. Otherwise a short run would count only the oldest of those that
+    /// the backend dropped, and a limit on errors could hold on them.
+    /// </summary>
+    public static bool IsOverdue(CutOffIteration iteration, TimeSpan longestPassed) =>
+        iteration.MayBeStuck && iteration.Took >= ShortestStuck && iteration.Took > longestPassed * OverdueFactor;
 
     /// <summary>Whether a wait for partners has failed. If not, its instance was left over when the run ended.</summary>
     /// <param name="deadline">When the wait's whole timeout was used up.</param>

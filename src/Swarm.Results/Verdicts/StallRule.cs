@@ -10,7 +10,7 @@ namespace Swarm.Results;
 internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
 {
     // A time this many times the median is a stall, and not the operation's ordinary spread.
-    private const double StallFactor = 10;
+    private const double StallFactor = 5;
 
     // A cold start or a busy moment gives one or two short silences. Short ones count only when they keep coming.
     private const double ShortestLoneStallNs = 1e9;

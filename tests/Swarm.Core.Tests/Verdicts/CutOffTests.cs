@@ -17,7 +17,7 @@ internal sealed class CutOffTests : EngineFixture
         var result = RunWithGrace(new Script { OnRun = play => Poll(play, backend, endsWithStopping) }, TwentyASecond);
 
         Assert.That((result.Verdict, result.Iterations.Passed), Is.EqualTo((Verdict.Failed, 19L)));
-        Assert.That(result.Iterations.Failed, endsWithStopping ? Is.InRange(20, 32) : Is.EqualTo(41));
+        Assert.That(result.Iterations.Failed, endsWithStopping ? Is.InRange(36, 40) : Is.EqualTo(41));
         Assert.That(result.Failures.Single().Message, Does.Contain("It was stuck").And.Contain("[OpenEnded]"));
         Assert.That(result.Failures.Single().Cases, Is.Not.Empty);
         Assert.That(Row(result, "Play").P90Ms, Is.GreaterThan(1500));

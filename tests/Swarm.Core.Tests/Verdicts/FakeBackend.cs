@@ -8,7 +8,8 @@ internal sealed class FakeBackend(TimeProvider time)
 {
     private static readonly Operation Work = new(OperationKind.Call, "Api/Work");
 
-    private readonly DateTimeOffset _began = time.GetUtcNow();
+    // Its seconds count from its first request, since setting up a run takes a varying number of the clock's steps.
+    private readonly Lazy<DateTimeOffset> _began = new(time.GetUtcNow);
     private long _requests;
 
     public TimeSpan Latency { get; init; } = TimeSpan.FromMilliseconds(50);
@@ -31,11 +32,11 @@ internal sealed class FakeBackend(TimeProvider time)
     public (DateTimeOffset? DoneAt, bool IsRefused) Accept()
     {
         var (number, done) = (Interlocked.Increment(ref _requests), time.GetUtcNow() + Latency);
-        var second = (done - _began).TotalSeconds;
+        var second = (done - _began.Value).TotalSeconds;
         var isFrozen = second >= Frozen.From && second < Frozen.To;
         return (
             number % DropsEvery == 0 || (isFrozen && Frozen.To == double.MaxValue) ? null
-                : isFrozen ? _began + TimeSpan.FromSeconds(Frozen.To)
+                : isFrozen ? _began.Value + TimeSpan.FromSeconds(Frozen.To)
                 : done,
             second >= DiesAt || number % RefusesEvery == 0);
     }

@@ -42,7 +42,7 @@ internal readonly struct CutOffReader(ScenarioRun scenario, InstanceContext cont
     public Exception FailureAt(Exception? thrown)
     {
         var failure = (thrown as RunEndingException)?.Miss?.Failure ?? new TimeoutException(
-            $"It was stuck. The end of the run cut it off after {Quantities.FormatMilliseconds(Took.TotalMilliseconds)}, far longer "
+            FormattableString.Invariant($"It was stuck. The end of the run cut it off after {Took.TotalSeconds:0.0} s, far longer ")
             + "than any that passed. If its iterations have no end, mark the scenario [OpenEnded].");
         return thrown?.StackTrace is { } trace && failure.StackTrace is null
             ? ExceptionDispatchInfo.SetRemoteStackTrace(failure, trace)

@@ -27,6 +27,9 @@ internal sealed class RateLoad : ScenarioLoad
     private readonly StartQueue _queue;
     private readonly ArrivalSchedule _schedule;
     private readonly InstanceLimit? _cap;
+
+    // New workers that have yet to ask for a start. One that is through SetUp but has not asked must not be made a second time.
+    private readonly HashSet<Worker> _arriving = [];
     private long _workers;
     private long _toSkip;
     private long _nextLook;
@@ -61,6 +64,7 @@ internal sealed class RateLoad : ScenarioLoad
     {
         lock (_gate)
         {
+            _arriving.Remove(worker);
             if (_queue.Take() is { } start)
             {
                 EndIfDrained();
@@ -83,6 +87,7 @@ internal sealed class RateLoad : ScenarioLoad
     {
         lock (_gate)
         {
+            _arriving.Remove(worker);
             var index = _idle.FindIndex(idle => idle.Worker == worker);
             if (index >= 0)
             {
@@ -90,6 +95,19 @@ internal sealed class RateLoad : ScenarioLoad
                 _idle.RemoveAt(index);
             }
         }
+    }
+
+    public override void OnSetUpEnded(Worker worker, Outcome outcome, bool first)
+    {
+        if (outcome != Outcome.Ok || worker.Instance?.IsBroken == true)
+        {
+            lock (_gate)
+            {
+                _arriving.Remove(worker);
+            }
+        }
+
+        base.OnSetUpEnded(worker, outcome, first);
     }
 
     // Instances are made on demand, so one that has broken is replaced only if a start is waiting.
@@ -146,7 +164,7 @@ internal sealed class RateLoad : ScenarioLoad
     {
         lock (_gate)
         {
-            long wanted = _queue.Count - SettingUp;
+            long wanted = _queue.Count - _arriving.Count;
 
             // Once starts are being dropped the rate is out of reach, and more instances would only take memory.
             if (wanted > 0 && !_isOverflowing)
@@ -229,7 +247,10 @@ internal sealed class RateLoad : ScenarioLoad
         var added = 0L;
         for (; added < count; added++, _workers++)
         {
-            AddWorker();
+            lock (_gate)
+            {
+                _arriving.Add(AddWorker());
+            }
         }
 
         return added;

@@ -2,8 +2,7 @@ using System.Diagnostics;
 
 namespace Game.Tests.Scenarios;
 
-[Category("External")]
-[NonParallelizable]
+[Explicit, Category("External"), NonParallelizable]
 public sealed class FirewallTests
 {
     [Test]

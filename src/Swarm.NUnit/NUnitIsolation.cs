@@ -4,7 +4,6 @@ using NUnit.Framework.Interfaces;
 using NUnit.Framework.Internal;
 using Swarm.Agent.Display;
 using Swarm.Agent.Redaction;
-using Swarm.Core.Instances;
 using Swarm.Core.Scenarios;
 using Swarm.Results;
 

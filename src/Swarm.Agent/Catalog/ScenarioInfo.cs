@@ -3,7 +3,6 @@ using System.Globalization;
 using System.Reflection;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Configuration;
-using Swarm.Results;
 
 namespace Swarm.Agent.Catalog;
 

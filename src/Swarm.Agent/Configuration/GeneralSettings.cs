@@ -27,7 +27,8 @@ internal static class GeneralSettings
 
     public static readonly Setting<string> Label =
         Setting.Text("label", "TEXT", "What a trend calls this run, such as a build's number (its folder's name).")
-            with { IsTransient = true };
+            with
+        { IsTransient = true };
 
     public static readonly SettingGroup Group = new("Configuration and output", [Config, Env, Out, Label, Shard, Log]);
 

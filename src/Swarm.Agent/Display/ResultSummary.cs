@@ -1,4 +1,3 @@
-using Swarm.Core.Statistics;
 using Swarm.Results;
 
 namespace Swarm.Agent.Display;

@@ -3,7 +3,6 @@ using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
-using Swarm.Agent.Running;
 using Swarm.Core.Instances;
 using Swarm.Core.Runs;
 using Swarm.Results;

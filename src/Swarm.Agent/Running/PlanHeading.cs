@@ -2,7 +2,6 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Redaction;
-using Swarm.Agent.Running;
 using Swarm.Results;
 
 namespace Swarm.Agent.Running;

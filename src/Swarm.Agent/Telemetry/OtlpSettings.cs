@@ -1,6 +1,5 @@
 using System.Globalization;
 using Swarm.Agent.Configuration;
-using Swarm.Agent.Hosting;
 
 namespace Swarm.Agent.Telemetry;
 

@@ -1,5 +1,3 @@
-using Swarm.Abstractions;
-
 namespace Swarm.Bots.Ticks;
 
 /// <summary>The one clock behind the ticks of all bots. It only hands a due tick to its bot's inbox, so no job can hold it up.</summary>

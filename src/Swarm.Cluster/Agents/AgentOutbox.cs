@@ -1,5 +1,4 @@
 using System.Text.Json;
-using Swarm.Reports.Comparison;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Core.Runs;

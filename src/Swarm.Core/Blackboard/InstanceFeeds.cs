@@ -1,5 +1,4 @@
 using Swarm.Abstractions;
-using Swarm.Results;
 
 namespace Swarm.Core.Blackboard;
 

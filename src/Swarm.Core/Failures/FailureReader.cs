@@ -1,8 +1,6 @@
-using System.Globalization;
 using System.Text.RegularExpressions;
 using Grpc.Core;
 using Swarm.Abstractions;
-using Swarm.Core.Instances;
 using Swarm.Results;
 
 namespace Swarm.Core.Failures;

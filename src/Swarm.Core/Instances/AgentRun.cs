@@ -6,7 +6,6 @@ using Swarm.Core.Blackboard;
 using Swarm.Core.Exploring;
 using Swarm.Core.Failures;
 using Swarm.Core.Health;
-using Swarm.Core.Instances;
 using Swarm.Core.Scenarios;
 using Swarm.Core.Statistics;
 using Swarm.Core.Timing;

@@ -1,6 +1,5 @@
 using System.Collections.Concurrent;
 using Swarm.Core.Instances;
-using Swarm.Core.Statistics;
 using Swarm.Core.Timing;
 using Swarm.Core.Workers;
 using Swarm.Results;

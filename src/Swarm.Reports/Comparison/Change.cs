@@ -1,5 +1,3 @@
-using Swarm.Results;
-
 namespace Swarm.Reports.Comparison;
 
 /// <summary>One figure of one operation in two runs.</summary>

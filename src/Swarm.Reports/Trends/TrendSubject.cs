@@ -1,4 +1,3 @@
-using Swarm.Abstractions;
 using Swarm.Reports.Comparison;
 using Swarm.Results;
 using static System.FormattableString;

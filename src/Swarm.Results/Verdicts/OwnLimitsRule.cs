@@ -1,4 +1,3 @@
-using Swarm.Abstractions;
 using static System.FormattableString;
 
 namespace Swarm.Results;

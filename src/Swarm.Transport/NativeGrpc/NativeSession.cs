@@ -1,7 +1,6 @@
 using System.Diagnostics.CodeAnalysis;
 using Grpc.Core;
 using Swarm.Abstractions;
-using Swarm.Transport.Codecs;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;

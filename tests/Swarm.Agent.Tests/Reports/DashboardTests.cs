@@ -1,8 +1,8 @@
 using System.Net;
 using System.Text.Json.Nodes;
 using Swarm.Agent.Reports;
-using Swarm.Reports.Live;
 using Swarm.Agent.Tests.Support;
+using Swarm.Reports.Live;
 
 namespace Swarm.Agent.Tests.Reports;
 

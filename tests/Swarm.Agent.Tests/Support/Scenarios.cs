@@ -1,6 +1,5 @@
 using System.ComponentModel.DataAnnotations;
 using Microsoft.Extensions.Logging;
-using Swarm.Agent.Display;
 
 namespace Swarm.Agent.Tests.Support;
 

@@ -1,5 +1,4 @@
 using Grpc.Core;
-using Swarm.Core.Instances;
 using Swarm.Core.Tests.Support;
 using Swarm.Results;
 

@@ -134,7 +134,8 @@ internal sealed class StoppingTests : EngineFixture
     {
         var result = Run(
             Plan(new Script { OnTearDown = play => play.Pause(3_600_000) }, new LoopingPlan { Iterations = 1 })
-                with { Grace = Seconds(1) });
+                with
+            { Grace = Seconds(1) });
 
         Assert.That(result.Reasons, Is.EqualTo(new[] { "Play.TearDown failed: TimeoutException: TearDown did not end in time." }));
     }
@@ -164,7 +165,8 @@ internal sealed class StoppingTests : EngineFixture
     {
         var result = Run(
             Plan(new Script { OnRun = _ => throw new InvalidOperationException() }, new LoopingPlan(1) { Duration = AnHour.Duration })
-                with { MaxErrors = 7 });
+                with
+            { MaxErrors = 7 });
 
         Assert.That(result.Iterations.Failed, Is.EqualTo(7));
         Assert.That(result.Reasons[0], Is.EqualTo("The run reached --max-errors 7."));

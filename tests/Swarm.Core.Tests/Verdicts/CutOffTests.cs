@@ -1,4 +1,3 @@
-using Swarm.Core.Instances;
 using Swarm.Core.Tests.Support;
 using Swarm.Results;
 

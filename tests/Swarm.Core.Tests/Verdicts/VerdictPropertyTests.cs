@@ -1,5 +1,4 @@
 using System.Collections.Concurrent;
-using Swarm.Core.Instances;
 using Swarm.Core.Tests.Support;
 using Swarm.Results;
 

@@ -1,7 +1,6 @@
 using System.Collections.Concurrent;
 using Swarm.Abstractions;
 using Swarm.Core.Health;
-using Swarm.Core.Instances;
 using Swarm.Core.Tests.Support;
 using Swarm.Results;
 

@@ -1,6 +1,5 @@
 using System.Collections.Concurrent;
 using Microsoft.Extensions.DependencyInjection;
-using Swarm.Core.Instances;
 using Swarm.Core.Runs;
 using Swarm.Core.Tests.Support;
 using Swarm.Results;

@@ -1,7 +1,6 @@
 using Microsoft.Playwright;
 using Swarm.Abstractions;
 using Swarm.Reports.Tests.Live;
-using Swarm.Results;
 using static Microsoft.Playwright.Assertions;
 
 namespace Swarm.Reports.Tests.Browser;

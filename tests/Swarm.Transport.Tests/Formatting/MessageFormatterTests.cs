@@ -1,4 +1,3 @@
-using Swarm.Abstractions;
 using Swarm.Bots.Messages;
 
 namespace Swarm.Transport.Tests.Formatting;

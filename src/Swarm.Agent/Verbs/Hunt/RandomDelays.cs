@@ -2,7 +2,6 @@ using System.Collections.Concurrent;
 using Swarm.Abstractions;
 using Swarm.Agent.Faults;
 using Swarm.Bots.Hosting;
-using Swarm.Results;
 
 namespace Swarm.Agent.Verbs.Hunt;
 

@@ -1,7 +1,6 @@
 using System.Collections.Concurrent;
 using System.Text.Json;
 using Swarm.Core.Failures;
-using Swarm.Core.Instances;
 using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Verbs.Repro;

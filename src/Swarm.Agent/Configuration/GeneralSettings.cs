@@ -26,9 +26,7 @@ internal static class GeneralSettings
         { IsTransient = true };
 
     public static readonly Setting<string> Label =
-        Setting.Text("label", "TEXT", "What a trend calls this run, such as a build's number (its folder's name).")
-            with
-        { IsTransient = true };
+        Setting.Text("label", "TEXT", "What a trend calls this run (its folder's name).") with { IsTransient = true };
 
     public static readonly SettingGroup Group = new("Configuration and output", [Config, Env, Out, Label, Shard, Log]);
 

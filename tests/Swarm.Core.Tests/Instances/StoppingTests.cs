@@ -132,10 +132,9 @@ internal sealed class StoppingTests : EngineFixture
     [Test]
     public void A_TearDown_that_never_ends_fails_the_run()
     {
-        var result = Run(
-            Plan(new Script { OnTearDown = play => play.Pause(3_600_000) }, new LoopingPlan { Iterations = 1 })
-                with
-            { Grace = Seconds(1) });
+        var script = new Script { OnTearDown = play => play.Pause(3_600_000) };
+
+        var result = Run(Plan(script, new LoopingPlan { Iterations = 1 }) with { Grace = Seconds(1) });
 
         Assert.That(result.Reasons, Is.EqualTo(new[] { "Play.TearDown failed: TimeoutException: TearDown did not end in time." }));
     }
@@ -163,10 +162,9 @@ internal sealed class StoppingTests : EngineFixture
     [Test]
     public void Max_errors_stops_at_that_many()
     {
-        var result = Run(
-            Plan(new Script { OnRun = _ => throw new InvalidOperationException() }, new LoopingPlan(1) { Duration = AnHour.Duration })
-                with
-            { MaxErrors = 7 });
+        var script = new Script { OnRun = _ => throw new InvalidOperationException() };
+
+        var result = Run(Plan(script, new LoopingPlan(1) { Duration = AnHour.Duration }) with { MaxErrors = 7 });
 
         Assert.That(result.Iterations.Failed, Is.EqualTo(7));
         Assert.That(result.Reasons[0], Is.EqualTo("The run reached --max-errors 7."));

@@ -15,12 +15,12 @@ return args switch
 {
     ["side-by-side", .. var rest] => await SideBySideCommand.Run(rest),
     ["bare", var mode, var url, var users] => await BareClient.Run(mode, new Uri(url), int.Parse(users, provider: null)),
+    ["floor", var url, var users] => Floor.Run(new Uri(url), int.Parse(users, provider: null)),
     ["bare-udp", var url, var users] => BareDatagrams.Run(new Uri(url), int.Parse(users, provider: null)),
     ["udp-echo", var port] => DatagramEcho.Run(int.Parse(port, provider: null)),
-    ["ping-server", var port] => await PingResponder.Run(int.Parse(port, provider: null)),
-    ["signalr"] => await SignalRMeasure.Compare(),
-    ["signalr", "hub", var port] => await SignalRMeasure.Serve(int.Parse(port, provider: null)),
-    ["signalr", "bare", var url] => await SignalRMeasure.RunBare(url),
+    ["ping-server", var port] => new PingResponder().Run(int.Parse(port, provider: null)),
+    ["signalr-hub", var port] => await SignalRHub.Run(int.Parse(port, provider: null)),
+    ["bare-signalr", var url] => await BareSignalR.Run(url),
     ["in-memory", .. var rest] => await InMemoryAgent.Run(rest),
     _ => RunMicro(args),
 };

@@ -4,7 +4,7 @@ using Grpc.Net.Client;
 
 namespace Swarm.Benchmarks.Generators;
 
-/// <summary>The floor for .NET: the stock clients in plain loops, a connection to each user, measuring and checking nothing.</summary>
+/// <summary>.NET's stock clients in plain loops, a connection to each user, measuring and checking nothing.</summary>
 internal static class BareClient
 {
     private static readonly TimeSpan Lifetime = TimeSpan.FromMinutes(15);

@@ -3,7 +3,7 @@ using System.Net.Sockets;
 
 namespace Swarm.Benchmarks.Generators;
 
-/// <summary>The floor for <see cref="Ticking"/>: a socket and a reading loop for each user, and one thread that sends.</summary>
+/// <summary><see cref="Ticking"/> in plain .NET: a socket and a reading loop for each user, and one thread that sends.</summary>
 internal static class BareDatagrams
 {
     private static readonly TimeSpan Lifetime = TimeSpan.FromMinutes(15);
@@ -21,7 +21,9 @@ internal static class BareDatagrams
         var (datagram, sent) = (new byte[Ticking.DatagramBytes], 0L);
         for (var clock = Stopwatch.StartNew(); clock.Elapsed < Lifetime; Thread.Sleep(1))
         {
-            for (var due = clock.Elapsed.TotalSeconds * Ticking.PerSecond * users; sent < due; sent++)
+            // Like Swarm, it skips the ticks of periods that passed while it was suspended.
+            var due = (long)(clock.Elapsed.TotalSeconds * Ticking.PerSecond * users);
+            for (sent = Math.Max(sent, due - users); sent < due; sent++)
             {
                 sockets[sent % users].Send(datagram);
             }

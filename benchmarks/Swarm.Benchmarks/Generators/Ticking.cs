@@ -16,6 +16,8 @@ public sealed class Ticking : GameScenario
 
     private static readonly TimeSpan Pause = TimeSpan.FromSeconds(3);
 
+    private static long _ticks;
+
     [ScenarioOption("How long the process runs before its allocations are counted.")]
     public TimeSpan Settle { get; set; } = TimeSpan.FromSeconds(5);
 
@@ -27,6 +29,7 @@ public sealed class Ticking : GameScenario
         var input = new Datagram();
         bot.Runtime.Tick(PerSecond, tick =>
         {
+            Interlocked.Increment(ref _ticks);
             input.Number = tick;
             return echo.Send(input);
         });
@@ -38,10 +41,9 @@ public sealed class Ticking : GameScenario
     private async Task CountAllocations(ISwarmAgent swarm)
     {
         await swarm.Think(Settle);
-        var (bytes, start) = (GC.GetTotalAllocatedBytes(), swarm.Time.GetTimestamp());
+        var (bytes, ticks) = (GC.GetTotalAllocatedBytes(), _ticks);
         await swarm.UntilStopping();
-        var ticks = swarm.Time.GetElapsedTime(start).TotalSeconds * PerSecond * swarm.PlannedInstances;
-        swarm.Metrics.SetGauge(Allocated, (GC.GetTotalAllocatedBytes() - bytes) / ticks);
+        swarm.Metrics.SetGauge(Allocated, (GC.GetTotalAllocatedBytes() - bytes) / (double)(_ticks - ticks));
     }
 
     private sealed class Datagram

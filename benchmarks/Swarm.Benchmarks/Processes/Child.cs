@@ -34,12 +34,17 @@ internal sealed class Child : IDisposable
 
     public bool HasExited => _process.HasExited;
 
-    /// <summary>User and system time.</summary>
-    public TimeSpan Cpu => Read(process => process.TotalProcessorTime);
+    /// <summary>User and system time. <see cref="Process.TotalProcessorTime"/> has steps of 10 ms, which is 2% of a turn.</summary>
+    public TimeSpan Cpu => Read(process => FindCpuClock(process.Id, out var clock) == 0 && ReadClock(clock, out var time) == 0
+        ? TimeSpan.FromSeconds(time.Seconds) + TimeSpan.FromTicks(time.Nanoseconds / TimeSpan.NanosecondsPerTick)
+        : throw Failure("ended early"));
 
     public long ResidentBytes => Read(process => process.WorkingSet64);
 
-    public static string[] Dotnet(string assembly) => ["dotnet", Path.Combine(AppContext.BaseDirectory, $"{assembly}.dll")];
+    public long PeakResidentBytes => Read(process => process.PeakWorkingSet64);
+
+    public static string[] Dotnet(string assembly, string? folder = null) =>
+        ["dotnet", Path.Combine(folder ?? AppContext.BaseDirectory, $"{assembly}.dll")];
 
     /// <summary>A loopback port that is free, as is the one after it.</summary>
     public static int FreePort()
@@ -86,9 +91,9 @@ internal sealed class Child : IDisposable
         }
     }
 
-    /// <summary>Waits for its end, which must be a success.</summary>
+    /// <summary>Waits for its end, which must have one of the exit codes given.</summary>
     /// <returns>The most memory that it had resident.</returns>
-    public async Task<long> Finish()
+    public async Task<long> Finish(int[] exitCodes)
     {
         var peak = 0L;
         for (; !HasExited; await Task.Delay(50))
@@ -104,7 +109,7 @@ internal sealed class Child : IDisposable
             }
         }
 
-        return _process.ExitCode == 0 ? peak : throw Failure($"exited with {_process.ExitCode}");
+        return exitCodes.Contains(_process.ExitCode) ? peak : throw Failure($"exited with {_process.ExitCode}");
     }
 
     public void Suspend() => Read(process => Signal(process.Id, LinuxStop));
@@ -120,6 +125,12 @@ internal sealed class Child : IDisposable
 
     [DllImport("libc", EntryPoint = "kill")]
     private static extern int Signal(int processId, int signal);
+
+    [DllImport("libc", EntryPoint = "clock_getcpuclockid")]
+    private static extern int FindCpuClock(int processId, out int clock);
+
+    [DllImport("libc", EntryPoint = "clock_gettime")]
+    private static extern int ReadClock(int clock, out ClockTime time);
 
     private T Read<T>(Func<Process, T> read)
     {
@@ -147,4 +158,6 @@ internal sealed class Child : IDisposable
             }
         }
     }
+
+    private readonly record struct ClockTime(long Seconds, long Nanoseconds);
 }

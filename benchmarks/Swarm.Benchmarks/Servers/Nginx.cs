@@ -16,7 +16,7 @@ internal sealed class Nginx(Child process, int port) : IDisposable
             daemon off; master_process off; pid {{folder}}/nginx.pid; error_log stderr;
             events { worker_connections 4096; }
             http {
-              access_log off; keepalive_requests 1000000000; {{paths}}
+              access_log off; keepalive_requests 1000000000; keepalive_timeout 15m; {{paths}}
               server {
                 listen 127.0.0.1:{{port}};
                 location / { return 200 "{{new string('x', 64)}}"; }

@@ -1,109 +1,89 @@
-using System.Buffers;
 using System.Net;
 using System.Net.Sockets;
+using System.Security.Authentication;
 using System.Text;
-using Grpc.Core;
-using Swarm.Transport.Codecs;
+using Swarm.Benchmarks.Polling;
 using Swarm.Transport.WebSockets;
 
 namespace Swarm.Benchmarks.Servers;
 
 /// <summary>
-/// Answers Pings on the WebSocket channel with as little work as a server can, so that the generator sets the pace. It takes only short,
-/// whole frames, and answers any plain HTTP request with its count.
+/// Answers Pings on the WebSocket channel from one <c>epoll</c> loop, with as little work as a server can, so that the generator sets the
+/// pace. Its second port has TLS. It answers a plain HTTP request with its counts of calls and of open WebSockets.
 /// </summary>
-internal static class PingResponder
+internal sealed class PingResponder
 {
     private const string KeyHeader = "Sec-WebSocket-Key:";
-    private const byte Binary = 0x82;
-    private const byte Close = 0x88;
-    private const byte Ping = 0x89;
-    private const byte Pong = 0x8A;
-    private const int HeaderBytes = 6;
 
-    private static long _answered;
+    private readonly Poller _poller = new();
+    private readonly PingReplies _replies = new();
+    private readonly byte[] _input = new byte[4096];
+    private int _open;
 
-    public static async Task<int> Run(int port)
+    public int Run(int port)
     {
-        // Each frame is answered on the thread that polls the sockets. The runtime reads this when the first socket is made.
-        Environment.SetEnvironmentVariable("DOTNET_SYSTEM_NET_SOCKETS_INLINE_COMPLETIONS", "1");
-        using var listener = new TcpListener(IPAddress.Loopback, port);
+        Listen(port, stream => stream);
+        Listen(port + 1, LoopbackTls.Accept);
+        return _poller.Run();
+    }
+
+    private void Listen(int port, Func<Stream, Stream> secure)
+    {
+        var listener = new TcpListener(IPAddress.Loopback, port);
         listener.Start();
-        _ = Accept(listener);
-
-        // Its input closes when the benchmark ends, however that ends.
-        await Console.In.ReadToEndAsync();
-        return 0;
+        _poller.Watch(listener.Server, () => Serve(listener.AcceptSocket(), secure));
     }
 
-    private static async Task Accept(TcpListener listener)
-    {
-        while (true)
-        {
-            _ = Serve(await listener.AcceptSocketAsync());
-        }
-    }
-
-    private static async Task Serve(Socket socket)
+    private void Serve(Socket socket, Func<Stream, Stream> secure)
     {
         socket.NoDelay = true;
-        await using var stream = new NetworkStream(socket, ownsSocket: true);
-        if (!await Upgrade(stream))
+        Stream? stream = null;
+        _poller.Watch(socket, () =>
         {
-            return;
-        }
-
-        var (input, output) = (new byte[1024], new ArrayBufferWriter<byte>());
-        while (await stream.ReadAsync(input) is > 0 and var read)
-        {
-            output.ResetWrittenCount();
-            for (var at = 0; at < read; at += HeaderBytes + (input[at + 1] & 0x7F))
+            try
             {
-                Answer(input.AsMemory(at..read), output);
+                if (stream is null ? Upgrade(stream = secure(new DirectStream(socket))) : Answer(stream))
+                {
+                    return;
+                }
+            }
+            catch (Exception error) when (error is IOException or AuthenticationException)
+            {
+                // A generator was ended in the middle of a TLS handshake or record.
             }
 
-            await stream.WriteAsync(output.WrittenMemory);
-        }
+            socket.Dispose();
+        });
     }
 
-    private static async Task<bool> Upgrade(Stream stream)
+    private bool Upgrade(Stream stream)
     {
         using var request = new StreamReader(stream, leaveOpen: true);
         string? key = null;
-        while (await request.ReadLineAsync() is { Length: > 0 } line)
+        while (request.ReadLine() is { Length: > 0 } line)
         {
             key = line.StartsWith(KeyHeader, StringComparison.OrdinalIgnoreCase) ? line[KeyHeader.Length..].Trim() : key;
         }
 
-        await stream.WriteAsync(Encoding.ASCII.GetBytes(key is null
-            ? $"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n{Interlocked.Read(ref _answered)}"
+        var response = key is null
+            ? $"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n{_replies.Answered} {_open}"
             : "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-                + $"Sec-WebSocket-Accept: {WebSocketUpgrade.AcceptFor(key)}\r\n\r\n"));
+                + $"Sec-WebSocket-Accept: {WebSocketUpgrade.AcceptFor(key)}\r\n\r\n";
+        stream.Write(Encoding.ASCII.GetBytes(response).AsSpan());
+        _open += key is null ? 0 : 1;
         return key is not null;
     }
 
-    private static void Answer(Memory<byte> frame, ArrayBufferWriter<byte> output)
+    private bool Answer(Stream stream)
     {
-        var (kind, payload) = (frame.Span[0], frame.Slice(HeaderBytes, frame.Span[1] & 0x7F));
-        Unmask(payload.Span, frame.Span[2..HeaderBytes]);
-        if (kind is Ping or Close)
+        var read = stream.Read(_input.AsSpan());
+        if (read == 0)
         {
-            output.Write([kind == Ping ? Pong : Close, (byte)payload.Length, .. payload.Span]);
+            _open--;
+            return false;
         }
-        else if (kind == Binary && Envelope.Parse(payload) is { Payload: { } message } call)
-        {
-            // The reply is the request without its method and end mark, and with an empty status, which is as long as that mark.
-            output.Write([Binary, (byte)(payload.Length - 2 - call.Method!.Length)]);
-            new Envelope(call.CallId) { Payload = message, Status = Status.DefaultSuccess }.WriteTo(output);
-            Interlocked.Increment(ref _answered);
-        }
-    }
 
-    private static void Unmask(Span<byte> payload, ReadOnlySpan<byte> mask)
-    {
-        for (var i = 0; i < payload.Length; i++)
-        {
-            payload[i] ^= mask[i & 3];
-        }
+        stream.Write(_replies.To(_input.AsSpan(0, read)));
+        return true;
     }
 }

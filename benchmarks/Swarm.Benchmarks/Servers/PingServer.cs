@@ -8,6 +8,8 @@ internal sealed class PingServer(Child process, int port) : IDisposable
 {
     public Uri WebSocket { get; } = new($"ws://127.0.0.1:{port}/ws");
 
+    public Uri SecureWebSocket { get; } = new($"wss://127.0.0.1:{port + 1}/ws");
+
     public static async Task<PingServer> Start(string? cores)
     {
         var port = Child.FreePort();
@@ -17,8 +19,12 @@ internal sealed class PingServer(Child process, int port) : IDisposable
         return server;
     }
 
-    public async Task<long> CountPings() =>
-        long.Parse(await Loopback.Http.GetStringAsync($"http://127.0.0.1:{port}/"), CultureInfo.InvariantCulture);
+    public Task<long> CountPings() => ReadCount(0);
+
+    public Task<long> CountConnections() => ReadCount(1);
 
     public void Dispose() => process.Dispose();
+
+    private async Task<long> ReadCount(int index) =>
+        long.Parse((await Loopback.Http.GetStringAsync($"http://127.0.0.1:{port}/")).Split(' ')[index], CultureInfo.InvariantCulture);
 }

@@ -4,8 +4,14 @@ using Swarm.Benchmarks.Processes;
 namespace Swarm.Benchmarks.SideBySide;
 
 /// <summary>A process that makes load, and the way to ask its server how many requests have come.</summary>
-internal sealed record Generator(Child Process, Func<Task<long>> CountRequests)
+internal sealed record Generator(Child Process, Func<Task<long>> CountRequests) : IDisposable
 {
+    /// <summary>A server that no other generator uses, and that ends with this one.</summary>
+    public IDisposable? OwnServer { get; init; }
+
+    /// <summary>Whether all its users have connected, where the server can tell.</summary>
+    public Func<Task<bool>> IsConnected { get; init; } = () => Task.FromResult(true);
+
     public Task WaitForLoad()
     {
         long? last = null;
@@ -13,7 +19,7 @@ internal sealed record Generator(Child Process, Func<Task<long>> CountRequests)
         {
             // Asking nginx for its count is a request too.
             var (before, now) = (last, last = await CountRequests());
-            return now > before + 10;
+            return now > before + 10 && await IsConnected();
         });
     }
 
@@ -24,12 +30,10 @@ internal sealed record Generator(Child Process, Func<Task<long>> CountRequests)
         await Task.Delay(window);
         return new Work(await CountRequests() - requests, Process.Cpu - cpu, clock.Elapsed);
     }
-}
 
-/// <summary>What a generator did in a window.</summary>
-internal readonly record struct Work(long Requests, TimeSpan Cpu, TimeSpan Elapsed)
-{
-    public double MicrosecondsEach => Cpu.TotalMicroseconds / Requests;
-
-    public double PerSecond => Requests / Elapsed.TotalSeconds;
+    public void Dispose()
+    {
+        Process.Dispose();
+        OwnServer?.Dispose();
+    }
 }

@@ -1,4 +1,3 @@
-using System.Text.Json;
 using Swarm.Benchmarks.Generators;
 using Swarm.Benchmarks.Processes;
 using Swarm.Benchmarks.Servers;
@@ -6,72 +5,67 @@ using Swarm.Results;
 
 namespace Swarm.Benchmarks.SideBySide;
 
-/// <summary>
-/// Bots that tick on one core, against an echo server on the other. They do not take <see cref="Turns"/>, since a suspended process
-/// would make up for its ticks in a burst.
-/// </summary>
+/// <summary>Bots that tick on one core, against an echo server on the other.</summary>
 internal sealed class RealtimeMeasures(Bench bench)
 {
-    private const int ComparedBots = 500;
+    private const int ComparedBots = 1000;
+    private const int Step = 250;
+    private const int TooManyBots = 4000;
+    private const double MostLatenessMs = 2;
+
+    // They leave part of their core to the compiler, so they are warm sooner than a generator that calls in a loop.
+    private const int WarmupSeconds = 12;
+
+    private static readonly string[] Self = Child.Dotnet("Swarm.Benchmarks");
+    private static readonly string[] RunTicking = [.. Self, "in-memory", "run", nameof(Ticking)];
 
     public async Task Datagrams()
     {
         using var server = await DatagramEcho.Start(Bench.ServerCore);
-        List<(string, double)> cpu = [], allocated = [];
-        for (var round = 0; round < bench.Rounds; round++)
-        {
-            using (var bare = new Child(
-                Bench.GeneratorCore, [.. Child.Dotnet("Swarm.Benchmarks"), "bare-udp", $"{server.Address}", $"{ComparedBots}"]))
-            {
-                cpu.Add(("bare .NET", (await Measure(bare, server)).MicrosecondsEach));
-            }
+        Task<Generator> Start(string[] command) => Task.FromResult(new Generator(new Child(Bench.GeneratorCore, command), server.Count));
 
-            var (work, result) = await RunSwarm(server, ComparedBots);
-            cpu.Add(("Swarm", work.MicrosecondsEach));
-            allocated.Add(("Swarm", result.Gauges.Single(gauge => gauge.Name == Ticking.Allocated).Last));
-        }
-
-        Figures.Print($"UDP, {ComparedBots:N0} bots at 30 Hz: µs of CPU per tick, send and receive", cpu);
-        Figures.Print("Bytes allocated per tick, send and receive", allocated);
+        var (address, bots) = ($"{server.Address}", $"{ComparedBots}");
+        var turns = await bench.InTurns(
+            ("bare", WarmupSeconds / 2, () => Start([.. Self, "bare-udp", address, bots])),
+            ("Swarm", WarmupSeconds, () => Start(
+                [.. RunTicking, "--target", address, "--instances", bots, "--duration", Tool.Lifetime, "--out", bench.NewFolder()])));
+        var cpu = Work.Print($"UDP ticks of {ComparedBots:N0} bots at 30 Hz", turns);
+        bench.Scorecard.Add("CPU for a tick and its echo against a bare .NET loop", "at most 1.3", "Swarm", cpu.Ratio("Swarm", "bare"));
     }
 
+    /// <summary>Finds by bisection how many bots one core holds.</summary>
     public async Task Ticks()
     {
         using var server = await DatagramEcho.Start(Bench.ServerCore);
-        List<(string Size, double Lateness, double Cpu)> turns = [];
-        foreach (var bots in bench.EachRound(250, 500, 1000, 1500, 2000))
+        Console.WriteLine("\n| Bots at 30 Hz on one core | Lateness of ticks at p99, ms | % of the core used | Bytes allocated a tick |");
+        Console.WriteLine("|--:|--:|--:|--:|");
+        var (held, tooMany) = (0, TooManyBots);
+        while (tooMany - held > Step)
         {
-            var (work, result) = await RunSwarm(server, bots);
-            var lateness = result.Operations.Single(row => row.Kind == OperationKind.Tick).P99Ms ?? double.NaN;
-            turns.Add(($"{bots:N0} bots", lateness, 100 * work.Cpu / work.Elapsed));
+            var bots = (held + tooMany) / 2;
+            (held, tooMany) = await Holds(server, bots) ? (bots, tooMany) : (held, bots);
         }
 
-        Figures.Print("30 Hz on one core: lateness of ticks at p99, ms", turns.Select(turn => (turn.Size, turn.Lateness)));
-        Figures.Print("30 Hz on one core: % of it used", turns.Select(turn => (turn.Size, turn.Cpu)));
+        Console.WriteLine($"\nOne core held {held:N0} bots with ticks under {MostLatenessMs} ms late at p99, in steps of {Step}.");
     }
 
-    private async Task<Work> Measure(Child process, DatagramEcho server)
+    private async Task<bool> Holds(DatagramEcho server, int bots)
     {
-        var generator = new Generator(process, server.Count);
-        await generator.WaitForLoad();
-        await Task.Delay(bench.Warmup);
-        return await generator.Measure(bench.Window);
-    }
-
-    private async Task<(Work Work, RunResult Result)> RunSwarm(DatagramEcho server, int bots)
-    {
-        var (folder, warmup) = (bench.NewFolder(), $"{bench.Warmup.TotalSeconds}s");
+        var warmup = bench.Warmup(WarmupSeconds);
         string[] command =
         [
-            .. Child.Dotnet("Swarm.Benchmarks"), "in-memory", "run", nameof(Ticking), "--target", $"{server.Address}", "--out", folder,
-            "--instances", $"{bots}", "--warmup", warmup, "--duration", $"{bench.Window.TotalSeconds + 3}s", "--set", $"Settle={warmup}",
+            .. RunTicking, "--instances", $"{bots}", "--warmup", $"{warmup.TotalSeconds}s", "--set", $"Settle={warmup.TotalSeconds}s",
+            "--duration", $"{bench.Window.TotalSeconds + 1}s",
         ];
-        using var agent = new Child(Bench.GeneratorCore, command);
-        var work = await Measure(agent, server);
-
-        // A run with too many bots is invalid, and its figures are wanted all the same.
-        await agent.WaitUntil(() => Task.FromResult(agent.HasExited));
-        var json = await File.ReadAllBytesAsync(Path.Combine(folder, "result.json"));
-        return (work, JsonSerializer.Deserialize<RunResult>(json, ResultJson.Indented)!);
+        using var run = new AgentRun(Bench.GeneratorCore, command, server.Address, bench.NewFolder());
+        var generator = new Generator(run.Process, server.Count);
+        await generator.WaitForLoad();
+        await Task.Delay(warmup);
+        var work = await generator.Measure(bench.Window);
+        var (result, _) = await run.Finish(mustPass: false);
+        var lateness = result.Operations.Single(row => row.Kind == OperationKind.Tick).P99Ms;
+        var allocated = result.Gauges.Single(gauge => gauge.Name == Ticking.Allocated).Last;
+        Console.WriteLine($"| {bots:N0} | {lateness:0.00} | {work.PercentOfCore:0} | {allocated:0.0} |");
+        return lateness < MostLatenessMs;
     }
 }

@@ -1,4 +1,3 @@
-using System.Text.Json;
 using Swarm.Benchmarks.Processes;
 using Swarm.Benchmarks.Servers;
 using Swarm.Results;
@@ -26,7 +25,7 @@ internal sealed class ScaleMeasures(Bench bench)
             await generator.WaitForLoad();
 
             // The bots begin together, and their calls take a few think times to spread out evenly.
-            await Task.Delay(bench.Warmup * 3);
+            await Task.Delay(bench.Warmup(30));
             var work = await generator.Measure(bench.Window * 3);
             turns.Add(($"{bots:N0} bots", work.MicrosecondsEach, agent.ResidentBytes / 1024.0 / bots));
         }
@@ -38,8 +37,10 @@ internal sealed class ScaleMeasures(Bench bench)
     public async Task Cores()
     {
         var turns = await bench.InTurns(
-            ("one core", () => InMemory(Bench.GeneratorCore, "Ping", 100)), ("two cores", () => InMemory(Bench.BothCores, "Ping", 100)));
-        Figures.Print("In memory: calls a second", turns.Select(turn => (turn.Name, turn.Work.PerSecond)));
+            ("one core", Tool.DotnetWarmupSeconds, () => Task.FromResult(InMemory(Bench.GeneratorCore, "Ping", 100))),
+            ("two cores", Tool.DotnetWarmupSeconds, () => Task.FromResult(InMemory(Bench.BothCores, "Ping", 100))));
+        var calls = Figures.Print("In memory: calls a second", turns.Select(turn => (turn.Name, turn.Work.PerSecond)));
+        bench.Scorecard.Add("Calls a second on two cores against one", "at least 1.8", "Swarm", calls.Ratio("two cores", "one core"));
     }
 
     public async Task Growth()
@@ -62,7 +63,7 @@ internal sealed class ScaleMeasures(Bench bench)
         List<(string, double)> turns = [];
         foreach (var rate in bench.EachRound("10000/s"))
         {
-            var (warmup, duration) = ($"{bench.Warmup.TotalSeconds}s", $"{bench.Window.TotalSeconds * 3}s");
+            var (warmup, duration) = ($"{bench.Warmup(10).TotalSeconds}s", $"{bench.Window.TotalSeconds * 3}s");
             var (result, _) = await RunToEnd(server.WebSocket, "Ping", "--rate", rate, "--warmup", warmup, "--duration", duration);
             turns.Add((rate, result.Health[0].LatenessP99Ms ?? double.NaN));
         }
@@ -83,12 +84,7 @@ internal sealed class ScaleMeasures(Bench bench)
 
     private async Task<(RunResult Result, long Peak)> RunToEnd(Uri target, params string[] arguments)
     {
-        var folder = bench.NewFolder();
-        using var agent = new Child(
-            Bench.BothCores,
-            [.. Child.Dotnet("Game.Scenarios"), "run", .. arguments, "--target", $"{target}", "--out", folder]);
-        var peak = await agent.Finish();
-        var json = await File.ReadAllBytesAsync(Path.Combine(folder, "result.json"));
-        return (JsonSerializer.Deserialize<RunResult>(json, ResultJson.Indented)!, peak);
+        using var run = new AgentRun(Bench.BothCores, [.. Child.Dotnet("Game.Scenarios"), "run", .. arguments], target, bench.NewFolder());
+        return await run.Finish(mustPass: true);
     }
 }

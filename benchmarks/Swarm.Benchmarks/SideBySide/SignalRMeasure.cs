@@ -1,53 +1,33 @@
-using Libraries.Scenarios.SignalR;
-using Microsoft.AspNetCore.SignalR.Client;
+using Swarm.Benchmarks.Generators;
 using Swarm.Benchmarks.Processes;
+using Swarm.Benchmarks.Servers;
 
 namespace Swarm.Benchmarks.SideBySide;
 
 /// <summary>What Swarm adds to a client library: 1,000 SignalR bots, beside the same clients in a bare loop.</summary>
-internal static class SignalRMeasure
+internal sealed class SignalRMeasure(Bench bench)
 {
-    private const int Clients = 1000;
+    private const string Bare = "bare";
 
-    public static async Task<int> Compare()
+    public async Task Compare()
     {
         var (port, self) = (Child.FreePort(), Child.Dotnet("Swarm.Benchmarks"));
-        var (hub, results) = ($"http://127.0.0.1:{port}/lobby", Directory.CreateTempSubdirectory("swarm-signalr-"));
-        using var server = new Child(Bench.ServerCore, [.. self, "signalr", "hub", $"{port}"]);
-        using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false });
-        async Task<long> Count() => long.Parse(await http.GetStringAsync($"http://127.0.0.1:{port}/calls"), provider: null);
-        Generator Start(string[] command) => new(new Child(Bench.GeneratorCore, command), Count);
+        var hub = $"http://127.0.0.1:{port}/lobby";
+        using var server = new Child(Bench.ServerCore, [.. self, "signalr-hub", $"{port}"]);
+        async Task<long> Count() => long.Parse(await Loopback.Http.GetStringAsync($"http://127.0.0.1:{port}/calls"), provider: null);
         await server.WaitUntil(async () => await Count() >= 0);
 
-        string[] agent = [.. Child.Dotnet("Libraries.Scenarios"), "run", "HubEcho", "-u", $"{Clients}", "-d", "10m", "--target", hub];
-        var turns = await new Bench([], Rounds: 1, TimeSpan.FromSeconds(20), TimeSpan.FromSeconds(8), results.FullName).InTurns(
-            ("Bare loop", () => Start([.. self, "signalr", "bare", hub])),
-            ("Swarm", () => Start([.. agent, "--out", results.FullName])));
-        Figures.Print("µs of CPU per SignalR call", turns.Select(turn => (turn.Name, turn.Work.MicrosecondsEach)));
-        Figures.Print("SignalR calls a second", turns.Select(turn => (turn.Name, turn.Work.PerSecond)));
-        results.Delete(recursive: true);
-        return 0;
-    }
+        (string, int, Func<Task<Generator>>) Subject(string name, string[] command) =>
+            (name, Tool.DotnetWarmupSeconds, () => Task.FromResult(new Generator(new Child(Bench.GeneratorCore, command), Count)));
 
-    public static async Task<int> Serve(int port)
-    {
-        await using var server = await LobbyServer.Start(port);
-        await Console.In.ReadToEndAsync();
-        return 0;
-    }
-
-    public static async Task<int> RunBare(string hub)
-    {
-        var clients = Enumerable.Range(0, Clients).Select(_ => new HubConnectionBuilder().WithUrl(hub).Build()).ToList();
-        await Parallel.ForEachAsync(
-            clients, new ParallelOptions { MaxDegreeOfParallelism = 100 }, (client, token) => new(client.StartAsync(token)));
-        await Task.WhenAll(clients.Select(async client =>
+        var agents = bench.Agents.Select(agent => Subject(agent.Name, [
+            .. Child.Dotnet("Libraries.Scenarios", agent.Build), "run", "HubEcho", "--instances", $"{BareSignalR.Clients}",
+            "--duration", Tool.Lifetime, "--target", hub, "--out", bench.NewFolder(),
+        ]));
+        var cpu = Work.Print("SignalR calls", await bench.InTurns([Subject(Bare, [.. self, "bare-signalr", hub]), .. agents]));
+        foreach (var agent in bench.Agents)
         {
-            while (true)
-            {
-                await client.InvokeAsync<string>("Echo", "hello");
-            }
-        }));
-        return 0;
+            bench.Scorecard.Add("CPU for a SignalR call against a bare loop", "at most 1.2", agent.Name, cpu.Ratio(agent.Name, Bare));
+        }
     }
 }

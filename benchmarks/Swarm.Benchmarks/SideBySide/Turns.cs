@@ -9,35 +9,56 @@ internal sealed class Turns : IDisposable
     private static readonly TimeSpan Turn = TimeSpan.FromMilliseconds(500);
 
     // What the last generator had in flight ends in this time, and the next one refills its caches.
-    private static readonly TimeSpan Handover = TimeSpan.FromMilliseconds(50);
+    private static readonly TimeSpan Handover = TimeSpan.FromMilliseconds(100);
 
-    private readonly List<(string Name, Generator Generator)> _players = [];
+    private readonly List<(string Name, TimeSpan Warmup, Generator Generator)> _players = [];
 
     /// <summary>Takes the generator over, and suspends it as soon as it makes load.</summary>
-    public async Task Add(string name, Generator generator)
+    public async Task Add(string name, TimeSpan warmup, Generator generator)
     {
-        _players.Add((name, generator));
+        _players.Add((name, warmup, generator));
         await generator.WaitForLoad();
         generator.Process.Suspend();
     }
 
-    /// <summary>Lets each generator run for <paramref name="each"/> in all.</summary>
+    /// <summary>
+    /// Lets each generator run for as long as it needs. This is in turns too, so that none is suspended until its calls time out, and
+    /// those that need less join later.
+    /// </summary>
+    public async Task WarmUp()
+    {
+        for (var left = _players.Select(player => player.Warmup).DefaultIfEmpty().Max(); left > TimeSpan.Zero; left -= Turn + Handover)
+        {
+            foreach (var player in _players.Where(player => player.Warmup >= left))
+            {
+                await TakeTurn(player.Generator);
+            }
+        }
+    }
+
+    /// <summary>Measures each generator for <paramref name="each"/> in all.</summary>
     public async Task<List<(string Name, Work Work)>> Play(TimeSpan each)
     {
         List<(string, Work)> turns = [];
         for (var played = TimeSpan.Zero; played < each; played += Turn)
         {
-            foreach (var (name, generator) in _players)
+            foreach (var (name, _, generator) in _players)
             {
-                generator.Process.Resume();
-                await Task.Delay(Handover);
-                turns.Add((name, await generator.Measure(Turn)));
-                generator.Process.Suspend();
+                turns.Add((name, await TakeTurn(generator)));
             }
         }
 
         return turns;
     }
 
-    public void Dispose() => _players.ForEach(player => player.Generator.Process.Dispose());
+    public void Dispose() => _players.ForEach(player => player.Generator.Dispose());
+
+    private static async Task<Work> TakeTurn(Generator generator)
+    {
+        generator.Process.Resume();
+        await Task.Delay(Handover);
+        var work = await generator.Measure(Turn);
+        generator.Process.Suspend();
+        return work;
+    }
 }

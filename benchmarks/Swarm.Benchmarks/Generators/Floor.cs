@@ -35,6 +35,6 @@ internal static class Floor
             });
         }
 
-        return poller.Run();
+        return poller.Run(spins: false);
     }
 }

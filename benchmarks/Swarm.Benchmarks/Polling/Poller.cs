@@ -10,6 +10,7 @@ internal sealed class Poller
     private const int Add = 1;
     private const int Readable = 1;
     private const int Batch = 1024;
+    private const int SpinMs = 10;
 
     // An event is its flags and eight bytes of data, which only x64 packs together.
     private static readonly int IntsPerEvent = RuntimeInformation.ProcessArchitecture == Architecture.X64 ? 3 : 4;
@@ -31,7 +32,10 @@ internal sealed class Poller
     }
 
     /// <summary>Runs the handlers on this thread until the process's input closes, as it does when the benchmark ends in any way.</summary>
-    public int Run()
+    /// <param name="spins">
+    /// Whether it stays awake while traffic comes. A server does, or each send would pay for waking it, which no real network charges.
+    /// </param>
+    public int Run(bool spins)
     {
         _ = Task.Run(() =>
         {
@@ -39,10 +43,12 @@ internal sealed class Poller
             Environment.Exit(0);
         });
         var events = new int[Batch * IntsPerEvent];
+        var awakeUntil = 0L;
         while (true)
         {
             // It is -1 after the process was suspended.
-            var ready = Wait(_epoll, events, Batch, -1);
+            var ready = Wait(_epoll, events, Batch, spins && Environment.TickCount64 < awakeUntil ? 0 : Timeout.Infinite);
+            awakeUntil = spins && ready > 0 ? Environment.TickCount64 + SpinMs : awakeUntil;
             for (var index = 0; index < ready; index++)
             {
                 _handlers[events[(index * IntsPerEvent) + DataAt]]();

@@ -1,5 +1,6 @@
 using System.Net;
 using System.Net.Sockets;
+using Swarm.Benchmarks.Polling;
 using Swarm.Benchmarks.Processes;
 
 namespace Swarm.Benchmarks.Servers;
@@ -22,12 +23,14 @@ internal sealed class DatagramEcho(Child process, int port) : IDisposable
         using var socket = new Socket(AddressFamily.InterNetwork, SocketType.Dgram, ProtocolType.Udp) { ReceiveBufferSize = 4 << 20 };
         socket.Bind(new IPEndPoint(IPAddress.Loopback, port));
         var (buffer, from, echoed) = (new byte[2048], new SocketAddress(AddressFamily.InterNetwork), 0L);
-        while (true)
+        var poller = new Poller();
+        poller.Watch(socket, () =>
         {
             var length = socket.ReceiveFrom(buffer, SocketFlags.None, from);
             echoed += length == 1 ? 0 : 1;
             socket.SendTo(length == 1 ? BitConverter.GetBytes(echoed) : buffer.AsSpan(0, length), SocketFlags.None, from);
-        }
+        });
+        return poller.Run(spins: true);
     }
 
     /// <summary>The question is a datagram too, and a busy server may lose it.</summary>

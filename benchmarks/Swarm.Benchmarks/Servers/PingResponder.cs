@@ -24,7 +24,7 @@ internal sealed class PingResponder
     {
         Listen(port, stream => stream);
         Listen(port + 1, LoopbackTls.Accept);
-        return _poller.Run();
+        return _poller.Run(spins: true);
     }
 
     private void Listen(int port, Func<Stream, Stream> secure)

@@ -1,3 +1,4 @@
+using System.Net;
 using BenchmarkDotNet.Configs;
 using BenchmarkDotNet.Diagnosers;
 using BenchmarkDotNet.Jobs;
@@ -6,6 +7,7 @@ using BenchmarkDotNet.Toolchains.InProcess.Emit;
 using Perfolizer.Horology;
 using Swarm.Agent.Hosting;
 using Swarm.Benchmarks.Generators;
+using Swarm.Benchmarks.LargeRuns;
 using Swarm.Benchmarks.Servers;
 using Swarm.Benchmarks.SideBySide;
 
@@ -18,7 +20,9 @@ return args switch
     ["floor", var url, var users] => Floor.Run(new Uri(url), int.Parse(users, provider: null)),
     ["bare-udp", var url, var users] => BareDatagrams.Run(new Uri(url), int.Parse(users, provider: null)),
     ["udp-echo", var port] => DatagramEcho.Run(int.Parse(port, provider: null)),
-    ["ping-server", var port] => new PingResponder().Run(int.Parse(port, provider: null)),
+    ["ping-server", var address, var spins] => new PingResponder().Run(IPEndPoint.Parse(address), bool.Parse(spins)),
+    ["large-run", var bots, .. var rest] => await LargeRunCommand.Run(int.Parse(bots, provider: null), rest),
+    ["agent", ..] => await LargeRunCommand.App.Run(args),
     ["signalr-hub", var port] => await SignalRHub.Run(int.Parse(port, provider: null)),
     ["bare-signalr", var url] => await BareSignalR.Run(url),
     ["in-memory", .. var rest] => await InMemoryAgent.Run(rest),

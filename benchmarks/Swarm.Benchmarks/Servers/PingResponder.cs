@@ -20,16 +20,16 @@ internal sealed class PingResponder
     private readonly byte[] _input = new byte[4096];
     private int _open;
 
-    public int Run(int port)
+    public int Run(IPEndPoint address, bool spins)
     {
-        Listen(port, stream => stream);
-        Listen(port + 1, LoopbackTls.Accept);
-        return _poller.Run(spins: true);
+        Listen(address, stream => stream);
+        Listen(new IPEndPoint(address.Address, address.Port + 1), LoopbackTls.Accept);
+        return _poller.Run(spins);
     }
 
-    private void Listen(int port, Func<Stream, Stream> secure)
+    private void Listen(IPEndPoint address, Func<Stream, Stream> secure)
     {
-        var listener = new TcpListener(IPAddress.Loopback, port);
+        var listener = new TcpListener(address);
         listener.Start();
         _poller.Watch(listener.Server, () => Serve(listener.AcceptSocket(), secure));
     }

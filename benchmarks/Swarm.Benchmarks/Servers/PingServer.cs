@@ -1,20 +1,22 @@
 using System.Globalization;
+using System.Net;
 using Swarm.Benchmarks.Processes;
 
 namespace Swarm.Benchmarks.Servers;
 
 /// <summary>A <see cref="PingResponder"/> in a process of its own.</summary>
-internal sealed class PingServer(Child process, int port) : IDisposable
+internal sealed class PingServer(Child process, IPEndPoint address) : IDisposable
 {
-    public Uri WebSocket { get; } = new($"ws://127.0.0.1:{port}/ws");
+    public Uri WebSocket { get; } = new($"ws://{address}/ws");
 
-    public Uri SecureWebSocket { get; } = new($"wss://127.0.0.1:{port + 1}/ws");
+    public Uri SecureWebSocket { get; } = new($"wss://{address.Address}:{address.Port + 1}/ws");
 
-    public static async Task<PingServer> Start(string? cores)
+    public static Task<PingServer> Start(string? cores) => Start(cores, new IPEndPoint(IPAddress.Loopback, Child.FreePort()), spins: true);
+
+    public static async Task<PingServer> Start(string? cores, IPEndPoint address, bool spins)
     {
-        var port = Child.FreePort();
-        var process = new Child(cores, [.. Child.Dotnet("Swarm.Benchmarks"), "ping-server", $"{port}"]);
-        var server = new PingServer(process, port);
+        var process = new Child(cores, [.. Child.Dotnet("Swarm.Benchmarks"), "ping-server", $"{address}", $"{spins}"]);
+        var server = new PingServer(process, address);
         await process.WaitUntil(async () => await server.CountPings() == 0);
         return server;
     }
@@ -26,5 +28,5 @@ internal sealed class PingServer(Child process, int port) : IDisposable
     public void Dispose() => process.Dispose();
 
     private async Task<long> ReadCount(int index) =>
-        long.Parse((await Loopback.Http.GetStringAsync($"http://127.0.0.1:{port}/")).Split(' ')[index], CultureInfo.InvariantCulture);
+        long.Parse((await Loopback.Http.GetStringAsync($"http://{address}/")).Split(' ')[index], CultureInfo.InvariantCulture);
 }

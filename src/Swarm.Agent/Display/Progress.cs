@@ -54,7 +54,7 @@ internal sealed class Progress(Terminal terminal)
     public IReadOnlyList<Line> View(RunResult current)
     {
         var width = terminal.Width - 1;
-        var done = (int)(Fraction(current) * BarWidth);
+        var done = (int)((current.StartedAt is null ? FractionSetUp(current) : Fraction(current)) * BarWidth);
         var bar = $"[{new string('#', done)}{new string('.', BarWidth - done)}] {Clock(current)}";
         List<Line> top =
         [
@@ -71,6 +71,8 @@ internal sealed class Progress(Terminal terminal)
         return [.. top.Concat(OperationRows.Of(current.Operations, RowsPerKind, width)).Take(Math.Max(2, terminal.Height - 3))];
     }
 
+    private static double FractionSetUp(RunResult current) => Math.Min(1, (double)current.SetUps.Ready / Math.Max(1, current.SetUps.Asked));
+
     private static double Fraction(RunResult current) => current.Plan.Scenarios.Where(plan => !plan.IsSupporting).Min(plan =>
     {
         var byTime = plan.Load.Length is { } length ? current.ElapsedSeconds / (length + current.Plan.Warmup).TotalSeconds : 0;
@@ -82,7 +84,8 @@ internal sealed class Progress(Terminal terminal)
     {
         var elapsed = TimeSpan.FromSeconds(Math.Round(current.ElapsedSeconds));
         var total = current.Plan.Scenarios.Max(plan => plan.Load.Length) + current.Plan.Warmup;
-        return current.StartedAt is null ? "setting up"
+        var (ready, asked) = current.SetUps;
+        return current.StartedAt is null ? "setting up" + (asked > 0 ? $", {Figures.Count(ready)} of {Figures.Count(asked)} ready" : "")
             : Figures.Duration(elapsed) + (total is null ? "" : $" of {Figures.Duration(total.Value)}")
                 + (elapsed < current.Plan.Warmup ? ", warming up" : elapsed > total ? ", draining" : "");
     }

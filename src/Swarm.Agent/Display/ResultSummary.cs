@@ -60,6 +60,7 @@ internal static class ResultSummary
         [
             health.Lost ? "LOST" : null,
             $"CPU {Figures.Percent(health.MeanCpu)} of {Figures.Count(health.Cores, "core")} (peak {Figures.Percent(health.PeakCpu)})",
+            health.PeakMachineCpu is { } machine ? $"its machine's agents up to {Figures.Percent(machine)}" : null,
             $"memory {Figures.Bytes(health.PeakMemoryBytes)}",
             health is { PeakDescriptors: { } open, DescriptorLimit: { } limit } && open > limit / 2
                 ? $"descriptors {Figures.Count(open)} of {Figures.Count(limit)}"

@@ -41,7 +41,7 @@ internal static class RequestCheck
                 .. OfBackend(invocation, transport),
             ];
             found.Select(prepared.Secrets.Redact).ToList().ForEach(problems.Add);
-            if (DescriptorBudget.ProblemHere(request, app, transport) is { } tooMany)
+            if (SocketBudget.ProblemHere(request, app, transport) is { } tooMany)
             {
                 problems.Add(tooMany);
             }

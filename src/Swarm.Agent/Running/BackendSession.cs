@@ -51,7 +51,7 @@ internal sealed class BackendSession : IDisposable
             Secrets = run.Secrets.With(
                 targets.List(TransportSettings.Targets).SelectMany(UrlSecrets.Of).Where(part => part.Length >= SecretText.ShortestGuess)),
         };
-        return DescriptorBudget.ProblemHere(aimed.Request, run.App, run.Transport) is { } tooMany
+        return SocketBudget.ProblemHere(aimed.Request, run.App, run.Transport) is { } tooMany
             ? throw new UsageException(tooMany)
             : aimed;
     }

@@ -19,7 +19,7 @@ internal sealed class SteeredSizes(PreparedRun run)
         List<ScenarioPlan> raised = [.. _peaks.Select(scenario => AtLeast(scenario, instances.GetValueOrDefault(scenario.Name)))];
         List<ScenarioPlan> peaks = [.. raised.Select(scenario => AtLeast(scenario, GrowsByItself(scenario) ? Need(scenario, raised) : 0))];
         var request = run.Request with { Plan = run.Request.Plan with { Scenarios = peaks } };
-        if (DescriptorBudget.ProblemHere(request, run.App, run.Transport) is { } tooMany)
+        if (SocketBudget.ProblemHere(request, run.App, run.Transport) is { } tooMany)
         {
             throw new UsageException(tooMany);
         }

@@ -7,12 +7,14 @@ using Swarm.Results;
 namespace Swarm.Cluster.Agents;
 
 /// <summary>What an agent has for its controller. It holds no more than gathers before a silent silo counts as lost.</summary>
-internal sealed class AgentOutbox(IRunGrain run, string agent)
+internal sealed class AgentOutbox(string agent)
 {
     private readonly object _gate = new();
     private readonly NumberedLog<Dispatch> _unsent = new();
     private RunPhase? _finished;
-    private bool _hasNews;
+
+    // The first report goes at once, since it has to open its line before the agent counts as silent.
+    private bool _hasNews = true;
     private bool _isClosed;
 
     public void Add(IntervalSnapshot snapshot) => Add(new Dispatch(agent, JsonSerializer.Serialize(snapshot, ResultJson.Compact)));
@@ -30,14 +32,14 @@ internal sealed class AgentOutbox(IRunGrain run, string agent)
 
     /// <summary>Blocks until the last of it has been sent. With nothing to say it still reports, as a heartbeat.</summary>
     /// <exception cref="RunAbandonedException">Nobody listens any more.</exception>
-    public void Deliver(CancellationToken cancellation)
+    public void Deliver(RunLine line)
     {
         try
         {
             for (var wasLast = false; !wasLast;)
             {
                 (var report, wasLast) = Next();
-                if (GrainRetry.Call(() => run.Report(report), cancellation) is { } cause)
+                if (line.Report(report) is { } cause)
                 {
                     throw new RunAbandonedException(cause);
                 }

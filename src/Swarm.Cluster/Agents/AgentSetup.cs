@@ -1,14 +1,15 @@
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
+using Swarm.Cluster.Connection;
 
 namespace Swarm.Cluster.Agents;
 
 /// <summary>What an agent is given when it starts.</summary>
 /// <param name="App">Has the scenarios.</param>
-/// <param name="Grains">The cluster.</param>
+/// <param name="Cluster">The way to its silos.</param>
 /// <param name="Terminal">Takes logs and warnings.</param>
 /// <param name="Folder">Where it leaves its part of a run that it is cut off from.</param>
-internal sealed record AgentSetup(AppDefinition App, IGrainFactory Grains, Terminal Terminal, string Folder)
+internal sealed record AgentSetup(AppDefinition App, ClusterConnection Cluster, Terminal Terminal, string Folder)
 {
     /// <summary>Whether it keeps from saying what it does, as the child of a controller that says it all.</summary>
     public bool IsQuiet { get; init; }

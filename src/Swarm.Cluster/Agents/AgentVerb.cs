@@ -59,7 +59,7 @@ internal sealed class AgentVerb : Verb
         try
         {
             using var cluster = ClusterConnection.Open(silos, key!, leaving.Token);
-            var setup = new AgentSetup(invocation.App, cluster.Grains, terminal, settings.Get(PartsFolder) ?? ResultFolder.DefaultParent)
+            var setup = new AgentSetup(invocation.App, cluster, terminal, settings.Get(PartsFolder) ?? ResultFolder.DefaultParent)
             {
                 IsQuiet = isChild,
                 Leaving = invocation.Interrupted,

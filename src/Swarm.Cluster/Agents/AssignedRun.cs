@@ -8,7 +8,6 @@ using Swarm.Agent.Timeline;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Core.Blackboard;
-using Swarm.Core.Health;
 using Swarm.Core.Runs;
 using Swarm.Core.Timing;
 using Swarm.Results;
@@ -25,7 +24,6 @@ internal sealed class AssignedRun : IRunSink, IDisposable
 
     private readonly AgentSetup _setup;
     private readonly Assignment _assignment;
-    private readonly IRunGrain _run;
     private readonly AgentOutbox _outbox;
     private readonly ClusterBlackboardStore _blackboard;
     private readonly CancellationTokenSource _cutOff;
@@ -37,9 +35,8 @@ internal sealed class AssignedRun : IRunSink, IDisposable
     public AssignedRun(AgentSetup setup, Assignment assignment)
     {
         (_setup, _assignment) = (setup, assignment);
-        _run = setup.Grains.GetGrain<IRunGrain>(assignment.RunId);
-        _outbox = new AgentOutbox(_run, assignment.Name);
-        _blackboard = new ClusterBlackboardStore(setup.Grains.GetGrain<IBlackboardGrain>(assignment.RunId), assignment.Name);
+        _outbox = new AgentOutbox(assignment.Name);
+        _blackboard = new ClusterBlackboardStore(setup.Cluster.Grains.GetGrain<IBlackboardGrain>(assignment.RunId), assignment.Name);
         _cutOff = CancellationTokenSource.CreateLinkedTokenSource(setup.Orphaned);
     }
 
@@ -48,10 +45,11 @@ internal sealed class AssignedRun : IRunSink, IDisposable
     /// <summary>Blocks until the run is over for this agent, and its load has ended.</summary>
     public void Serve()
     {
-        var delivery = DedicatedThread.Run(() => WhileInTouch(() => _outbox.Deliver(_cutOff.Token)));
+        using RunLine forReports = NewLine(), forOrders = NewLine();
+        var delivery = DedicatedThread.Run(() => WhileInTouch(() => _outbox.Deliver(forReports)));
         try
         {
-            WhileInTouch(TakePart);
+            WhileInTouch(() => TakePart(forOrders));
         }
         catch (Exception error)
         {
@@ -77,13 +75,15 @@ internal sealed class AssignedRun : IRunSink, IDisposable
         _cutOff.Dispose();
     }
 
-    private void TakePart()
+    private RunLine NewLine() => new(_setup.Cluster, _assignment.RunId, _cutOff.Token);
+
+    private void TakePart(RunLine line)
     {
         var request = JsonSerializer.Deserialize<RunRequest>(_assignment.Request, ResultJson.Compact)!;
         var shard = _assignment.Shard;
         var prepared = PreparedRun.Of(_setup.App, request);
         CheckFit(prepared);
-        var clock = SharedClock.Measure(prepared.Time, () => GrainRetry.Call(_run.ReadClock, _cutOff.Token));
+        var clock = SharedClock.Measure(prepared.Time, line.ReadClock);
         var timeline = new TimelineFile(
             Path.Combine(_setup.Folder, Invariant($"trace-{_assignment.RunId}-{shard.Index + 1}.json")), shard.Index);
         using var agent = LocalAgent.Create(
@@ -101,7 +101,7 @@ internal sealed class AssignedRun : IRunSink, IDisposable
         host.Attach(this);
         using (_setup.Leaving.Register(() => Leave(host)))
         {
-            WhileInTouch(() => FollowOrders(host, clock));
+            WhileInTouch(() => FollowOrders(line, host, clock));
         }
 
         if (_entered != RunPhase.Finish)
@@ -118,17 +118,17 @@ internal sealed class AssignedRun : IRunSink, IDisposable
     {
         var shard = Invariant($"{_assignment.Shard.Index + 1}/{_assignment.Shard.Count}");
         var ownPart = run.Request with { Settings = run.Request.Settings.With(GeneralSettings.Shard, shard) };
-        if (DescriptorBudget.ProblemWith(ownPart, run.Transport, DescriptorLimit.Read()) is { } tooMany)
+        if (SocketBudget.OfThisMachine.ProblemWith(ownPart, run.Transport) is { } tooMany)
         {
             throw new UsageException(tooMany);
         }
     }
 
-    private void FollowOrders(LocalLoadHost host, SharedClock clock)
+    private void FollowOrders(RunLine line, LocalLoadHost host, SharedClock clock)
     {
         for (var (version, levels) = (0, 0); _entered != RunPhase.Finish;)
         {
-            var orders = GrainRetry.Call(() => _run.AwaitOrders(Name, version), _cutOff.Token);
+            var orders = line.AwaitOrders(Name, version);
             version = orders.Abandoned is null ? orders.Version : throw new RunAbandonedException(orders.Abandoned);
             if (orders.Stop)
             {

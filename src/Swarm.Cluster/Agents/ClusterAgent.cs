@@ -11,7 +11,7 @@ internal static class ClusterAgent
     {
         using var leaving = CancellationTokenSource.CreateLinkedTokenSource(setup.Leaving, setup.Orphaned);
         var card = new AgentCard(Guid.NewGuid().ToString("N"), name, code);
-        var lobby = setup.Grains.GetGrain<ILobbyGrain>(0);
+        var lobby = setup.Cluster.Grains.GetGrain<ILobbyGrain>(0);
         string? lastRun = null;
         for (var isCutOff = false; !leaving.IsCancellationRequested;)
         {

@@ -1,3 +1,4 @@
+using System.Net;
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Hosting;
 using Orleans.Configuration;
@@ -15,8 +16,14 @@ internal sealed class ClusterConnection : IDisposable
     private static readonly TimeSpan RetryDelay = TimeSpan.FromMilliseconds(500);
 
     private readonly IHost _host;
+    private readonly GatewayList _gateways;
 
-    private ClusterConnection(IHost host) => _host = host;
+    private ClusterConnection(IHost host, GatewayList gateways, ClusterKey key) => (_host, _gateways, Key) = (host, gateways, key);
+
+    public ClusterKey Key { get; }
+
+    /// <summary>Where a socket reaches them: at least one.</summary>
+    public IReadOnlyList<EndPoint> Silos => _gateways.LastKnown;
 
     public IGrainFactory Grains => _host.Services.GetRequiredService<IClusterClient>();
 
@@ -63,7 +70,7 @@ internal sealed class ClusterConnection : IDisposable
         try
         {
             host.StartAsync(cancellation).WaitAsync(cancellation).GetAwaiter().GetResult();
-            return new ClusterConnection(host);
+            return new ClusterConnection(host, gateways, key);
         }
         catch (Exception error) when (error is OperationCanceledException || GrainRetry.IsTransient(error))
         {

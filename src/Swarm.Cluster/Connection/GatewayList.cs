@@ -13,6 +13,9 @@ internal sealed class GatewayList(IReadOnlyList<HostAddress> silos) : IGatewayLi
 
     public bool IsUpdatable => true;
 
+    /// <summary>The addresses that the names had when they were last looked up.</summary>
+    public IReadOnlyList<IPEndPoint> LastKnown => [.. _lastKnown.OfType<IPEndPoint>()];
+
     public Task InitializeGatewayListProvider() => Task.CompletedTask;
 
     public async Task<IList<Uri>> GetGateways() => [.. (await Resolve()).Select(silo => silo.ToGatewayUri())];
@@ -49,6 +52,6 @@ internal sealed class GatewayList(IReadOnlyList<HostAddress> silos) : IGatewayLi
             }
         }
 
-        return _lastKnown.OfType<IPEndPoint>();
+        return LastKnown;
     }
 }

@@ -1,4 +1,6 @@
 using System.Diagnostics;
+using System.Net.Sockets;
+using System.Security.Authentication;
 using Swarm.Cluster.Protocol;
 
 namespace Swarm.Cluster.Connection;
@@ -9,21 +11,26 @@ namespace Swarm.Cluster.Connection;
 /// </summary>
 internal static class GrainRetry
 {
-    public static bool IsTransient(Exception error) => error is OrleansException or TimeoutException;
+    public static bool IsTransient(Exception error) =>
+        error is OrleansException or TimeoutException or IOException or SocketException or AuthenticationException;
 
     /// <exception cref="RunAbandonedException">There was no answer.</exception>
-    public static T Call<T>(Func<Task<T>> call, CancellationToken cancellation)
+    public static T Call<T>(Func<Task<T>> call, CancellationToken cancellation) => Repeat(
+        left => call() is var answer && Task.WaitAny([answer], (int)left.TotalMilliseconds, cancellation) == 0
+            ? answer.GetAwaiter().GetResult()
+            : throw new TimeoutException(),
+        cancellation);
+
+    /// <summary>Repeats an attempt that blocks, and gives it the time that is left.</summary>
+    /// <exception cref="RunAbandonedException">There was no answer.</exception>
+    public static T Repeat<T>(Func<TimeSpan, T> attempt, CancellationToken cancellation)
     {
         var start = Stopwatch.GetTimestamp();
         while (Timing.Silence - Stopwatch.GetElapsedTime(start) is var left && left > TimeSpan.Zero)
         {
             try
             {
-                var answer = call();
-                if (Task.WaitAny([answer], (int)left.TotalMilliseconds, cancellation) == 0)
-                {
-                    return answer.GetAwaiter().GetResult();
-                }
+                return attempt(left);
             }
             catch (Exception error) when (IsTransient(error))
             {

@@ -15,11 +15,11 @@ using static System.FormattableString;
 namespace Swarm.Cluster.Controller;
 
 /// <summary><c>--join</c> and <c>--local-agents</c>: puts a run's instances on agents.</summary>
-internal sealed class ClusterLauncher : IAgentLauncher
+internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
 {
-    public static readonly Setting<int?> LocalAgentCount =
-        Setting.Count("local-agents", "Split the run over this many agent processes on this machine.", max: 64) with
-        { IsTransient = true, LaunchesAgents = true };
+    public static readonly Setting<int?> LocalAgentCount = Setting.Count(
+        "local-agents", "Split the run over this many agent processes on this machine.", max: ILocalLauncher.MostProcesses) with
+    { IsTransient = true, LaunchesAgents = true };
 
     public static readonly Setting<int?> AgentCount =
         Setting.Count("agents", "With --join: how many agents to wait for and split the run over.", max: 1000) with { IsTransient = true };
@@ -29,6 +29,8 @@ internal sealed class ClusterLauncher : IAgentLauncher
 
     public IReadOnlyList<Setting> Settings =>
         [LocalAgentCount, ClusterSettings.Join, AgentCount, ClusterSettings.Key, JoinTimeout];
+
+    public int? ProcessesHere(RunRequest request) => request.Settings.Get(LocalAgentCount);
 
     public void Check(RunRequest request, Problems problems)
     {

@@ -104,6 +104,14 @@ internal sealed class ClusterKey
             !errors.HasFlag(SslPolicyErrors.RemoteCertificateNotAvailable) && Admits(certificate);
     }
 
+    /// <summary>The same terms, for a connection to a silo that Orleans does not make.</summary>
+    public SslClientAuthenticationOptions ForClient() => new()
+    {
+        TargetHost = MemberName,
+        LocalCertificateSelectionCallback = (_, _, _, _, _) => _member,
+        RemoteCertificateValidationCallback = (_, certificate, _, _) => certificate is X509Certificate2 silo && Admits(silo),
+    };
+
     private bool Admits(X509Certificate2 certificate)
     {
         using var chain = new X509Chain();

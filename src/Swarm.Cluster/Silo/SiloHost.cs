@@ -44,6 +44,7 @@ internal sealed class SiloHost : IDisposable
             silo.Services.PostConfigure<GrainTypeOptions>(grains => grains.Classes.RemoveWhere(IsForeign));
             silo.Services.AddSingleton<IFatalErrorHandler>(new Handler(this));
             silo.UseTls(options.Key.Configure);
+            silo.Configure<SiloConnectionOptions>(connections => connections.ConfigureGatewayInboundConnection(LineSwitch.AddTo));
         }).Build();
     }
 

@@ -93,6 +93,8 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
             Seconds = seconds,
             Cpu = seconds > 0 ? Math.Min(1, (now.Cpu - before.Cpu).TotalSeconds / seconds / Environment.ProcessorCount) : 0,
             Cores = Environment.ProcessorCount,
+            SharedCores = SharedCores.Name,
+            ProcessId = Environment.ProcessId,
             GcPauseMs = (now.GcPause - before.GcPause).TotalMilliseconds,
             CompilingMs = (now.Compiling - before.Compiling).TotalMilliseconds,
             SuspendedSeconds = _suspensions?.Take().TotalSeconds ?? 0,

@@ -36,10 +36,9 @@ internal sealed class AgentRun
         Clock = new RunClock(Bots.Time, plan.Warmup, options.ClockOffset);
         Statistics = new RunStatistics(Clock, [.. plan.Scenarios.Select(scenario => scenario.Name)]);
         Pacer = new Sleeper(Bots.Time);
-        Blackboard = new RunBlackboard(
-            services.GetService<IBlackboardStore>() ?? new LocalBlackboardStore(Bots.Time, options.Shard),
-            options.Shard,
-            services)
+        var clusterStore = services.GetService<IBlackboardStore>();
+        HasPeers = clusterStore is not null && options.Shard.Count > 1;
+        Blackboard = new RunBlackboard(clusterStore ?? new LocalBlackboardStore(Bots.Time, options.Shard), options.Shard, services)
         {
             IsTimed = plan.Scenarios.Any(scenario => scenario.Load.Length is not null),
         };
@@ -86,6 +85,9 @@ internal sealed class AgentRun
     public Sleeper Pacer { get; }
 
     public RunBlackboard Blackboard { get; }
+
+    /// <summary>Whether other agents use the same blackboard, as in a cluster. Shards each have their own.</summary>
+    public bool HasPeers { get; }
 
     public IStepIsolation? Isolation { get; }
 

@@ -1,6 +1,7 @@
 using System.Collections.Concurrent;
 using Swarm.Abstractions;
 using Swarm.Core.Blackboard;
+using Swarm.Core.Statistics;
 using Swarm.Results;
 
 namespace Swarm.Core.Instances;
@@ -28,8 +29,10 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
 
     private string LongestMark => $"longest iteration of {name}";
 
+    private string OldestMark => $"oldest cut-off iteration of {name}";
+
     /// <summary>Notes that an iteration did not pass, and ended just now before it had looked for partners.</summary>
-    public void NoteHeld() => Raise(ref _heldUntil, agent.Clock.SharedNow.UtcTicks);
+    public void NoteHeld() => Peak.Raise(ref _heldUntil, agent.Clock.SharedNow.UtcTicks);
 
     /// <summary>Keeps the iteration's sample if it may yet turn out to have failed, and says whether it did.</summary>
     /// <param name="sample">How it is counted if it has not.</param>
@@ -56,6 +59,8 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
     /// <summary>Tells the other agents what this one saw, once it has drained.</summary>
     public Task Publish() => Task.WhenAll(
         agent.Blackboard.RaiseMark(LongestMark, Longest.Value?.Ticks + 1 ?? 0),
+        agent.Blackboard.RaiseMark(
+            OldestMark, _undecided.Where(one => one.Miss is null).Select(one => one.Iteration.Took.Ticks).DefaultIfEmpty().Max()),
         agent.Blackboard.RaiseMark(HeldMark, HasPartners ? _heldUntil : 0));
 
     /// <summary>Counts the iterations, once every agent has published.</summary>
@@ -67,29 +72,21 @@ internal sealed class CutOffIterations(AgentRun agent, int scenario, string name
         }
 
         var places = _undecided.Select(undecided => undecided.Miss?.Place).OfType<string>();
-        var asked = places.Append(LongestMark).Append(HeldMark).Distinct()
+        var asked = places.Concat([LongestMark, OldestMark, HeldMark]).Distinct()
             .ToDictionary(mark => mark, mark => agent.Blackboard.RaiseMark(mark, 0));
         await Task.WhenAll(asked.Values);
         var longestPassed = asked[LongestMark].Result - 1;
         TimeSpan? longest = longestPassed < 0 ? null : TimeSpan.FromTicks(longestPassed);
         DateTimeOffset TimeOf(string mark) => new(asked[mark].Result, TimeSpan.Zero);
-        var isAnyStuck = longest is { } limit
-            && _undecided.Any(undecided => undecided.Miss is null && CutOffRule.IsStuck(undecided.Iteration, limit));
+        var oldest = TimeSpan.FromTicks(asked[OldestMark].Result);
         CountAll(longest, undecided => undecided.Miss is { } miss
             ? CutOffRule.HasPartnerFailed(miss.Deadline, TimeOf(miss.Place), TimeOf(HeldMark))
-            : isAnyStuck && CutOffRule.IsOverdue(undecided.Iteration, longest!.Value));
+            : longest is { } limit && CutOffRule.IsOverdue(undecided.Iteration, limit)
+                && CutOffRule.IsStuck(undecided.Iteration with { Took = oldest }, limit));
     }
 
     /// <summary>Counts as cancelled whatever could not be decided, and says how many there were.</summary>
     public int GiveUp() => CountAll(longest: null, static _ => false);
-
-    private static void Raise(ref long level, long value)
-    {
-        for (var seen = Volatile.Read(ref level); value > seen; seen = Volatile.Read(ref level))
-        {
-            Interlocked.CompareExchange(ref level, value, seen);
-        }
-    }
 
     private int CountAll(TimeSpan? longest, Func<Undecided, bool> hasFailed)
     {

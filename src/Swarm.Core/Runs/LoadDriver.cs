@@ -127,31 +127,21 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
         foreach (var load in loads.Where(load => !load.HaveStartsEnded && load.IsEndedOnlyByIterations))
         {
             var workers = load.Workers();
-            if (workers.Length > 0 && workers.All(worker => worker.IsProbed))
-            {
-                agent.Notify(new Notice(
-                    NoticeKind.Failed, $"Every instance of {load.Scenario.Name} has blocked its thread.", StopsRun: true));
-            }
-            else if (workers.Length > 0 && !load.Scenario.Plan.IsSupporting && workers.All(worker => worker.IsParked))
-            {
-                agent.Notify(new Notice(
-                    NoticeKind.Failed,
-                    $"Every instance of {load.Scenario.Name} waits for the run to stop, and the run waits for more iterations. "
-                    + "Give it a --duration.",
-                    StopsRun: true));
-            }
-            else if (workers.Length > 0 && workers.All(worker => worker.Instance?.IsStuckFor(LongestStuck) == true))
-            {
-                agent.Notify(new Notice(
-                    NoticeKind.Failed,
-                    $"Every instance of {load.Scenario.Name} has been stuck for {LongestStuck.Minutes} minutes, "
-                    + "so no more iterations could start.",
-                    StopsRun: true));
-            }
-
+            load.OnProbed(StallOf(load, workers) is { } stall ? new Notice(NoticeKind.Failed, stall, StopsRun: true) : null);
             Array.ForEach(workers, worker => worker.Probe());
         }
     }
+
+    private static string? StallOf(ScenarioLoad load, Worker[] workers) =>
+        workers.Length == 0 ? null
+        : workers.All(worker => worker.IsProbed) ? $"Every instance of {load.Scenario.Name} has blocked its thread."
+        : !load.Scenario.Plan.IsSupporting && workers.All(worker => worker.IsParked)
+            ? $"Every instance of {load.Scenario.Name} waits for the run to stop, and the run waits for more iterations. "
+                + "Give it a --duration."
+        : workers.All(worker => worker.Instance?.IsStuckFor(LongestStuck) == true)
+            ? $"Every instance of {load.Scenario.Name} has been stuck for {LongestStuck.Minutes} minutes, "
+                + "so no more iterations could start."
+        : null;
 
     /// <returns>True once <paramref name="left"/> is 0; false if it has not changed for <paramref name="limit"/>.</returns>
     private bool WaitWhileProgress(Func<int> left, TimeSpan limit)

@@ -96,7 +96,6 @@ internal sealed class LocalLoadHost : ILoadHost
                 _main.Begin();
                 _main.Pace(beside: _supporting.Loads);
                 _main.WindDown();
-                _agent.Blackboard.NoteDrained();
                 Pump.DrainedAt = _main.Loads.Select(load => load.DrainedAt).DefaultIfEmpty(0).Max();
                 AskBlackboard(cutOff => cutOff.Publish());
                 break;

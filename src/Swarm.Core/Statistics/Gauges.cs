@@ -24,14 +24,7 @@ internal sealed class Gauge
     private long _peak;
     private GaugeLevel? _set;
 
-    public void Add(long amount)
-    {
-        var value = Interlocked.Add(ref _value, amount);
-        for (var peak = Volatile.Read(ref _peak); value > peak; peak = Volatile.Read(ref _peak))
-        {
-            Interlocked.CompareExchange(ref _peak, value, peak);
-        }
-    }
+    public void Add(long amount) => Peak.Raise(ref _peak, Interlocked.Add(ref _value, amount));
 
     /// <summary>Replaces the level, amounts that were added included.</summary>
     public void Set(double level, DateTimeOffset at)

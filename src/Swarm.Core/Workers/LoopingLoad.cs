@@ -14,12 +14,19 @@ internal sealed class LoopingLoad(ScenarioRun scenario, Portion portion) : Scena
     private readonly Stack<Worker> _cancelled = new();
     private readonly SetUpWatch _setUps = new(scenario.Name, scenario.Agent.Clock, scenario.Plan.Load.Length);
     private readonly long? _quota = scenario.Plan.Load.Iterations is { } total ? portion.CountBelow(total) : null;
+    private readonly SharedStall _stall = new(scenario);
+
+    // In a cluster it takes the place of the quota, which then only bounds the instances.
+    private SharedIterations? _shared;
     private long _started;
     private long _spent;
+    private long _level;
 
     public override LoadFacts Facts => _setUps.Facts;
 
     public override bool IsEndedOnlyByIterations => Timeline.End is null;
+
+    private bool HasWarmup => Timeline.Warmup > TimeSpan.Zero;
 
     public override ValueTask<IterationStart?> NextStart(Worker worker)
     {
@@ -29,9 +36,20 @@ internal sealed class LoopingLoad(ScenarioRun scenario, Portion portion) : Scena
             Stop();
         }
 
-        return new(HaveStartsEnded || !Spend(now)
-            ? null
-            : new IterationStart(Plan.FirstIteration + Portion.NumberAt(Interlocked.Increment(ref _started) - 1), now));
+        return HaveStartsEnded ? default
+            : SharedAt(now) is { } shared ? Draw(shared, worker)
+            : new(Spend(now) ? new IterationStart(Plan.FirstIteration + NextInTurn(), now) : null);
+    }
+
+    public override void OnProbed(Notice? stall)
+    {
+        if (_shared is null || (stall is not null && _shared.HoldsAny))
+        {
+            base.OnProbed(stall);
+            return;
+        }
+
+        _ = _stall.Note(stall is null ? 0 : _active.Count, new Portion(Plan.Share, Shard.Whole).CountBelow(_level), stall);
     }
 
     public override void OnSetUpBegan(Worker worker) => _setUps.Watch(worker);
@@ -57,6 +75,9 @@ internal sealed class LoopingLoad(ScenarioRun scenario, Portion portion) : Scena
     {
         _setUps.End();
         base.Stop();
+
+        // Last, or a worker that it turns away would take itself for broken, and back off.
+        _shared?.Close();
     }
 
     protected override void AddFirstWorkers()
@@ -67,7 +88,13 @@ internal sealed class LoopingLoad(ScenarioRun scenario, Portion portion) : Scena
             return;
         }
 
-        Resize(Timeline.SlopeFrom(TimeSpan.Zero).From);
+        var level = Timeline.SlopeFrom(TimeSpan.Zero).From;
+        if (_quota is not null && Scenario.Agent.HasPeers)
+        {
+            _shared = new SharedIterations(this, Portion, dealt: HasWarmup ? 0 : InstancesAt(level));
+        }
+
+        Resize(level);
     }
 
     protected override long Pace(long now)
@@ -80,7 +107,8 @@ internal sealed class LoopingLoad(ScenarioRun scenario, Portion portion) : Scena
 
         var slope = Timeline.SlopeFrom(Clock.ElapsedAt(now));
         Resize(slope.From);
-        return Math.Min(TimestampOf(slope.End), slope.RisePerSecond == 0 ? long.MaxValue : now + Clock.ToTicks(ShortestPause));
+        var next = Math.Min(TimestampOf(slope.End), _shared?.Look(now) ?? long.MaxValue);
+        return Math.Min(next, slope.RisePerSecond == 0 ? long.MaxValue : now + Clock.ToTicks(ShortestPause));
     }
 
     // An instance that a ramp has retired gets the same grace as one that the end of the run stops.
@@ -104,7 +132,26 @@ internal sealed class LoopingLoad(ScenarioRun scenario, Portion portion) : Scena
         return long.MaxValue;
     }
 
-    protected override void SkipStart(long now) => Spend(now);
+    protected override void SkipStart(long now)
+    {
+        if (SharedAt(now) is { } shared)
+        {
+            _ = shared.Take(worker: null).AsTask();
+        }
+        else
+        {
+            Spend(now);
+        }
+    }
+
+    private SharedIterations? SharedAt(long now) => _shared is null || Clock.IsWarmup(now) ? null : _shared;
+
+    private long NextInTurn() => Portion.NumberAt(Interlocked.Increment(ref _started) - 1);
+
+    // A warm-up has used up the first numbers, and nobody knows how many on all agents together.
+    private async ValueTask<IterationStart?> Draw(SharedIterations shared, Worker worker) => await shared.Take(worker) is { } number
+        ? new IterationStart(Plan.FirstIteration + (HasWarmup ? NextInTurn() : number), Clock.Now)
+        : null;
 
     // Checked by each instance too, so that none starts late because the pacing thread was. A supporting scenario outlasts any stop.
     private bool IsOver(long now) =>
@@ -126,10 +173,12 @@ internal sealed class LoopingLoad(ScenarioRun scenario, Portion portion) : Scena
         return spent <= quota;
     }
 
+    // Rounded up, so that a ramp has reached its target before it ends. More instances than iterations would have nothing to do.
+    private long InstancesAt(double level) => Math.Min((long)Math.Ceiling(level - 1e-9), Plan.Iterations ?? long.MaxValue);
+
     private void Resize(double level)
     {
-        // Rounded up, so that a ramp has reached its target before it ends. More instances than iterations would have nothing to do.
-        var wanted = Math.Min(Portion.CountBelow((long)Math.Ceiling(level - 1e-9)), _quota ?? long.MaxValue);
+        var wanted = Portion.CountBelow(_level = InstancesAt(level));
         if (wanted != _active.Count)
         {
             _setUps.OnAsked(wanted);

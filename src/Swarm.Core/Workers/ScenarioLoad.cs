@@ -15,12 +15,15 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, Load
     /// <summary>How long the pacing thread leaves something that changes all the time, such as a ramp.</summary>
     protected static readonly TimeSpan ShortestPause = TimeSpan.FromMilliseconds(10);
 
+    private const int WorkersPerTurn = 32;
+
     private readonly ConcurrentQueue<(double Level, TimeSpan From)> _newLevels = new();
     private readonly HashSet<Worker> _workers = [];
     private readonly TaskCompletionSource _begun = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource _noMoreInstances = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private long _startsEndedAt = long.MaxValue;
     private long _lastIterationEndedAt = long.MinValue;
+    private List<Worker>? _firstWorkers;
     private TimeSpan _pacedUntil;
     private long _instances;
     private int _settingUp;
@@ -82,6 +85,7 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, Load
     /// <summary>Makes the first instances, which set up and then wait for <see cref="Begin"/>.</summary>
     public void Prepare()
     {
+        var first = _firstWorkers = [];
         try
         {
             AddFirstWorkers();
@@ -90,6 +94,9 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, Load
         {
             StopFor(error);
         }
+
+        _firstWorkers = null;
+        EmployInTurns(first, from: 0);
     }
 
     /// <summary>
@@ -186,6 +193,15 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, Load
     {
     }
 
+    /// <summary>Hears, on the pacing thread, why none of its instances will start another iteration; null if one still may.</summary>
+    public virtual void OnProbed(Notice? stall)
+    {
+        if (stall is not null)
+        {
+            Scenario.Agent.Notify(stall);
+        }
+    }
+
     /// <summary>Whether a worker that has lost its instance should make another. If not, the worker ends.</summary>
     public virtual bool TakesReplacement() => WantsInstances;
 
@@ -239,10 +255,32 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, Load
             _workers.Add(worker);
         }
 
-        // With no execution context, so that instances inherit nothing from whoever started the run.
-        ThreadPool.UnsafeQueueUserWorkItem(
-            static both => _ = both.Load.Employ(both.Worker), (Load: this, Worker: worker), preferLocal: false);
+        if (_firstWorkers is { } first)
+        {
+            first.Add(worker);
+        }
+        else
+        {
+            QueueToEmploy(worker);
+        }
+
         return worker;
+    }
+
+    // With no execution context, so that instances inherit nothing from whoever started the run.
+    private void QueueToEmploy(Worker worker) => ThreadPool.UnsafeQueueUserWorkItem(
+        static both => _ = both.Load.Employ(both.Worker), (Load: this, Worker: worker), preferLocal: false);
+
+    // The pool serves its queue in order. With a whole crowd in it, the answers to the first bots would wait until the last had been
+    // made, and their connects would be timed, or time out, with that wait.
+    private void EmployInTurns(List<Worker> workers, int from)
+    {
+        var next = Math.Min(from + WorkersPerTurn, workers.Count);
+        workers[from..next].ForEach(QueueToEmploy);
+        if (next < workers.Count)
+        {
+            ThreadPool.UnsafeQueueUserWorkItem(rest => EmployInTurns(workers, rest), next, preferLocal: false);
+        }
     }
 
     private long FollowShape(long now)

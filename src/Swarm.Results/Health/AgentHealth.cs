@@ -18,6 +18,9 @@ public sealed record AgentHealth
     /// <summary>The share in its busiest second.</summary>
     public double PeakCpu { get; init; }
 
+    /// <summary>The highest share that all the run's agents on its machine used together; null if it had the machine to itself.</summary>
+    public double? PeakMachineCpu { get; init; }
+
     /// <summary>All pauses of its garbage collector together.</summary>
     public double GcPauseMs { get; init; }
 
@@ -42,7 +45,7 @@ public sealed record AgentHealth
     /// <summary>The longest such delay.</summary>
     public double? LatenessMaxMs { get; init; }
 
-    /// <summary>Seconds in which its CPU was saturated or its work queued.</summary>
+    /// <summary>Seconds in which its machine's CPU was saturated or its work queued.</summary>
     public double OverloadedSeconds { get; init; }
 
     /// <summary>Whether it was overloaded for long enough to have limited the load.</summary>

@@ -7,6 +7,9 @@ internal sealed class AgentRecord(string name)
     private const double QueuedMs = 50;
     private const int MaxSuspensions = 1000;
 
+    // Another agent's latest snapshot may be that of the second before. An older one is of a shard that ran at another time.
+    private static readonly TimeSpan Simultaneous = TimeSpan.FromSeconds(2.5);
+
     private readonly List<(double EndedBy, double Seconds)> _suspensions = [];
     private double _seconds;
     private double _cpuSeconds;
@@ -31,6 +34,9 @@ internal sealed class AgentRecord(string name)
 
     /// <summary>How long it stood still while iterations were being started.</summary>
     public double SuspendedSeconds { get; private set; }
+
+    /// <summary>The part of <see cref="SuspendedSeconds"/> that was not its own collection of garbage.</summary>
+    public double FrozenSeconds { get; private set; }
 
     /// <summary>Its CPU time over all cores while the clock ran.</summary>
     public double CoreSeconds => _cpuSeconds * _health.Cores;
@@ -57,13 +63,17 @@ internal sealed class AgentRecord(string name)
         WasOverloaded = _health.OverloadedSeconds >= Math.Max(1.5, Math.Min(_seconds / 2, Math.Max(3, _seconds / 20))),
     };
 
-    public void Add(IntervalSnapshot snapshot, int firstMeasuredSecond)
+    /// <param name="snapshot">This agent's next.</param>
+    /// <param name="firstMeasuredSecond">The first after the warm-up.</param>
+    /// <param name="all">The run's agents, some of which may share this one's cores.</param>
+    public void Add(IntervalSnapshot snapshot, int firstMeasuredSecond, IEnumerable<AgentRecord> all)
     {
         var sample = snapshot.Health;
         var hadDrained = Latest?.DrainedAt is not null;
         var wasLoading = snapshot.Second >= 0 && Latest?.StartsEndedAt is null;
         Latest = snapshot;
         SuspendedSeconds += wasLoading ? sample.SuspendedSeconds : 0;
+        FrozenSeconds += wasLoading ? Math.Max(0, sample.SuspendedSeconds - (sample.GcPauseMs / 1000)) : 0;
         if (sample.SuspendedSeconds > 0 && _suspensions.Count < MaxSuspensions)
         {
             _suspensions.Add((snapshot.ElapsedSeconds, sample.SuspendedSeconds));
@@ -92,12 +102,25 @@ internal sealed class AgentRecord(string name)
         Lateness.Add(sample.Lateness);
 
         // Queueing counts as well as CPU: other processes, or blocked threads, can starve an agent whose own CPU looks fine.
-        var overloaded = sample.Cpu >= SaturatedCpu || sample.ThreadDelay.PercentileMs(50) >= QueuedMs;
+        var machineCpu = MachineCpu(snapshot, all);
+        var overloaded = (machineCpu ?? sample.Cpu) >= SaturatedCpu || sample.ThreadDelay.PercentileMs(50) >= QueuedMs;
         _health = _health with
         {
             PeakCpu = Math.Max(_health.PeakCpu, sample.Cpu),
+            PeakMachineCpu = machineCpu is { } shared ? Math.Max(_health.PeakMachineCpu ?? 0, shared) : _health.PeakMachineCpu,
             GcPauseMs = _health.GcPauseMs + sample.GcPauseMs,
             OverloadedSeconds = _health.OverloadedSeconds + (overloaded ? sample.Seconds : 0),
         };
+    }
+
+    // Four agents that fill a machine between them each see a quarter of it used. Null if no other process shares the cores.
+    private static double? MachineCpu(IntervalSnapshot own, IEnumerable<AgentRecord> all)
+    {
+        var others = all.Select(agent => agent.Latest).OfType<IntervalSnapshot>()
+            .Where(other => other.Health.SharedCores is { } cores && cores == own.Health.SharedCores
+                && other.Health.ProcessId != own.Health.ProcessId && (other.At - own.At).Duration() <= Simultaneous)
+            .DistinctBy(other => other.Health.ProcessId)
+            .ToList();
+        return others.Count == 0 ? null : Math.Min(1, own.Health.Cpu + others.Sum(other => other.Health.Cpu));
     }
 }

@@ -12,6 +12,7 @@ internal sealed class ResultBuilder(
     {
         var judgement = VerdictRules.Judge(plan, totals, agents, watches.Select(watch => (watch.Threshold, watch.Judge(totals))), reported);
         var whole = Part("", totals.Operations.Measured, totals.Rates.SecondsOf, includeSupporting: false);
+        List<LoadFacts> loads = [.. agents.SelectMany(agent => agent.Latest?.Loads ?? [])];
         return new RunResult
         {
             Seed = plan.Seed,
@@ -43,6 +44,7 @@ internal sealed class ResultBuilder(
             MeasuredSeconds = totals.MeasuredSeconds,
             QueueGrowth = totals.Rates.QueueGrowth,
             Plan = plan,
+            SetUps = (loads.Sum(load => load.PeakReached), loads.Sum(load => load.PeakAsked)),
         };
     }
 

@@ -14,6 +14,9 @@ internal sealed class RunAggregator
     private readonly int _firstMeasuredSecond;
     private readonly OrderedDictionary<string, AgentRecord> _agents = [];
     private readonly SortedDictionary<int, SecondTotals> _openSeconds = [];
+
+    // An agent that was held up reports several seconds as one. Its bots were there in all of them.
+    private readonly List<IntervalSnapshot> _spanning = [];
     private readonly List<ThresholdMatches> _thresholds;
     private readonly List<Notice> _notices = [];
     private readonly List<PlanChange> _changes = [];
@@ -67,7 +70,7 @@ internal sealed class RunAggregator
         {
             Operations = [.. snapshot.Operations.Select(row => row with { Name = _names.Resolve(row.Kind, row.Name).Name })],
         };
-        agent.Add(snapshot, _firstMeasuredSecond);
+        agent.Add(snapshot, _firstMeasuredSecond, _agents.Values);
         AddToTotals(snapshot);
         AddToSecond(snapshot);
         CloseSeconds();
@@ -149,6 +152,11 @@ internal sealed class RunAggregator
             }
 
             second.Add(snapshot);
+            if (snapshot.ElapsedSeconds >= snapshot.Second + 2)
+            {
+                _spanning.Add(snapshot);
+            }
+
             return;
         }
 
@@ -172,6 +180,8 @@ internal sealed class RunAggregator
         foreach (var second in _openSeconds.Values.TakeWhile(second => second.Second + 1 <= reported).ToList())
         {
             _openSeconds.Remove(second.Second);
+            _spanning.RemoveAll(snapshot => snapshot.ElapsedSeconds < second.Second + 1);
+            _spanning.FindAll(snapshot => snapshot.Second < second.Second).ForEach(second.AddLevels);
             second.AddWatchedGauges();
             _series.Add(second);
             _totals.Rates.Add(second);

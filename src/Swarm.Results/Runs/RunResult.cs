@@ -87,6 +87,9 @@ public sealed record RunResult
 
     /// <summary>At most 360 points: they get wider as the run gets longer.</summary>
     public IReadOnlyList<SeriesPoint> Series { get; init; } = [];
+
+    /// <summary>How many looping instances have been asked for at most, and how many of them were through <c>SetUp</c>.</summary>
+    internal (long Ready, long Asked) SetUps { get; init; }
 }
 
 /// <summary>How iterations ended. Those still under way are in none of the counts.</summary>

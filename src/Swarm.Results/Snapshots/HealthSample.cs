@@ -11,6 +11,12 @@ internal sealed record HealthSample
 
     public int Cores { get; init; }
 
+    /// <summary>Equal for agents that compete for the same cores.</summary>
+    public string? SharedCores { get; init; }
+
+    /// <summary>Several agents may be one process, whose CPU each of them reports.</summary>
+    public int ProcessId { get; init; }
+
     public double GcPauseMs { get; init; }
 
     /// <summary>The time that its threads together spent compiling code.</summary>

@@ -6,6 +6,9 @@ internal sealed class SecondTotals(int second)
     // Snapshots are taken a moment after the second that they close.
     private const double Slack = 0.05;
 
+    private bool _isAnyUnderLoad;
+    private bool _hasAnyJustEnded;
+
     public int Second { get; } = second;
 
     /// <summary>Below 1 only for the run's last.</summary>
@@ -28,14 +31,17 @@ internal sealed class SecondTotals(int second)
     /// <summary>Whether iterations were being started all through it.</summary>
     public bool IsFull { get; private set; }
 
-    /// <summary>Whether they were still being started when its gauges were read.</summary>
-    public bool EndsUnderLoad { get; private set; }
+    /// <summary>
+    /// Whether they were still being started when its gauges were read. Agents read theirs at different moments, and the last to do so
+    /// may have begun to wind down.
+    /// </summary>
+    public bool EndsUnderLoad => _isAnyUnderLoad && !_hasAnyJustEnded && Second >= 0;
 
     public void Add(IntervalSnapshot snapshot)
     {
         Length = Math.Max(Length, Math.Clamp(snapshot.ElapsedSeconds - Second, 0, 1));
         IsFull |= (snapshot.StartsEndedAt ?? snapshot.ElapsedSeconds) >= Second + 1 - Slack;
-        EndsUnderLoad |= snapshot.StartsEndedAt is null && Second >= 0;
+        _isAnyUnderLoad |= snapshot.StartsEndedAt is null;
         Health[snapshot.Agent] = snapshot.Health;
 
         // Shards each scrape the same endpoints, so one reading stands for all.
@@ -45,6 +51,13 @@ internal sealed class SecondTotals(int second)
             Operations.Add(operation);
         }
 
+        AddLevels(snapshot);
+    }
+
+    /// <summary>Adds only the gauges.</summary>
+    public void AddLevels(IntervalSnapshot snapshot)
+    {
+        _hasAnyJustEnded |= snapshot.StartsEndedAt > Second;
         foreach (var (name, level) in snapshot.Gauges)
         {
             Gauges[name] = Gauges.TryGetValue(name, out var others) ? others.Merge(level) : level;

@@ -131,7 +131,9 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
     private IEnumerable<Notice> OfSuspensions(AgentRecord agent, IReadOnlyList<FailureGroup> failures)
     {
         var harmful = agent.Suspensions.Where(pause => pause.Seconds >= HarmfulSuspension).ToList();
-        var lostLoad = harmful.Count > 0 && agent.SuspendedSeconds >= Math.Max(2 * HarmfulSuspension, run.LoadSeconds / 10);
+
+        // Collecting garbage is work, which takes long on a saturated machine. That is judged as overload.
+        var lostLoad = harmful.Count > 0 && agent.FrozenSeconds >= Math.Max(2 * HarmfulSuspension, run.LoadSeconds / 10);
         if (lostLoad || harmful.Exists(pause => failures.Any(failure =>
             !failure.Allowed && Math.Abs(failure.FirstSeconds - pause.EndedBy) <= AftermathSeconds)))
         {
@@ -192,12 +194,14 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         if (health.WasOverloaded)
         {
             var what = Invariant($"{Who(agent)} was overloaded for {health.OverloadedSeconds:0.#} s ")
-                + Invariant($"(CPU up to {health.PeakCpu * 100:0}% of {health.Cores} cores, ")
+                + Invariant($"(CPU up to {(health.PeakMachineCpu ?? health.PeakCpu) * 100:0}% of {health.Cores} cores")
+                + (health.PeakMachineCpu is null ? ", " : " with the other agents on its machine, ")
                 + $"{Quantities.FormatMilliseconds(health.ThreadDelayP99Ms ?? 0)} to get a thread at p99, "
                 + $"{Quantities.FormatMilliseconds(health.GcPauseMs)} in GC pauses)";
+            var cure = health.PeakMachineCpu is null ? Cure : "Lower the load, do less work in the scenario, or add cores or machines.";
             yield return atRate
-                ? new Notice(NoticeKind.Invalid, $"{what}, so the times include its own delay. {Cure}")
-                : new Notice(NoticeKind.Warning, $"{what}, so it may have limited the throughput. {Cure}");
+                ? new Notice(NoticeKind.Invalid, $"{what}, so the times include its own delay. {cure}")
+                : new Notice(NoticeKind.Warning, $"{what}, so it may have limited the throughput. {cure}");
         }
         else if (health.LatenessP99Ms is { } lateness and > LongestLatenessMs)
         {

@@ -83,6 +83,15 @@ internal sealed class DisplayTests : IDisposable
     }
 
     [Test]
+    public void Setting_up_a_crowd_shows_how_much_of_it_is_ready()
+    {
+        var view = new Swarm.Agent.Display.Progress(new Terminal(_output, _output))
+            .View(Result with { StartedAt = null, SetUps = (Ready: 62_500, Asked: 250_000) });
+
+        Assert.That(view.Select(line => line.Text), Has.One.EqualTo("[######..................] setting up, 62,500 of 250,000 ready"));
+    }
+
+    [Test]
     public void A_flood_of_logs_is_bounded_and_what_was_left_out_is_counted()
     {
         var time = new FakeTimeProvider();

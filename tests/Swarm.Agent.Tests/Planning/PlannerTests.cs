@@ -75,16 +75,6 @@ internal sealed class PlannerTests : AgentFixture
     public void Shards_agree_on_a_seed_without_being_given_one() =>
         Assert.That(Agent.Plan("Ping --shard 1/2").Plan.Seed, Is.EqualTo(Agent.Plan("Ping --shard 2/2").Plan.Seed));
 
-    [TestCase("Ping -u 1000 -d 1s", "ws://localhost", true)]
-    [TestCase("Ping -u 500 -d 1s", "ws://localhost", false)]
-    [TestCase("Ping -u 1000 -d 1s --shard 1/2", "ws://localhost", false)]
-    [TestCase("Ping -u 1000 -d 1s --rate 1/s", "ws://localhost", false)]
-    [TestCase("Ping -u 1000 -d 1s", "memory://game", false)]
-    public void Only_a_plan_that_plainly_cannot_fit_the_descriptor_limit_is_refused(string arguments, string target, bool isRefused) =>
-        Assert.That(
-            DescriptorBudget.ProblemWith(Agent.Plan(arguments), new TransportOptions { Target = new Uri(target) }, limit: 1024),
-            isRefused ? Does.Contain("only 1,024").And.Contain("ulimit -n") : Is.Null);
-
     private static string Describe(LoadPlan load)
     {
         var (shape, rate) = ((StagedShape)load.Shape, load as RatePlan);

@@ -64,6 +64,17 @@ internal sealed class ClusterRunTests
     }
 
     [Test]
+    public async Task No_agent_is_left_with_iterations_for_which_it_has_too_few_partners()
+    {
+        using var witness = new Witness();
+
+        var (exit, output) = await _cluster.Run("free", $"Meet --agents 4 -u 7 -i 80 --set PauseMs=0 {witness.Flag}");
+
+        Assert.That((exit, _cluster.Files.Result("free").Iterations), Is.EqualTo((0, new IterationCounts(80, 80, 0, 0, 0))), output);
+        Assert.That(witness.Requests.Select(ticket => ticket.Number).ToList(), Is.Unique.And.Count.EqualTo(60).And.All.LessThan(80));
+    }
+
+    [Test]
     public async Task A_use_once_feed_gives_each_row_to_one_agent_and_running_out_stops_the_run()
     {
         using var witness = new Witness();

@@ -87,6 +87,27 @@ internal sealed class LocalAgentsTests
         Assert.That(parts.Sum(part => processes.Files.Result(part).Iterations.Passed), Is.EqualTo(witness.Requests.Count));
     }
 
+    [Test, Explicit, Category("External")]
+    public async Task An_agent_whose_thread_pool_is_taken_for_longer_than_the_silence_is_not_lost()
+    {
+        using var processes = new ProcessSet();
+
+        await processes.Swarm("run Hog --local-agents 1 -i 1 --out run").Exits(0);
+
+        Assert.That(processes.Files.Result("run").Health.Single().ThreadDelayP99Ms, Is.GreaterThan(10_000));
+    }
+
+    [Test, Platform("Linux")]
+    public async Task A_plan_that_local_agents_cannot_hold_is_refused_before_any_is_started()
+    {
+        using var witness = new Witness();
+
+        var (exit, output) = await HostedCluster.Command($"run Knock --local-agents 2 -u 1000000 -d 1s --target {witness.Url}");
+
+        Assert.That(exit, Is.EqualTo(2), output);
+        Assert.That(output, Does.Contain("--source-address"));
+    }
+
     private static bool IsAlive(long id)
     {
         try

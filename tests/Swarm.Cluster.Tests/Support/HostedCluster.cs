@@ -48,7 +48,7 @@ internal sealed class HostedCluster : IDisposable
     {
         var app = TestAgentApp.Create().ConfigureServices(services => services.AddSingleton(time ?? TimeProvider.System));
         var setup = new AgentSetup(
-            app.Definition, Grains, new Terminal(TextWriter.Null, TextWriter.Null), Files["parts"])
+            app.Definition, _connection, new Terminal(TextWriter.Null, TextWriter.Null), Files["parts"])
         { Leaving = _leaving.Token };
         _agents.Add(DedicatedThread.Run(() => ClusterAgent.Serve(setup, name, code ?? Code)));
     }

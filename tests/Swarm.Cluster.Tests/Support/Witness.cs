@@ -18,7 +18,9 @@ internal sealed class Witness : IDisposable
 
     public ConcurrentQueue<Request> Requests { get; } = new();
 
-    public string Flag => $"--set Witness={_server.Url}";
+    public string Url => _server.Url;
+
+    public string Flag => $"--set Witness={Url}";
 
     public void Dispose() => _server.Dispose();
 

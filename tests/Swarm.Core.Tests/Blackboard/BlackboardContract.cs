@@ -207,20 +207,6 @@ internal abstract class BlackboardContract
     }
 
     [Test]
-    public async Task Once_another_agent_has_used_up_its_iterations_a_wait_for_partners_is_cancelled_not_failed()
-    {
-        var (gone, left) = (NewInstance(), NewInstance());
-        await gone.Board.Barrier("go", 1);
-        _agents[0].NoteDrained();
-        await gone.Settle();
-
-        var wait = left.Board.Barrier("go", 2);
-        Time.Advance(left.WaitTimeout);
-
-        await Assert.ThatAsync(() => wait, Throws.TypeOf<RunEndingException>());
-    }
-
-    [Test]
     public async Task Roles_are_dealt_in_turn_and_repeats_count()
     {
         var dealt = "";

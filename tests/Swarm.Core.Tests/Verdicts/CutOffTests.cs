@@ -1,3 +1,5 @@
+using Microsoft.Extensions.DependencyInjection;
+using Swarm.Core.Blackboard;
 using Swarm.Core.Tests.Support;
 using Swarm.Results;
 
@@ -20,6 +22,23 @@ internal sealed class CutOffTests : EngineFixture
         Assert.That(result.Failures.Single().Message, Does.Contain("It was stuck").And.Contain("[OpenEnded]"));
         Assert.That(result.Failures.Single().Cases, Is.Not.Empty);
         Assert.That(Row(result, "Play").P90Ms, Is.GreaterThan(1500));
+    }
+
+    [TestCase(60, 1)]
+    [TestCase(3, 0)]
+    public void An_overdue_iteration_is_stuck_if_one_on_another_agent_is(int otherAgentsSeconds, int failed)
+    {
+        var store = new LocalBlackboardStore(Clock, Shard.Whole);
+        store.Send(new RaiseMark("oldest cut-off iteration of Play", Seconds(otherAgentsSeconds).Ticks));
+        Services.AddSingleton<IBlackboardStore>(store);
+        var script = new Script
+        {
+            OnRun = play => Task.Delay(Seconds(play.Swarm.Iteration < 2 ? 1 : 1000), Clock, play.Swarm.Cancellation),
+        };
+
+        var result = Run(Plan(script, new LoopingPlan { Iterations = 3 }) with { Grace = Seconds(3) });
+
+        Assert.That(result.Iterations, Is.EqualTo(new IterationCounts(3, 2, failed, 1 - failed, 0)));
     }
 
     [Test]

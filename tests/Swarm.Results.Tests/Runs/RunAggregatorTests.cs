@@ -91,6 +91,62 @@ internal sealed class RunAggregatorTests
         Assert.That(result.Reasons.Concat(result.Warnings), Has.One.StartsWith("Swarm was overloaded for 10 s"));
     }
 
+    [TestCase(0.48, "one", 2, 0, "Invalid")]
+    [TestCase(0.40, "one", 2, 0, "Passed")]
+    [TestCase(0.48, "another", 2, 0, "Passed")]
+    [TestCase(0.48, "one", 1, 0, "Passed")]
+    [TestCase(0.48, "one", 2, 60, "Passed")]
+    public void The_CPU_of_processes_that_use_one_machine_at_one_time_adds_up(
+        double cpu, string machineOfB, int processOfB, int secondsLater, string verdict)
+    {
+        IntervalSnapshot On(string machine, int process, IntervalSnapshot taken, int later = 0) => taken with
+        {
+            At = taken.At.AddSeconds(later),
+            Health = new HealthSample { Seconds = 1, Cpu = cpu, Cores = 2, SharedCores = machine, ProcessId = process },
+        };
+
+        var result = Replay(
+            Plan() with { Scenarios = [new("Ping", new RatePlan(200))] },
+            Enumerable.Range(0, 10).SelectMany(second => new[]
+            {
+                On("one", 1, Snapshot("a", second, 10)), On(machineOfB, processOfB, Snapshot("b", second, 10), secondsLater),
+            }),
+            "a",
+            "b");
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+        Assert.That(result.Reasons, Has.All.Contains("96% of 2 cores with the other agents on its machine"));
+    }
+
+    [TestCase(50, "Passed")]
+    [TestCase(49, "Failed")]
+    public void A_gauge_counts_an_agent_in_the_seconds_that_it_reported_as_one_and_not_once_it_winds_down(int level, string verdict)
+    {
+        static Dictionary<string, GaugeLevel> Connected(int bots) => new() { ["connected"] = new(bots, 50) };
+        IntervalSnapshot[] late =
+        [
+            Snapshot("b", 0, 10) with { ElapsedSeconds = 3.2, Gauges = Connected(level) },
+            Snapshot("b", 3, 4) with { Sequence = 1, ElapsedSeconds = 4.4, Gauges = Connected(20) },
+        ];
+
+        var result = Replay(
+            Plan("connected min >= 100"), [.. Enumerable.Range(0, 5).Select(second => Snapshot("a", second, 5)), .. late], "a", "b");
+
+        Assert.That((result.Verdict.ToString(), result.Gauges.Single().Min), Is.EqualTo((verdict, 50.0 + level)));
+    }
+
+    [TestCase(4900, "Passed")]
+    [TestCase(100, "Invalid")]
+    public void Looping_instances_that_stood_still_only_for_the_garbage_collector_saturated_Swarm_and_pass(int gcPauseMs, string verdict)
+    {
+        var paused = new HealthSample { Seconds = 5, SuspendedSeconds = 5, GcPauseMs = gcPauseMs };
+
+        var result = Replay(Plan(), Enumerable.Range(0, 10).Select(second => Snapshot("a", second, 10))
+            .Select(taken => taken.Second == 3 ? taken with { Health = paused } : taken));
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+    }
+
     [TestCase(0.99, 10, "Invalid")]
     [TestCase(0.5, 1, "Invalid")]
     [TestCase(0.5, 9, "Failed")]

@@ -111,20 +111,18 @@ internal sealed class InstanceWaits(RunBlackboard run, IInstanceContext instance
         }
 
         using var timeout = new CancellationTokenSource(limit, instance.Time);
-        using var patience = new CancellationTokenSource(Patience(isStopping: false), instance.Time);
+        using var patience = new CancellationTokenSource(Timeout.InfiniteTimeSpan, instance.Time);
         using var giveUp = CancellationTokenSource.CreateLinkedTokenSource(timeout.Token, patience.Token, cancel);
         using var abandon = giveUp.Token.Register(() => Abandon(open.Id));
-        using var ending = instance.Stopping.Register(() => patience.CancelAfter(Patience(isStopping: true)));
+        using var ending = instance.Stopping.Register(() => patience.CancelAfter(run.PatienceFor(wait) ?? Timeout.InfiniteTimeSpan));
         return (await open.Reply, giveUp.IsCancellationRequested);
-
-        TimeSpan Patience(bool isStopping) => run.PatienceFor(wait, isStopping) ?? Timeout.InfiniteTimeSpan;
     }
 
     private async Task<Exception> Miss(WaitingRequest request, Operation operation, TimeSpan limit, DateTimeOffset began, string detail)
     {
         var summary = string.Create(
             CultureInfo.InvariantCulture, $"The scenario waited up to {limit.TotalSeconds:0.###} s for {operation.Name}");
-        if (!instance.Stopping.IsCancellationRequested && !await run.HasAgentDrained())
+        if (!instance.Stopping.IsCancellationRequested)
         {
             return new WaitTimeoutException(summary, detail);
         }

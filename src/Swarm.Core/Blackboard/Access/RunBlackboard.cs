@@ -12,7 +12,6 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
     public const int MaxNameLength = 1000;
 
     private const int MaxWaitNames = 1024;
-    private const string DrainedAgents = "drained agents";
     private static readonly TimeSpan LeastPatience = TimeSpan.FromSeconds(2);
 
     private readonly BlackboardReplay? _replay = services.GetService<BlackboardReplay>();
@@ -21,7 +20,6 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
     private readonly ConcurrentDictionary<IFeed, Task<FeedRows>> _feeds = new();
     private int _waitNames;
     private long _lastId;
-    private volatile bool _hasAgentDrained;
 
     public IBlackboardStore Store => store;
 
@@ -85,27 +83,8 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
     }
 
     /// <summary>
-    /// Tells the other agents that this one's instances, if they took part in any wait, will be nobody's partner any more.
-    /// </summary>
-    public void NoteDrained()
-    {
-        if (Volatile.Read(ref _lastId) > 0)
-        {
-            _ = store.Send(new AddToCounter(DrainedAgents, 1));
-        }
-    }
-
-    /// <summary>
-    /// Agents use up their shares of the iterations at different times, and the last may have too few instances for a group.
-    /// </summary>
-    public async Task<bool> HasAgentDrained() =>
-        _hasAgentDrained = _hasAgentDrained || (await Ask(new AddToCounter(DrainedAgents, 0))).Number > 0;
-
-    /// <summary>
     /// How long a partner may still be on its way once the run is ending, going by how long they have taken; null if unknown.
     /// </summary>
-    public TimeSpan? PatienceFor(Operation wait, bool isStopping) =>
-        ((IsTimed && isStopping) || _hasAgentDrained) && _longestWaits.TryGetValue(wait, out var longest) && longest >= TimeSpan.Zero
-            ? LeastPatience + longest
-            : null;
+    public TimeSpan? PatienceFor(Operation wait) =>
+        IsTimed && _longestWaits.TryGetValue(wait, out var longest) && longest >= TimeSpan.Zero ? LeastPatience + longest : null;
 }

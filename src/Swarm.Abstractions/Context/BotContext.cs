@@ -43,6 +43,9 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>Whether a transport has had something to pass through the bot's faults, and so has asked for them.</summary>
     public bool WasAskedForFaults { get; set; }
 
+    /// <summary>Changes each time that one asks, so a library's call during which it stands still has not used the bot's sockets.</summary>
+    public int UsesOfFaults { get; set; }
+
     /// <summary>Whether the bot has been given a transport, in use or not.</summary>
     public bool HasTransport => WasAskedForFaults || DropConnections is not null;
 

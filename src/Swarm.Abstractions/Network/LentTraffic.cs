@@ -6,7 +6,7 @@ namespace Swarm.Abstractions;
 /// </summary>
 internal sealed class LentTraffic(TimeProvider time)
 {
-    // A library hands over what it has read at once, even if the connection has closed behind it.
+    // A library hands over what it has read at once, or in its next frame. A push that comes later is from another source.
     private static readonly TimeSpan HandOver = TimeSpan.FromSeconds(2);
 
     private readonly Lock _gate = new();
@@ -14,9 +14,8 @@ internal sealed class LentTraffic(TimeProvider time)
     private (long EnteredAt, long Delay) _received = (long.MinValue, 0);
     private (long EnteredAt, long Delay) _connected = (long.MinValue, 0);
     private long _lastWriteAt = long.MinValue;
-    private int _open;
 
-    public void CountOpen(int change) => Interlocked.Add(ref _open, change);
+    public LibraryRoutes Routes { get; } = new();
 
     public void NoteWrite() => Volatile.Write(ref _lastWriteAt, time.GetTimestamp());
 
@@ -42,7 +41,7 @@ internal sealed class LentTraffic(TimeProvider time)
         lock (_gate)
         {
             var (enteredAt, delay) = _received;
-            return _open > 0 || (enteredAt != long.MinValue && time.GetElapsedTime(enteredAt + delay) < HandOver) ? delay : null;
+            return enteredAt != long.MinValue && time.GetElapsedTime(enteredAt + delay) < HandOver ? delay : null;
         }
     }
 

@@ -36,6 +36,7 @@ public sealed class BotWire
         get
         {
             Context.WasAskedForFaults = true;
+            Context.UsesOfFaults++;
             return Context.Network?.Faults;
         }
     }

@@ -1,10 +1,10 @@
 namespace Swarm.Abstractions;
 
 /// <summary>
-/// The way through a bot's faults for a connection that a client library reads and writes. While one is open, the library's calls and
-/// pushes are not delayed a second time. Dispose it when the connection closes.
+/// The way through a bot's faults for a connection that a client library reads and writes. The library's calls and pushes that come
+/// through it are not delayed a second time.
 /// </summary>
-public sealed class LentLine : IDisposable
+public sealed class LentLine
 {
     private readonly BotContext _bot;
     private readonly string _name;
@@ -12,7 +12,6 @@ public sealed class LentLine : IDisposable
     private FaultLane? _downlink;
     private DatagramLane? _datagramsUp;
     private DatagramLane? _datagramsDown;
-    private int _disposed;
 
     /// <param name="bot">Whose connection it is.</param>
     /// <param name="name">What holds and delays know its bytes by, for as long as the bot has named no call or push of a library.</param>
@@ -20,7 +19,6 @@ public sealed class LentLine : IDisposable
     {
         (_bot, _name) = (bot.Context, name);
         _bot.WasAskedForFaults = true;
-        _bot.Lent.CountOpen(1);
     }
 
     /// <summary>Says that a library was made to wait this long for a connect that it took to be over, in timestamp units.</summary>
@@ -79,7 +77,4 @@ public sealed class LentLine : IDisposable
 
     /// <summary>Lets the datagrams that the library has sent arrive with no more delay. Completes when they have.</summary>
     public Task FlushDatagrams() => _datagramsUp?.Delay.Flush() ?? Task.CompletedTask;
-
-    /// <inheritdoc/>
-    public void Dispose() => _bot.Lent.CountOpen(Interlocked.Exchange(ref _disposed, 1) - 1);
 }

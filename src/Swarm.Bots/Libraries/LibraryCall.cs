@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
 using Swarm.Abstractions;
 using Swarm.Bots.Scheduling;
 
@@ -21,11 +22,14 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
     // Inside another call of a library, that one meets the faults and encloses what lies beneath.
     private readonly bool _isNested = EnclosingCall.Of(bridge.Bot) is not null;
     private CancellationTokenRegistration _link;
+    private Task? _task;
     private long _invokedAt;
+    private int? _usesBefore;
     private int _legsPaid;
     private bool _wasDelayedInside;
+    private bool _hasWaited;
     private bool _hasReturned;
-    private Sample? _failedPart;
+    private StrongBox<Sample>? _failedPart;
     private Exception? _thrown;
     private T? _reply;
 
@@ -66,7 +70,8 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
             if (isPart)
             {
                 (BytesSent, BytesReceived) = (BytesSent + inner.BytesSent, BytesReceived + inner.BytesReceived);
-                _failedPart = inner.ErrorCode is null || _failedPart is { Outcome: Outcome.Error or Outcome.Timeout } ? _failedPart : inner;
+                var isFirstError = inner.ErrorCode is not null && _failedPart?.Value.Outcome is not (Outcome.Error or Outcome.Timeout);
+                _failedPart = isFirstError ? new(inner) : _failedPart;
             }
 
             return true;
@@ -126,34 +131,44 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
             return;
         }
 
-        var (outerCall, outerSpan) = (EnclosingCall.Current, Activity.Current);
+        var (outerCall, outerSpan, outerFlow) = (EnclosingCall.Current, Activity.Current, ExecutionContext.Capture());
         (EnclosingCall.Current, Activity.Current) = (_isNested ? outerCall : this, Span ?? outerSpan);
-        _invokedAt = Owner.Network is null ? Start : Bot.Time.GetTimestamp();
-        Task task;
+        (_invokedAt, _usesBefore) = Owner.Network is null ? (Start, null) : (Bot.Time.GetTimestamp(), (int?)Owner.UsesOfFaults);
         try
         {
             using var mainThread = BotSynchronizationContext.Install(bridge.MainThread);
-            task = body(_cancellation.Token) ?? throw new InvalidOperationException($"{Operation.Name} returned null, not a task.");
+            _task = body(_cancellation.Token) ?? throw new InvalidOperationException($"{Operation.Name} returned null, not a task.");
         }
         catch (Exception error)
         {
-            task = Task.FromException(error);
+            _task = Task.FromException(error);
         }
 
-        (EnclosingCall.Current, Activity.Current) = (outerCall, outerSpan);
+        // Setting the two back allocates a new context, so that is only for a caller who has suppressed the flow.
+        if (outerFlow is null)
+        {
+            (EnclosingCall.Current, Activity.Current) = (outerCall, outerSpan);
+        }
+        else
+        {
+            ExecutionContext.Restore(outerFlow);
+        }
 
-        // On the very thread that ends the task, so that the reply keeps its place among the pushes which that thread hands over.
-        task.ContinueWith(
-            static (task, call) => ((LibraryCall<T>)call!).OnReturned(task),
-            this,
-            CancellationToken.None,
-            TaskContinuationOptions.ExecuteSynchronously,
-            TaskScheduler.Default);
+        _hasWaited = !_task.IsCompleted;
+        if (_hasWaited)
+        {
+            // So that the reply keeps its place among the pushes which the library's thread hands over, and is timed there.
+            InlineContinuation.After(_task, OnReturned);
+        }
+        else
+        {
+            OnReturned();
+        }
     }
 
-    private void OnReturned(Task task)
+    private void OnReturned()
     {
-        if (Read(task) is not { } ending)
+        if (Read(_task!) is not { } ending)
         {
             return;
         }
@@ -171,6 +186,7 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
     private void ReplyThrough(BotNetwork network, Ending ending)
     {
         var onSockets = Owner.Lent.DelayOfCall(_invokedAt);
+        NoteRoute(ending, isOnSockets: onSockets is not null || Owner.UsesOfFaults != _usesBefore);
         InjectedDelay = Math.Min(InjectedDelay + (onSockets ?? 0), Bot.Time.GetTimestamp() - Start);
         var exposure = new Exposure(_wasDelayedInside || onSockets is not null ? 0 : 2 - _legsPaid, true);
         bridge.Lane(MessageKind.Reply, network).Pass(MessageKind.Reply, Operation.Name, 0, exposure, delay =>
@@ -178,6 +194,16 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
             InjectedDelay += delay;
             Finish(ending);
         });
+    }
+
+    // Only a result that was waited for must have come from a server. Any other call may just have queued a message for later.
+    private void NoteRoute(Ending ending, bool isOnSockets)
+    {
+        var wasAnswered = _hasWaited && ending.Kind == EndingKind.Ok && typeof(T) != typeof(NoReply);
+        if (_usesBefore is not null && Operation.Kind == OperationKind.Call && (isOnSockets || wasAnswered))
+        {
+            Owner.Lent.Routes.Note(Operation, wentPast: !isOnSockets);
+        }
     }
 
     // Null if the call has been given up.
@@ -197,7 +223,7 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
         catch (Exception error)
         {
             _thrown = error;
-            var ending = _hasReturned ? LibraryErrors.Read(error, _failedPart, Owner) : null;
+            var ending = _hasReturned ? LibraryErrors.Read(error, _failedPart?.Value, Owner) : null;
             var wasDropped = bridge.Drops != _dropsBefore || (bridge.AwaitedLosses > 0 && ending?.Kind != EndingKind.Failed);
             return ending is null ? null
                 : IsLeftOver ? ending with { Kind = EndingKind.Closed }
@@ -207,7 +233,7 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
     }
 
     // A library that answers although one of its requests has failed must not hide that.
-    private Ending? HiddenError() => _failedPart is { Outcome: Outcome.Error or Outcome.Timeout } part
+    private Ending? HiddenError() => _failedPart?.Value is { Outcome: Outcome.Error or Outcome.Timeout } part
         ? new Ending(part.Outcome == Outcome.Error ? EndingKind.Failed : EndingKind.TimedOut, part.Error?.Message ?? "", part.Error)
         {
             Code = part.ErrorCode,

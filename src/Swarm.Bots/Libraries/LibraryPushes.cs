@@ -78,7 +78,7 @@ internal sealed class LibraryPushes(LibraryBridge bridge)
 
     private bool PassThrough(BotNetwork network, LibraryPush push)
     {
-        var onSockets = Bot.Lent.DelayOfPush();
+        var onSockets = Bot.Lent.Routes.HasOwnSockets(push.Operation) ? null : Bot.Lent.DelayOfPush();
         var exposure = new Exposure(onSockets is null ? 1 : 0, true);
         bridge.Lane(MessageKind.Push, network).Pass(MessageKind.Push, push.Operation.Name, push.Bytes, exposure, delay =>
         {

@@ -1,7 +1,7 @@
 using System.ComponentModel;
 using System.Diagnostics;
-using System.Runtime.CompilerServices;
 using Swarm.Bots.Hosting;
+using Swarm.Bots.Wrapping;
 
 namespace Swarm.CompilerServices;
 
@@ -20,14 +20,6 @@ public abstract class WrappedLibrary(BotRuntime runtime)
         ProxyFactory.Register<TInterface>((library, runtime) => library is WrappedLibrary ? library : wrap(library, runtime));
 
     /// <summary>Makes each item of a library's stream a push, which its reader gets once the bot's scheduler has had it.</summary>
-    protected async IAsyncEnumerable<T> Stream<T>(
-        string name, IAsyncEnumerable<T> items, [EnumeratorCancellation] CancellationToken cancellation = default)
-    {
-        var pushes = new WrappedEvent<Action>(Runtime, name, static _ => { }, static _ => { }, static _ => static () => { });
-        await foreach (var item in items.WithCancellation(cancellation))
-        {
-            await pushes.RaiseAndWait(item, static _ => Task.CompletedTask);
-            yield return item;
-        }
-    }
+    protected IAsyncEnumerable<T> Stream<T>(string name, IAsyncEnumerable<T> items) =>
+        new WrappedStream<T>(Runtime.Library, name).Read(items);
 }

@@ -8,7 +8,11 @@ namespace Swarm.Core.Statistics;
 /// <param name="everyBotGetsFaults">Whether the command line or a hunt has asked for faults.</param>
 internal sealed class FaultReachLog(bool everyBotGetsFaults)
 {
+    // Names with an id in them would otherwise fill the memory.
+    private const int MostLibraries = 1024;
+
     private readonly ConcurrentDictionary<string, (FaultNeed Needed, FaultNeed Reached)> _byClass = new(StringComparer.Ordinal);
+    private readonly ConcurrentDictionary<(string Class, string Library), long> _votes = new();
 
     public void Add(BotContext ended)
     {
@@ -22,6 +26,14 @@ internal sealed class FaultReachLog(bool everyBotGetsFaults)
                 static (_, added) => added,
                 static (_, known, added) => (known.Needed | added.Item1, known.Reached | added.Item2),
                 (needed, reached));
+        }
+
+        foreach (var (library, votes) in needed.HasFlag(FaultNeed.Sockets) && ended.NamesLibraryMessages ? ended.Lent.Routes.Votes : [])
+        {
+            if (_votes.ContainsKey((ended.ClassName, library)) || _votes.Count < MostLibraries)
+            {
+                _votes.AddOrUpdate((ended.ClassName, library), votes, (_, known) => known + votes);
+            }
         }
     }
 
@@ -37,6 +49,8 @@ internal sealed class FaultReachLog(bool everyBotGetsFaults)
             HadDatagrams = bots.Value.Reached.HasFlag(FaultNeed.Datagrams),
             HadMessages = bots.Value.Reached.HasFlag(FaultNeed.Messages),
             HadSockets = bots.Value.Reached.HasFlag(FaultNeed.Sockets),
+            LibraryWithOwnSockets = _votes.Where(votes => votes.Key.Class == bots.Key && votes.Value > 0)
+                .Select(votes => votes.Key.Library).Min(StringComparer.Ordinal),
         }),
     ];
 }

@@ -19,6 +19,9 @@ internal sealed record FaultReach(string Bot)
     /// <summary>Whether any has used a connection of Swarm's.</summary>
     public bool HadSockets { get; init; }
 
+    /// <summary>A client library whose calls have gone past the connections of Swarm's, if there is one.</summary>
+    public string? LibraryWithOwnSockets { get; init; }
+
     /// <summary>Whether any that had faults has sent or received a datagram.</summary>
     public bool HadDatagrams { get; init; }
 }

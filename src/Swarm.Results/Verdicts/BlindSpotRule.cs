@@ -34,8 +34,10 @@ internal static class BlindSpotRule
                     + $"library's calls with Runtime.Call or Runtime.Wrap, or {LendSockets}.";
         }
 
-        return bots.Any(reach => reach.NeedsSockets) && !bots.Any(reach => reach.HadSockets)
-            ? $"A fault that acts on connections was asked for, such as a drop or a bandwidth, but {bots.Key} had none of Swarm's. "
+        var library = bots.Select(reach => reach.LibraryWithOwnSockets).Min(StringComparer.Ordinal);
+        var blind = !bots.Any(reach => reach.HadSockets) ? bots.Key : library is null ? null : $"the library \"{library}\" of {bots.Key}";
+        return bots.Any(reach => reach.NeedsSockets) && blind is not null
+            ? $"A fault that acts on connections was asked for, such as a drop or a bandwidth, but {blind} had none of Swarm's. "
                 + $"To test that, {LendSockets}."
             : null;
     }

@@ -71,8 +71,9 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
         return WebSocket.CreateFromStream(stream, new WebSocketCreationOptions
         {
             SubProtocol = upgrade!.SubProtocol,
+
+            // With no timeout, as on a ClientWebSocket. One would abort a healthy socket whenever its library is not reading.
             KeepAliveInterval = options.KeepAliveInterval,
-            KeepAliveTimeout = options.KeepAliveTimeout,
             DangerousDeflateOptions = upgrade.Deflate?.ToOptions(),
         });
 

@@ -56,6 +56,17 @@ internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentL
 
     public override void Write(byte[] buffer, int offset, int count) => WriteAsync(buffer, offset, count, default).GetAwaiter().GetResult();
 
+    // A stream's own versions of these four let a pending read hold up every write.
+    public override IAsyncResult BeginRead(byte[] buffer, int offset, int count, AsyncCallback? callback, object? state) =>
+        TaskToAsyncResult.Begin(ReadAsync(buffer, offset, count, default), callback, state);
+
+    public override int EndRead(IAsyncResult asyncResult) => TaskToAsyncResult.End<int>(asyncResult);
+
+    public override IAsyncResult BeginWrite(byte[] buffer, int offset, int count, AsyncCallback? callback, object? state) =>
+        TaskToAsyncResult.Begin(WriteAsync(buffer, offset, count, default), callback, state);
+
+    public override void EndWrite(IAsyncResult asyncResult) => TaskToAsyncResult.End(asyncResult);
+
     // Nothing beneath keeps bytes back, and TLS allows no flush beside the write that a delay has put off.
     public override Task FlushAsync(CancellationToken cancellationToken) => Task.CompletedTask;
 
@@ -83,7 +94,6 @@ internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentL
             }
 
             base.Dispose(disposing: true);
-            line.Dispose();
             Closed(this);
         }
     }

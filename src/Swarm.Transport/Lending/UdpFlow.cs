@@ -56,7 +56,6 @@ internal sealed class UdpFlow : IDisposable
     {
         _hasEnded = true;
         _server.Dispose();
-        _line.Dispose();
     }
 
     private async Task ReadServer(Action<DatagramCarrier> ended)

@@ -70,6 +70,17 @@ public sealed class SignalRTests
         Assert.That(run.Reasons, Does.Contain(reason));
     }
 
+    [TestCase("--bandwidth 1MB/s", 3)]
+    [TestCase("--bandwidth 1MB/s --set LendsBoth=true", 0)]
+    [TestCase("--latency 1ms", 0)]
+    public async Task A_library_with_its_own_sockets_is_a_blind_spot_though_another_has_the_bots(string flags, int exitCode)
+    {
+        var run = await LibraryRun.Of(_server.Address, $"TwoLibraries -i 1 {flags}", app => app.AddScenario<TwoLibraries>());
+
+        Assert.That(run.ExitCode, Is.EqualTo(exitCode), run.Reasons);
+        Assert.That(run.Reasons.Contains("the library \"chat\" of BareBot", StringComparison.Ordinal), Is.EqualTo(exitCode == 3));
+    }
+
     [TestCase(HttpTransportType.ServerSentEvents)]
     [TestCase(HttpTransportType.LongPolling)]
     [Explicit, Category("External")]
@@ -127,6 +138,40 @@ public sealed class SignalRTests
     internal sealed class BareBot(BotRuntime runtime, BotConnection connection) : BotClientBase(runtime)
     {
         public BotConnection Connection => connection;
+    }
+
+    internal sealed class TwoLibraries : ScenarioBase
+    {
+        [ScenarioOption("Whether the second library gets the bot's sockets too.")]
+        public bool LendsBoth { get; set; }
+
+        public override async Task Run(ISwarmAgent swarm)
+        {
+            var bot = Spawn<BareBot>();
+            await Use(bot, "lobby", lends: true);
+            await Use(bot, "chat", LendsBoth);
+        }
+
+        private static async Task Use(BareBot bot, string name, bool lends)
+        {
+            var hub = bot.Runtime.Own(new HubConnectionBuilder().WithUrl(bot.Connection.Target, options =>
+            {
+                if (lends)
+                {
+                    options.WebSocketFactory = async (context, token) => await bot.Connection.OpenWebSocket(context.Uri, token);
+                }
+            }).Build());
+            await hub.StartAsync();
+            for (var call = 0; call < 10; call++)
+            {
+                await bot.Runtime.Call($"{name}/Echo", async token =>
+                {
+                    // Only a call that waits tells the way that it took, and on a busy machine an answer can be there before the await.
+                    await Task.Yield();
+                    return await hub.InvokeAsync<string>("Echo", "hello", token);
+                });
+            }
+        }
     }
 
     internal sealed class PastSwarm : ScenarioBase

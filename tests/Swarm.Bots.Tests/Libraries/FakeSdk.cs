@@ -32,6 +32,8 @@ internal sealed class FakeSdk : ISdk
 
     public TaskCompletionSource<CancellationToken> Asked { get; } = new();
 
+    public IAsyncEnumerable<int> ScoreStream { get; set; } = AsyncEnumerable.Range(1, 3);
+
     public bool IsHeard => Said is not null;
 
     public Task<string> Login(string user, string password, CancellationToken cancellation = default)
@@ -42,7 +44,7 @@ internal sealed class FakeSdk : ISdk
 
     public ValueTask Leave() => default;
 
-    public IAsyncEnumerable<int> Scores() => AsyncEnumerable.Range(1, 3);
+    public IAsyncEnumerable<int> Scores() => ScoreStream;
 
     public bool TryPeek(out int score) => (score = 7) > 0;
 

@@ -105,6 +105,42 @@ internal sealed class LibraryCallTests : BotFixture
     });
 
     [Test]
+    public Task A_reply_keeps_its_place_and_time_though_the_library_runs_continuations_asynchronously() => Play(async bot =>
+    {
+        var answer = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
+        var call = bot.Runtime.Call("sdk/Login", _ => answer.Task);
+        answer.SetResult();
+        Time.Advance(TimeSpan.FromSeconds(1));
+        bot.Feed.Subscription.Publish("late");
+        await call;
+
+        Assert.That((bot.Feed.Seen.Count, Heard.Only("sdk/Login").End - Heard.Only("sdk/Login").Start), Is.EqualTo((0, 0L)));
+    });
+
+    [TestCase("other/Said", true, true)]
+    [TestCase("hooked/Said", true, false)]
+    [TestCase("hooked/Said", false, true)]
+    public Task A_push_is_delayed_unless_it_came_on_a_lent_socket(string name, bool hasRead, bool isDelayed) => Play(async bot =>
+    {
+        var line = new LentLine(new BotWire(bot.Runtime.Context), "tcp bytes");
+        bot.Network.Latency = TimeSpan.Zero;
+        var answer = new TaskCompletionSource<int>();
+        await bot.Runtime.Call("other/Get", _ =>
+        {
+            bot.Runtime.Context.Inbox.Post(() => answer.SetResult(1));
+            return answer.Task;
+        });
+        await (hasRead ? line.Pass(MessageKind.Push, 1) : Task.CompletedTask);
+        bot.Network.Latency = TimeSpan.FromSeconds(1);
+        bot.Feed.Subscription.Publish("hello", name);
+        var delivered = new TaskCompletionSource();
+        bot.Runtime.Context.Inbox.Post(delivered.SetResult);
+        await delivered.Task;
+
+        Assert.That(bot.Feed.Seen, Has.Count.EqualTo(isDelayed ? 0 : 1));
+    });
+
+    [Test]
     public Task Pushes_past_the_bound_fail_the_iteration_once() => Play(bot =>
     {
         using var hold = bot.Network.HoldNextPush();

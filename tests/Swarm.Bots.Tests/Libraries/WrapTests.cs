@@ -24,6 +24,39 @@ internal sealed class WrapTests : BotFixture
     });
 
     [Test]
+    public Task A_latency_delays_a_streams_items_together() => Play(async bot =>
+    {
+        var wasRead = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
+        async IAsyncEnumerable<int> Scores()
+        {
+            await Task.Yield();
+            yield return 1;
+            yield return 2;
+            wasRead.SetResult();
+        }
+
+        (_sdk.ScoreStream, bot.Network.Latency) = (Scores(), TimeSpan.FromSeconds(2));
+        var reading = bot.Runtime.Wrap<ISdk>(_sdk).Scores().Select(score => (score, Time.GetUtcNow() - Time.Start)).ToListAsync();
+        await wasRead.Task;
+        Time.Advance(TimeSpan.FromSeconds(1));
+
+        Assert.That(await reading, Is.EqualTo([(1, TimeSpan.FromSeconds(1)), (2, TimeSpan.FromSeconds(1))]));
+    });
+
+    [TestCase("Other", Outcome.Error)]
+    [TestCase(nameof(FormatException), Outcome.Expected)]
+    public Task A_stream_that_breaks_is_an_error_though_it_is_caught(string expected, Outcome outcome) => Play(async bot =>
+    {
+        using var expecting = bot.ExpectErrors(expected);
+        _sdk.ScoreStream = _sdk.ScoreStream.Select(score => score < 3 ? score : throw new FormatException("broken"));
+        await Assert.ThrowsAsync<FormatException>(async () => await bot.Runtime.Wrap<ISdk>(_sdk).Scores().ToListAsync());
+
+        Assert.That(
+            Heard.Samples.Where(sample => sample.Operation.Name == "Sdk/Scores").Select(sample => sample.Outcome),
+            Is.EqualTo([Outcome.Ok, Outcome.Ok, outcome]));
+    });
+
+    [Test]
     public Task The_callers_token_gives_the_call_up_and_reaches_the_library() => Play(async bot =>
     {
         using var patience = new CancellationTokenSource();

@@ -19,6 +19,7 @@ internal sealed class LendingTests : IAsyncDisposable
     private readonly Ears _heard = new();
     private readonly ServiceProvider _services;
     private readonly LendingBot _bot;
+    private readonly TlsFront _front;
 
     public LendingTests()
     {
@@ -27,6 +28,7 @@ internal sealed class LendingTests : IAsyncDisposable
             .BuildServiceProvider();
         _bot = new BotHost(BotEnvironment.Of(_services), "test", _heard).Spawn<LendingBot>();
         _echo.Start();
+        _front = new(EchoAddress);
         _ = Task.Run(Echo);
     }
 
@@ -36,7 +38,7 @@ internal sealed class LendingTests : IAsyncDisposable
 
     [Test]
     public async Task A_round_trip_is_counted_and_delayed_once(
-        [Values("stream", "relay", "stream to relay", "none")] string way, [Values] bool isInCall)
+        [Values("stream", "relay", "stream to relay", "stream with TLS", "relay with TLS", "none")] string way, [Values] bool isInCall)
     {
         await using var stream = await Open(way);
         await RoundTrip(stream, 1);
@@ -70,6 +72,8 @@ internal sealed class LendingTests : IAsyncDisposable
 
     [TestCase("stream")]
     [TestCase("relay")]
+    [TestCase("stream with TLS")]
+    [TestCase("relay with TLS")]
     public async Task What_a_library_writes_as_its_bot_ends_still_arrives(string way)
     {
         var stream = await Open(way);
@@ -98,6 +102,16 @@ internal sealed class LendingTests : IAsyncDisposable
         await Assert.CatchAsync<IOException>(() => call.Soon());
         Assert.That(
             (_heard.Of(OperationKind.Call).Single().Outcome, (await _served.Task.Soon()).WasReset), Is.EqualTo((Outcome.Expected, true)));
+    }
+
+    [Test]
+    public async Task A_library_that_has_begun_a_read_can_still_begin_a_write()
+    {
+        await using var stream = await Open("stream");
+        var reading = Task.Factory.FromAsync(stream.BeginRead, stream.EndRead, new byte[1], 0, 1, null);
+        await Task.Run(() => Task.Factory.FromAsync(stream.BeginWrite, stream.EndWrite, new byte[1], 0, 1, null)).Soon();
+
+        Assert.That(await reading.Soon(), Is.EqualTo(1));
     }
 
     [Test]
@@ -190,6 +204,7 @@ internal sealed class LendingTests : IAsyncDisposable
     {
         await _bot.DisposeAsync();
         await _services.DisposeAsync();
+        _front.Dispose();
         _echo.Dispose();
     }
 
@@ -204,7 +219,8 @@ internal sealed class LendingTests : IAsyncDisposable
 
     private async Task<Stream> Open(string way)
     {
-        var address = way.Contains("relay", StringComparison.Ordinal) ? await Connection.Relay(EchoAddress) : EchoAddress;
+        var server = way.EndsWith("TLS", StringComparison.Ordinal) ? _front.Address : EchoAddress;
+        var address = way.Contains("relay", StringComparison.Ordinal) ? await Connection.Relay(server) : server;
         if (way.StartsWith("stream", StringComparison.Ordinal))
         {
             return await Connection.OpenStream(address).Soon();

@@ -1,7 +1,9 @@
 namespace Swarm.Transport.Tests.Messages;
 
 [TestFixture("ws")]
+[TestFixture("wss")]
 [TestFixture("tcp")]
+[TestFixture("tcps")]
 [TestFixture("udp")]
 [FixtureLifeCycle(LifeCycle.InstancePerTestCase)]
 public sealed class MessageTests : IDisposable

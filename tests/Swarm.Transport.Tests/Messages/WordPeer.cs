@@ -6,15 +6,22 @@ using System.Text;
 
 namespace Swarm.Transport.Tests.Messages;
 
-/// <summary>The server's end of <see cref="WordCodec"/>, played by the test, on ws, tcp or udp.</summary>
+/// <summary>The server's end of <see cref="WordCodec"/>, played by the test, on ws, wss, tcp, tcps or udp.</summary>
 internal sealed class WordPeer : IDisposable
 {
     private readonly ScriptedPeer _streams = new();
     private readonly UdpClient _datagrams = new(new IPEndPoint(IPAddress.Loopback, 0));
+    private readonly string _scheme;
+    private readonly TlsFront _front;
     private WebSocket _webSocket;
 
-    public WordPeer(string scheme) =>
-        Address = scheme == "udp" ? new($"udp://{_datagrams.Client.LocalEndPoint}") : _streams.Address(scheme, "");
+    public WordPeer(string scheme)
+    {
+        _scheme = scheme is "wss" or "tcps" ? scheme[..^1] : scheme;
+        var plain = scheme == "udp" ? new($"udp://{_datagrams.Client.LocalEndPoint}") : _streams.Address(_scheme, "");
+        _front = scheme == _scheme ? null : new(plain);
+        Address = _front?.Address ?? plain;
+    }
 
     public Uri Address { get; }
 
@@ -25,10 +32,10 @@ internal sealed class WordPeer : IDisposable
     public async Task<MessageConnection<string, string>> Accept(TestBot bot, WordCodec codec = null)
     {
         var opening = bot.Connection.Open(codec ?? new WordCodec());
-        _webSocket = Address.Scheme == "ws" ? await _streams.Upgrade() : null;
-        _ = Address.Scheme == "tcp" ? await _streams.Accept() : null;
+        _webSocket = _scheme == "ws" ? await _streams.Upgrade() : null;
+        _ = _scheme == "tcp" ? await _streams.Accept() : null;
         var connection = await opening.Soon();
-        if (Address.Scheme == "udp")
+        if (_scheme == "udp")
         {
             await connection.Send("hello");
             await Hear();
@@ -41,7 +48,7 @@ internal sealed class WordPeer : IDisposable
     {
         foreach (var bytes in messages.Select(Encoding.UTF8.GetBytes))
         {
-            await (Address.Scheme switch
+            await (_scheme switch
             {
                 "ws" => _webSocket.SendAsync(bytes, WebSocketMessageType.Binary, true, default),
                 "tcp" => _streams.Stream.WriteAsync((byte[])[0, 0, (byte)(bytes.Length >> 8), (byte)bytes.Length, .. bytes]).AsTask(),
@@ -52,7 +59,7 @@ internal sealed class WordPeer : IDisposable
 
     public async Task<string> Hear()
     {
-        if (Address.Scheme == "udp")
+        if (_scheme == "udp")
         {
             var datagram = await _datagrams.ReceiveAsync().Soon();
             Client = datagram.RemoteEndPoint;
@@ -73,6 +80,7 @@ internal sealed class WordPeer : IDisposable
 
     public void Dispose()
     {
+        _front?.Dispose();
         _streams.Dispose();
         _datagrams.Dispose();
         _webSocket?.Dispose();

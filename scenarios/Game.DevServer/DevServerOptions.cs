@@ -46,7 +46,7 @@ public sealed record DevServerOptions
     [Description("Bottleneck: about 300 logins a second, and Unavailable when 500 are waiting.")]
     public bool SlowLogin { get; init; }
 
-    [Description("Bottleneck: every tick of the arena saves each match in turn, which takes 3 ms a match.")]
+    [Description("Bottleneck: every tick of the arena saves each match in turn, which takes 10 ms a match.")]
     public bool SlowTick { get; init; }
 
     [Description("Leak: every call puts 32 KiB of telemetry into a queue that has no bound, and that nothing reads.")]

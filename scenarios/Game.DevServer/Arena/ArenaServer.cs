@@ -10,7 +10,7 @@ internal sealed class ArenaServer : IDisposable
 {
     private const int TicksPerSecond = 30;
     private const int TickOfStall = 2 * TicksPerSecond;
-    private const int SaveMs = 3;
+    private const int SaveMs = 10;
 
     private readonly DevServerOptions _options;
     private readonly TimeProvider _time;

@@ -40,8 +40,8 @@ public sealed class ArenaTests
     {
         await using var server = await GameBackend.Start(new() { SlowTick = true });
 
-        // 13 matches take 39 ms or more.
-        var run = await RunReport.Of(server, "ArenaCrowd -u 250 -i 250 --set Stay=2s");
+        // Five matches take 50 ms or more.
+        var run = await RunReport.Of(server, "ArenaCrowd -u 100 -i 100 --set Stay=2s");
 
         Assert.That(run[Snapshot].TickRate, Is.LessThan(28));
         Assert.That(run.Reasons, Has.Some.Contains("tickrate"));

@@ -54,7 +54,8 @@ internal sealed class CapacityVerb : Verb
             level == range.From ? first : PlanAt(level, range, invocation with { Problems = new Problems() });
         var judge = new StepJudge();
         var result = Search(
-            invocation, range, view, (level, number) => Step(session, judge, Prepare, level, Path.Combine(folder, $"step-{number:00}")));
+            invocation, range, view, judge,
+            (level, number) => Step(session, judge, Prepare, level, Path.Combine(folder, $"step-{number:00}")));
         var unwritten = ResultFolder.TryWriteJson(Path.Combine(folder, ResultFolder.CapacityFile), result);
         view.End(result, folder);
         if (unwritten is not null)
@@ -66,7 +67,8 @@ internal sealed class CapacityVerb : Verb
         return (int)result.Verdict;
     }
 
-    private static CapacityResult Search(Invocation invocation, CapacityRange range, CapacityView view, Func<double, int, CapacityStep> run)
+    private static CapacityResult Search(
+        Invocation invocation, CapacityRange range, CapacityView view, StepJudge judge, Func<double, int, CapacityStep> run)
     {
         var (search, steps) = (new CapacitySearch(range), new List<CapacityStep>());
         while (search.Next() is { } level)
@@ -88,7 +90,7 @@ internal sealed class CapacityVerb : Verb
             }
         }
 
-        return CapacityResult.Of(range, search, steps, invocation.Interrupted.IsCancellationRequested);
+        return CapacityResult.Of(range, search, steps.ConvertAll(judge.Reconsider), invocation.Interrupted.IsCancellationRequested);
     }
 
     private static CapacityStep Step(

@@ -14,7 +14,16 @@ internal sealed class StepJudge
     // A backend that is 1% over its limit, which is the finest precision of a search. The times of an idle one drift by less.
     private const double LeastQueueGrowth = 0.01;
 
+    private const string AssertsNeverHeld =
+        "Asserts failed, and have held at no level, so either the backend's answers or the scenario's expectations are wrong.";
+
     private double? _unloadedMs;
+    private bool _haveAssertsHeld;
+
+    /// <summary>A step as it stands after those that followed it, which may have shown that its asserts can hold.</summary>
+    public CapacityStep Reconsider(CapacityStep step) => _haveAssertsHeld && step.Reasons is [AssertsNeverHeld, ..]
+        ? step with { Verdict = Verdict.Failed, LimitedBy = CapacityLimit.Backend, Reasons = [.. step.Reasons.Skip(1)] }
+        : step;
 
     public CapacityStep Judge(double level, RunResult result, string folder)
     {
@@ -22,6 +31,7 @@ internal sealed class StepJudge
         var iterations = result.Operations.Where(operation => operation.Kind == OperationKind.Iteration && named.Contains(operation.Name))
             .ToList();
         var backend = new BackendEvidence(result);
+        _haveAssertsHeld |= result.Iterations.Passed > 0;
         var (limit, reason) = LimitOf(result, backend);
         if (limit is null && backend.MeanMs is { } mean)
         {
@@ -80,9 +90,9 @@ internal sealed class StepJudge
         var failures = result.Failures.Where(failure => !failure.Allowed).ToList();
         var broken = result.Thresholds.Where(threshold => threshold.Status == ThresholdStatus.Broken).ToList();
 
-        // The same asserts held on the backend's answers at another level, so it is the answers that have changed.
-        var gaveWrongAnswers = _unloadedMs is not null && failures.Exists(failure => failure.IsAssert);
-        if (gaveWrongAnswers || failures.Exists(backend.Caused) || (backend.HasErrors && broken.Count > 0))
+        // The same asserts held on the backend's answers in other iterations, so it is the answers that have changed.
+        var haveAssertsFailed = failures.Exists(failure => failure.IsAssert);
+        if ((haveAssertsFailed && _haveAssertsHeld) || failures.Exists(backend.Caused) || (backend.HasErrors && broken.Count > 0))
         {
             return (CapacityLimit.Backend, growth);
         }
@@ -101,7 +111,8 @@ internal sealed class StepJudge
             return (CapacityLimit.Backend, growth);
         }
 
-        var own = failures.Count > 0 ? "The scenario's own code failed, and no call or wait did."
+        var own = haveAssertsFailed ? AssertsNeverHeld
+            : failures.Count > 0 ? "The scenario's own code failed, and no call or wait did."
             : slow.Count > 0 ? "The time went on the scenario's own pauses and code, not on the backend."
             : broken.Count > 0 ? null
             : result.Thresholds.Any(threshold => threshold.Status == ThresholdStatus.NoData) ? "A threshold had nothing to judge."

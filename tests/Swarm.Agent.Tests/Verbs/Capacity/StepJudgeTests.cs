@@ -71,8 +71,22 @@ internal sealed class StepJudgeTests
     }
 
     [Test]
-    public void An_assert_that_has_held_at_no_level_says_nothing_of_the_backend() =>
-        Assert.That(new StepJudge().Judge(10, Steps["a wrong reply"], "step-01").LimitedBy, Is.EqualTo(CapacityLimit.Scenario));
+    public void Asserts_that_always_fail_at_the_first_level_are_the_backends_once_they_hold_at_a_lower_one([Values] bool holdLower)
+    {
+        var (judge, allWrong) = (new StepJudge(), Steps["a wrong reply"] with { Iterations = new IterationCounts(100, 0, 100, 0, 0) });
+        var first = judge.Judge(10, allWrong, "step-01");
+
+        judge.Judge(5, holdLower ? Sound : allWrong, "step-02");
+
+        Assert.That(
+            (judge.Reconsider(first).LimitedBy, judge.Reconsider(first).Verdict),
+            Is.EqualTo(holdLower ? (CapacityLimit.Backend, Verdict.Failed) : (CapacityLimit.Scenario, Verdict.Invalid)));
+    }
+
+    [Test]
+    public void Asserts_that_fail_in_only_some_iterations_of_the_first_level_are_the_backends() => Assert.That(
+        new StepJudge().Judge(10, Steps["a wrong reply"] with { Iterations = new IterationCounts(100, 70, 30, 0, 0) }, "step-01").LimitedBy,
+        Is.EqualTo(CapacityLimit.Backend));
 
     private static OperationResult Row(OperationKind kind, string name, double milliseconds) =>
         new() { Kind = kind, Name = name, Count = 100, Errors = 0, MeanMs = milliseconds, MaxMs = milliseconds };

@@ -9,7 +9,8 @@ internal sealed class JournalFeature : IOutputFeature
 {
     public RunOutput? CreateOutput(ActiveRun run) =>
         run.Folder is { } folder && run.Request.Settings.Get(GeneralSettings.Shard) is { } shard
-            ? new ShardJournal(run, folder, new JournalHeader(RunResult.CurrentFormatVersion, run.PublicPlan, shard, run.Agents))
+            ? new ShardJournal(run, folder, new JournalHeader(
+                RunResult.CurrentFormatVersion, run.PublicPlan, shard, run.Agents, run.Request.Settings.Get(GeneralSettings.Label)))
             : null;
 
     /// <summary>Unlike other outputs it takes the snapshots themselves, since a merge must give the same figures.</summary>

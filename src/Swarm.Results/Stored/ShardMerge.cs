@@ -36,7 +36,8 @@ internal sealed class ShardMerge
         merge.Replay();
         merge.ReportMissingShards();
         merge.ReportSkew();
-        return merge._aggregator.Result();
+        List<string> labels = [.. shards.Select(shard => shard.Header.Label).OfType<string>().Distinct()];
+        return merge._aggregator.Result() with { Label = labels.Count == 0 ? null : string.Join(", ", labels) };
     }
 
     private static string Label(Journal shard) => Invariant($"{shard.Header.Shard.Index + 1}/{shard.Header.Shard.Count}");

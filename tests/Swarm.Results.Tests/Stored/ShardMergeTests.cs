@@ -122,13 +122,20 @@ public sealed class ShardMergeTests
         Assert.That(() => Merge(first, _scratch.Root), Throws.TypeOf<StoredResultException>().With.Message.Contains("--shard"));
     }
 
+    [TestCase("v2", "v2", "v2")]
+    [TestCase(null, "v2", "v2")]
+    [TestCase("eu", "us", "eu, us")]
+    [TestCase(null, null, null)]
+    public void The_shards_labels_are_kept(string first, string second, string merged) =>
+        Assert.That(Merge(Write(Run, 0, label: first), Write(Run, 1, label: second)).Label, Is.EqualTo(merged));
+
     private static RunResult Merge(params string[] folders) => ShardMerge.Of(StoredResult.ReadAll(folders, Journal.Open));
 
-    private string Write(SyntheticRun run, int index, int count = 2, Notice notice = null)
+    private string Write(SyntheticRun run, int index, int count = 2, Notice notice = null, string label = null)
     {
         var folder = Directory.CreateDirectory(_scratch[$"shard{index}"]).FullName;
-        using var journal =
-            new JournalWriter(folder, new JournalHeader(RunResult.CurrentFormatVersion, run.Plan, new Shard(index, count), ["local"]));
+        using var journal = new JournalWriter(
+            folder, new JournalHeader(RunResult.CurrentFormatVersion, run.Plan, new Shard(index, count), ["local"], label));
         run.Snapshots().ToList().ForEach(journal.Add);
         if (notice is not null)
         {

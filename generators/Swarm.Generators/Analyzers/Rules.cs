@@ -96,7 +96,7 @@ internal static class Rules
     public static readonly DiagnosticDescriptor CallLeftBehind = Warning(
         "SWARM113",
         "A call that is left behind is no timeout",
-        "{0} stops waiting but leaves the call running, so a backend that hangs is no error. Give the call a token or a deadline.");
+        "{0} stops waiting but leaves the call running, so a backend that hangs gives no timeout. Give the call a token or a deadline.");
 
     private static DiagnosticDescriptor Warning(string id, string title, string message) =>
         new(id, title, message, Category, DiagnosticSeverity.Warning, isEnabledByDefault: true);

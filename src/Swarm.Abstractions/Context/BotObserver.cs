@@ -14,6 +14,9 @@ internal abstract class BotObserver
     /// <summary>Whether one of Swarm's own tokens, <c>Stopping</c> or <c>Cancellation</c>, has fired for these bots.</summary>
     public virtual bool IsStopping => false;
 
+    /// <summary>Whether the bots' operations get spans when somebody listens.</summary>
+    public virtual bool IsTraced => true;
+
     /// <summary>The secrets that the instance's bots share, or null if each keeps its own.</summary>
     public virtual InstanceSecrets? Secrets => null;
 
@@ -103,6 +106,11 @@ internal abstract class BotObserver
 
     /// <summary>Work waited this long for the instance's scheduler, in timestamp units.</summary>
     public virtual void OnSchedulerDelay(long delay)
+    {
+    }
+
+    /// <summary>Follows the sample of an operation that had to be answered, and that its own bot has cut off.</summary>
+    public virtual void OnAbandoned(BotContext bot, in Sample sample)
     {
     }
 

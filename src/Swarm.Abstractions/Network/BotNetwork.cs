@@ -107,6 +107,13 @@ public sealed class BotNetwork : IInterruptible
     /// <summary>The end of a bot lifts its black hole for whoever waits on it, but must not let a library's goodbye out.</summary>
     internal bool SwallowsDatagrams => _blackHole is not null || _hasEndedInBlackHole;
 
+    /// <summary>Whether any fault but latency and jitter may have kept an answer from the bot.</summary>
+    internal bool MayHaveWithheld
+    {
+        get => field || Loss > 0 || BytesPerSecond is not null || ReadBytesPerSecond is not null || ExtraDelay is not null;
+        private set;
+    }
+
     /// <summary>Whether any datagram has entered it.</summary>
     internal bool HadDatagrams => _datagramUplinks + _datagramDownlinks > 0;
 
@@ -127,6 +134,7 @@ public sealed class BotNetwork : IInterruptible
     {
         Interlocked.CompareExchange(ref _blackHole, new(TaskCreationOptions.RunContinuationsAsynchronously), null);
         Ask(FaultNeed.Messages);
+        MayHaveWithheld = true;
         Note("black hole");
     }
 
@@ -266,6 +274,7 @@ public sealed class BotNetwork : IInterruptible
     internal NetworkHold Hold(MessageKind kind, string? name)
     {
         Ask(FaultNeed.Messages);
+        MayHaveWithheld = true;
         var hold = new NetworkHold(this, kind, name);
         lock (_gate)
         {

@@ -57,6 +57,9 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
     /// <summary>The row that it goes into: its own, or that of the client library's call or connect which it is a part of.</summary>
     public Operation Row => IsPart ? _enclosing!.Operation : Operation;
 
+    /// <summary>Whether the backend owes it an answer. False for a stream, which may rightly be silent until its bot ends.</summary>
+    protected virtual bool NeedsAnswer => true;
+
     /// <summary>Whether it was pending when its bot began to end.</summary>
     internal bool IsLeftOver => Bot.Context.IsEnding && !_beganWhileEnding;
 
@@ -71,7 +74,7 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
     public void Begin(object? request = null, long requestBytes = 0, string? connectionId = null, ActivityContext parent = default)
     {
         (Start, _beganWhileEnding) = (Bot.Time.GetTimestamp(), Bot.Context.IsEnding);
-        if (SwarmTracing.Source.HasListeners())
+        if (SwarmTracing.Source.HasListeners() && Bot.Context.Observer.IsTraced)
         {
             var current = Activity.Current;
             Span = SwarmTracing.Source.StartActivity(Operation.Name, ActivityKind.Client, parent)
@@ -235,5 +238,9 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
         }
 
         Bot.Context.Observer.OnFinished(Bot.Context, sample);
+        if (outcome == Outcome.CutOff && NeedsAnswer && ending != Ending.Stopped && !Bot.Context.Expects(Ending.CancelledCode))
+        {
+            Bot.Context.Observer.OnAbandoned(Bot.Context, sample);
+        }
     }
 }

@@ -45,7 +45,7 @@ internal static class Planner
                 [.. plans.Zip(running, (part, scenario) => part with { Options = OptionValues.Of(scenario, sources.Of(scenario)) })],
             Warmup = drafts.Max(draft => draft.Warmup) ?? TimeSpan.Zero,
             Grace = own.Max(values => (TimeSpan?)(values.Get(PlanSettings.Grace) ?? RunPlan.DefaultGrace)) ?? RunPlan.DefaultGrace,
-            Thresholds = [.. running.SelectMany(scenario => ThresholdList.Of(sources.Of(scenario))).Distinct()],
+            Limits = [.. running.SelectMany(scenario => ThresholdList.Of(sources.Of(scenario))).DistinctBy(limit => limit.Expression)],
             AbortOnBreach = settings.Get(PlanSettings.AbortOnBreach),
             MaxErrors = own.Min(values => values.Get(PlanSettings.MaxErrors)),
         };
@@ -72,7 +72,7 @@ internal static class Planner
         OptionValues.CheckKeys(sources, running, problems);
 
         var flags = invocation.Flags;
-        var thresholds = ThresholdList.Merge(stored.Plan.Thresholds.Select(ThresholdParser.Parse), flags.List(PlanSettings.Thresholds));
+        var thresholds = ThresholdList.Merge(stored.Plan.Limits, flags.List(PlanSettings.Thresholds));
         var plan = stored.Plan with
         {
             Seed = flags.Get(PlanSettings.Seed) ?? stored.Plan.Seed,
@@ -80,7 +80,7 @@ internal static class Planner
                 [.. stored.Plan.Scenarios.Zip(running, (part, scenario) => HiddenValues.Restore(part, scenario, sources, problems))],
             Warmup = flags.Get(PlanSettings.Warmup) ?? stored.Plan.Warmup,
             Grace = flags.Get(PlanSettings.Grace) ?? stored.Plan.Grace,
-            Thresholds = [.. thresholds.Select(threshold => threshold.Expression)],
+            Limits = thresholds,
             MaxErrors = flags.Get(PlanSettings.MaxErrors) ?? stored.Plan.MaxErrors,
         };
         var settings = HiddenValues.Restore(stored.Settings, Layer.Merge(sources.OfRun), flags, invocation.App, problems);

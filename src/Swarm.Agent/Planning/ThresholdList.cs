@@ -10,9 +10,8 @@ namespace Swarm.Agent.Planning;
 internal static class ThresholdList
 {
     /// <param name="layers">Weakest first.</param>
-    public static IEnumerable<string> Of(IEnumerable<Layer> layers) =>
-        layers.Select(layer => layer.Values.List(PlanSettings.Thresholds)).Aggregate((IReadOnlyList<Threshold>)[], Merge)
-            .Select(threshold => threshold.Expression);
+    public static IReadOnlyList<Threshold> Of(IEnumerable<Layer> layers) =>
+        layers.Select(layer => layer.Values.List(PlanSettings.Thresholds)).Aggregate((IReadOnlyList<Threshold>)[], Merge);
 
     public static IReadOnlyList<Threshold> Merge(IEnumerable<Threshold> weaker, IReadOnlyList<Threshold> stronger) =>
         [.. weaker.Where(threshold => !stronger.Select(FigureOf).Contains(FigureOf(threshold))), .. stronger.Distinct()];
@@ -21,7 +20,7 @@ internal static class ThresholdList
     {
         var names = plan.Scenarios.Select(scenario => scenario.Name).ToList();
         return
-            from threshold in plan.Thresholds.Select(ThresholdParser.Parse)
+            from threshold in plan.Limits
             where threshold.Scenario is not null && !names.Contains(threshold.Scenario)
             select $"The threshold \"{threshold.Expression}\" is for {threshold.Scenario}, "
                 + $"which is not in this run.{Problems.Suggest(threshold.Scenario!, names)}";

@@ -4,6 +4,7 @@ using Swarm.Agent.Display;
 using Swarm.Agent.Hosting;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Redaction;
+using Swarm.Agent.Warming;
 using Swarm.Core.Timing;
 
 namespace Swarm.Agent.Running;
@@ -22,6 +23,11 @@ internal sealed class BackendSession : IDisposable
     public static BackendSession Open(Invocation invocation, PreparedRun run)
     {
         invocation.SecretsFound?.Invoke(run.Secrets);
+        if (run.App.LauncherOf(run.Request) is null)
+        {
+            CleanStart.Begin(run);
+        }
+
         return new BackendSession(invocation, run.App.StartsBackend(run.Transport) ? StartBackend(invocation, run) : null);
     }
 

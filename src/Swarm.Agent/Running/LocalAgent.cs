@@ -3,6 +3,7 @@ using Swarm.Agent.Catalog;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
+using Swarm.Agent.Warming;
 using Swarm.Core.Instances;
 using Swarm.Core.Runs;
 using Swarm.Results;
@@ -46,6 +47,7 @@ internal sealed class LocalAgent : IDisposable
                 throw new UsageException([.. problems.Select(secrets.Redact)]);
             }
 
+            CleanStart.Complete(run);
             features.ForEach(feature => feature.StartServices(provider));
             var options = new LoadHostOptions { AgentName = name, Shard = shard, ClockOffset = clockOffset, Redact = secrets.Redact };
             var scenarios = new ScenarioSource(new ScenarioCatalog(app.ScenarioTypes), provider);

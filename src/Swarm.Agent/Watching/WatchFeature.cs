@@ -83,7 +83,7 @@ internal sealed class WatchFeature : ISettingsFeature, IOutputFeature
     }
 
     private static IEnumerable<Threshold> GaugeThresholds(RunRequest request) =>
-        request.Plan.Thresholds.Select(ThresholdParser.Parse).Where(threshold => threshold.IsOnGauge);
+        request.Plan.Limits.Where(threshold => threshold.IsOnGauge);
 
     // A threshold on a metric names it too.
     private static IEnumerable<string> GaugesNamedIn(RunRequest request) =>

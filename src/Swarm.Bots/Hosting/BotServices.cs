@@ -12,7 +12,16 @@ internal sealed class BotServices(BotRuntime runtime, AsyncServiceScope scope) :
 
     private readonly List<(Type? Interface, object? Proxy, object Module)> _modules = [];
 
-    public T Create<T>() => (T)Factories.GetOrAdd(typeof(T), static type => ActivatorUtilities.CreateFactory(type, []))(this, null);
+    /// <summary>Compiles the factory of a bot, module or gRPC client ahead of its first use. It makes no object.</summary>
+    public static void Prepare(Type type)
+    {
+        if (type.IsSubclassOf(typeof(BotClientBase)) || type.IsAssignableTo(typeof(IBotModule)) || type.IsSubclassOf(typeof(ClientBase)))
+        {
+            FactoryOf(type);
+        }
+    }
+
+    public T Create<T>() => (T)FactoryOf(typeof(T))(this, null);
 
     public TInterface AddModule<TInterface, TModule>()
         where TInterface : class, IBotModule
@@ -77,12 +86,15 @@ internal sealed class BotServices(BotRuntime runtime, AsyncServiceScope scope) :
 
     public ValueTask DisposeScope() => scope.DisposeAsync();
 
+    private static ObjectFactory FactoryOf(Type type) => Factories.GetOrAdd(
+        type, static type => ActivatorUtilities.CreateFactory(type, type.IsSubclassOf(typeof(ClientBase)) ? [typeof(CallInvoker)] : []));
+
     private object? FindModule(Type type) => _modules.Find(module => module.Interface == type).Proxy;
 
     private object CreateClient(Type type)
     {
         var invoker = scope.ServiceProvider.GetService<CallInvoker>() ?? throw new InvalidOperationException(
             $"{type.Name} needs a connection, and no transport is registered. Call services.AddSwarmTransport(...).");
-        return Factories.GetOrAdd(type, static type => ActivatorUtilities.CreateFactory(type, [typeof(CallInvoker)]))(this, [invoker]);
+        return FactoryOf(type)(this, [invoker]);
     }
 }

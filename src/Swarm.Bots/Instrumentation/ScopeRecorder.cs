@@ -18,7 +18,7 @@ internal sealed class ScopeRecorder(BotObserver observer, TimeProvider time, ILo
 
     public TimedScope Begin(BotContext? bot, Operation operation)
     {
-        var activity = SwarmTracing.Source.HasListeners() ? SwarmTracing.Source.StartActivity(operation.Name) : null;
+        var activity = SwarmTracing.Source.HasListeners() && observer.IsTraced ? SwarmTracing.Source.StartActivity(operation.Name) : null;
         activity?.SetTag(SwarmTracing.BotIdTag, bot?.Id);
         if (log is not null)
         {

@@ -22,13 +22,19 @@ internal abstract class Wait<TResult>(IWaitOwner owner, Operation operation, Tim
     public void Interrupt(Interruption reason)
     {
         // Whatever ends it, the backend has kept it waiting this long. It is no error: it may be the loser of a race between two waits.
-        if (!End(Outcome.CutOff, Now))
+        var now = Now;
+        if (!End(Outcome.CutOff, now))
         {
             return;
         }
 
         if (reason == Interruption.BotEnded)
         {
+            if (stakes.AreHigh && _timeout != Timeout.InfiniteTimeSpan)
+            {
+                owner.Context.Observer.OnAbandoned(owner.Context, new Sample(operation, _armedAt, now, Outcome.CutOff));
+            }
+
             SetCanceled();
             return;
         }

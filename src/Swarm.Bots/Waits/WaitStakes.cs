@@ -12,6 +12,9 @@ internal sealed class WaitStakes(ExpectedSilence silence, bool mustSucceed)
 
     public bool MustSucceed { get; set; } = mustSucceed;
 
+    /// <summary>Whether a timeout would be an error now.</summary>
+    public bool AreHigh => MustSucceed && !IsExpected;
+
     private bool IsExpected => _wasExpectedAtStart || silence.IsDeclared;
 
     /// <summary>How to record the timeout now. If that is as no error, insisting on it later adds the error.</summary>

@@ -18,6 +18,7 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
     private long? _probeQueuedAt;
     private (long At, TimeSpan Cpu, TimeSpan GcPause, TimeSpan Compiling) _last = ReadProcess();
     private (long At, long? Count) _descriptors;
+    private (TimeSpan Total, TimeSpan Longest) _gcPauses = (GC.GetTotalPauseDuration(), TimeSpan.Zero);
     private long _outOfPorts;
     private long _outOfDescriptors;
     private long _droppedDatagrams;
@@ -32,6 +33,7 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
     {
         lock (_gate)
         {
+            NoteGcPauses();
             if (_probeQueuedAt is null)
             {
                 _probeQueuedAt = Stopwatch.GetTimestamp();
@@ -83,9 +85,12 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
         }
 
         Histogram threadDelay;
+        TimeSpan longestGcPause;
         lock (_gate)
         {
             (threadDelay, _threadDelay) = (_threadDelay, new());
+            NoteGcPauses();
+            (longestGcPause, _gcPauses.Longest) = (_gcPauses.Longest, TimeSpan.Zero);
         }
 
         return new HealthSample
@@ -96,6 +101,7 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
             SharedCores = SharedCores.Name,
             ProcessId = Environment.ProcessId,
             GcPauseMs = (now.GcPause - before.GcPause).TotalMilliseconds,
+            LongestGcPauseMs = longestGcPause.TotalMilliseconds,
             CompilingMs = (now.Compiling - before.Compiling).TotalMilliseconds,
             SuspendedSeconds = _suspensions?.Take().TotalSeconds ?? 0,
             MemoryBytes = ReadMemory(),
@@ -112,6 +118,12 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
         (Stopwatch.GetTimestamp(), Environment.CpuUsage.TotalTime, GC.GetTotalPauseDuration(), JitInfo.GetCompilationTime());
 
     private static long ReadMemory() => Math.Max(Environment.WorkingSet, GC.GetTotalMemory(forceFullCollection: false));
+
+    private void NoteGcPauses()
+    {
+        var total = GC.GetTotalPauseDuration();
+        _gcPauses = (total, TimeSpan.FromTicks(Math.Max(_gcPauses.Longest.Ticks, (total - _gcPauses.Total).Ticks)));
+    }
 
     private void RecordProbe() => _threadDelay.Record((long)Stopwatch.GetElapsedTime(_probeQueuedAt ?? 0).TotalNanoseconds);
 }

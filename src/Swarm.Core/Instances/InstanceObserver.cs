@@ -8,8 +8,12 @@ namespace Swarm.Core.Instances;
 /// <summary>Hands what one instance's bots do to the statistics, its flight recorder, the instance itself, and any listeners.</summary>
 internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance instance) : BotObserver
 {
+    // A connect takes as many, with TLS and an upgrade.
+    private const int MostRoundTrips = 4;
+
     private readonly AgentRun _agent = scenario.Agent;
     private CallErrors? _callErrors;
+    private long _lastWaitWonAt = long.MinValue;
 
     public FlightRecorder Recorder { get; } = scenario.Agent.Bots.CreateRecorder();
 
@@ -21,6 +25,8 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     public CallErrors? CallErrors => _callErrors;
 
     public override bool HasRunStarted => _agent.Clock.HasStarted;
+
+    public override bool IsTraced => _agent.Options.IsTraced;
 
     public override bool IsStopping =>
         instance.Context.Stopping.IsCancellationRequested || instance.Context.Cancellation.IsCancellationRequested;
@@ -74,6 +80,24 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
         {
             instance.NoteCutOff();
             instance.Host.Scopes.NoteCutOff();
+        }
+        else if (sample is { Outcome: Outcome.Ok, Operation.Kind: OperationKind.Wait })
+        {
+            _lastWaitWonAt = sample.End;
+        }
+    }
+
+    public override void OnAbandoned(BotContext bot, in Sample sample)
+    {
+        var lostRace = sample.Operation.Kind == OperationKind.Wait && _lastWaitWonAt >= sample.Start;
+        var waited = _agent.Clock.ToNanoseconds(sample.End - sample.Start - sample.InjectedDelay);
+        var isOnItsWay = bot.Network is { } network
+            && (network.MayHaveWithheld || waited <= MostRoundTrips * (network.Latency + network.Jitter).TotalNanoseconds);
+        if (!lostRace && !isOnItsWay && !instance.IsInterrupted && sample.Operation.Kind != OperationKind.Send)
+        {
+            _agent.Statistics.Update(
+                scenario.Index, sample.Operation, sample.Start, waited,
+                static (totals, time) => (totals.AbandonedTimes ??= new()).Record(time));
         }
     }
 

@@ -16,6 +16,9 @@ internal sealed record LoadHostOptions
     /// <summary>What to add to this machine's wall clock to get the controller's.</summary>
     public TimeSpan ClockOffset { get; init; }
 
+    /// <summary>False for a run that must make no spans, whoever listens in this process.</summary>
+    public bool IsTraced { get; init; } = true;
+
     /// <summary>Takes secrets out of every name and message before it leaves the engine.</summary>
     public Func<string, string> Redact { get; init; } = static text => text;
 }

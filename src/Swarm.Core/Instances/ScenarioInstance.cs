@@ -48,6 +48,10 @@ internal sealed class ScenarioInstance
     /// <summary>Whether it has come to <c>TearDown</c> or <c>AfterRun</c>, whose operations are outside the measured time.</summary>
     public bool IsWindingDown => _latestStep?.Kind is FailureStep.TearDown or FailureStep.AfterRun;
 
+    /// <summary>Whether the present step has been cancelled, has failed from outside its code, or has just heeded the stop.</summary>
+    public bool IsInterrupted => _step is { IsCancelled: true } or { Fault: not null }
+        || (_step is { Kind: FailureStep.Run } step && Context.StoppingSince is { } since && step.EndedRightAfter(since, Context.Time));
+
     /// <summary>Whether the present step is in <c>Think</c> or <c>UntilStopping</c>.</summary>
     public bool IsPausing => _step is not null && Context.Pauses.IsUnderWay(Agent.Clock.Now);
 
@@ -194,7 +198,7 @@ internal sealed class ScenarioInstance
 
     private Activity? StartTrace(FailureStep kind)
     {
-        if (!SwarmTracing.Source.HasListeners() || _scenario.OperationOf(kind) is not { } operation)
+        if (!SwarmTracing.Source.HasListeners() || !_observer.IsTraced || _scenario.OperationOf(kind) is not { } operation)
         {
             return null;
         }

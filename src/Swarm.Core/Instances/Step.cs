@@ -57,6 +57,9 @@ internal sealed class Step(FailureStep kind, long start)
         return failure is null ? (Outcome.Ok, null) : (ErrorCodes.IsTimeout(failure) ? Outcome.Timeout : Outcome.Error, failure);
     }
 
+    public bool EndedRightAfter(long timestamp, TimeProvider time) =>
+        time.GetElapsedTime(Math.Max(timestamp, Start), End ?? timestamp) <= Unwinding;
+
     // Anything else is a failure that was there already, such as an assert in another branch of Task.WhenAll.
     private static bool FollowsFromCancelling(Exception thrown) =>
         thrown is not WaitTimeoutException && ErrorCodes.OutcomeOf(null, thrown) is Outcome.Cancelled or Outcome.CutOff or Outcome.Timeout;
@@ -66,5 +69,5 @@ internal sealed class Step(FailureStep kind, long start)
         && ErrorCodes.OutcomeOf(null, thrown) is var outcome and (Outcome.Cancelled or Outcome.CutOff)
         && (outcome == Outcome.CutOff
             || (thrown as OperationCanceledException)?.CancellationToken == context.Stopping
-            || context.Time.GetElapsedTime(Math.Max(since, Start), End ?? since) <= Unwinding);
+            || EndedRightAfter(since, context.Time));
 }

@@ -121,7 +121,8 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
         return gauges;
     }
 
-    // Compiling takes no time on a clock that a test moves.
-    private HealthSample TakeHealth() =>
-        agent.Clock.Time == TimeProvider.System ? agent.Health.Take() : agent.Health.Take() with { CompilingMs = 0 };
+    // Compiling and collecting take no time on a clock that a test moves.
+    private HealthSample TakeHealth() => agent.Clock.Time == TimeProvider.System
+        ? agent.Health.Take()
+        : agent.Health.Take() with { CompilingMs = 0, LongestGcPauseMs = 0 };
 }

@@ -115,6 +115,9 @@ public sealed class Histogram
         }
     }
 
+    internal long CountAbove(double milliseconds) =>
+        Buckets().Where(bucket => bucket.Value > milliseconds * 1e6).Sum(bucket => bucket.Count);
+
     internal PackedHistogram Pack() => new(Count == 0 ? 0 : Min, Max, Sum, [.. Buckets()]);
 
     private static int IndexOf(long value)

@@ -34,6 +34,9 @@ internal sealed class OperationTotals
     /// <summary>The successes among them that began before their agent had once been through the operation's code.</summary>
     public Histogram? ColdTimes { get; set; }
 
+    /// <summary>The cut-off ones among them that had to be answered, and that the scenario left behind rather than the plan.</summary>
+    public Histogram? AbandonedTimes { get; set; }
+
     /// <summary>Other failures.</summary>
     public Histogram? ErrorTimes { get; set; }
 
@@ -135,6 +138,7 @@ internal sealed class OperationTotals
         BytesReceived += other.BytesReceived;
         Times = Histogram.Merge(Times, other.Times);
         ColdTimes = Histogram.Merge(ColdTimes, other.ColdTimes);
+        AbandonedTimes = Histogram.Merge(AbandonedTimes, other.AbandonedTimes);
         ErrorTimes = Histogram.Merge(ErrorTimes, other.ErrorTimes);
         InjectedDelays = Histogram.Merge(InjectedDelays, other.InjectedDelays);
         Add(other.Ticks);

@@ -32,6 +32,15 @@ public abstract record LoadPlan
     /// <summary>How many of <see cref="PlannedInstances"/> are made whether or not an iteration needs them.</summary>
     internal virtual int StandingInstances => PlannedInstances;
 
+    /// <summary>Whether it is load, rather than one instance that goes through a number of iterations.</summary>
+    internal virtual bool IsMoreThanATest => Length is not null || PlannedInstances > 1;
+
+    /// <summary>Whether the load that an instance would have made is lost while the backend holds it.</summary>
+    internal virtual bool WaitsForInstances => true;
+
+    /// <summary>What it means for the run if Swarm is overloaded.</summary>
+    internal virtual (bool IsInvalid, string Effect) EffectOfOverload => (false, "it may have limited the throughput");
+
     internal ShapePlan Shape { get; }
 
     /// <summary>The duration as it was given, which takes the place of the shape's own length.</summary>
@@ -55,6 +64,12 @@ public abstract record LoadPlan
         ];
         return string.Join(' ', parts.OfType<string>());
     }
+
+    /// <summary>Whether a quicker Swarm would have made more: in all if <paramref name="inTotal"/>, and else in a second.</summary>
+    internal virtual bool GrowsWithSpeed(bool inTotal) => !inTotal || Iterations is null;
+
+    /// <summary>How much longer iterations queued for each second of the run; null for a load in which none can queue.</summary>
+    internal virtual double? QueueGrowthOf(TimeTrend? iterations) => null;
 
     /// <summary>This plan without what makes no difference when two runs are compared.</summary>
     internal virtual LoadPlan Comparable() => this;

@@ -28,6 +28,16 @@ internal sealed record RatePlan : LoadPlan
 
     internal override int StandingInstances => 0;
 
+    internal override bool IsMoreThanATest => true;
+
+    internal override bool WaitsForInstances => false;
+
+    internal override (bool IsInvalid, string Effect) EffectOfOverload => (true, "the times include its own delay");
+
+    internal override bool GrowsWithSpeed(bool inTotal) => false;
+
+    internal override double? QueueGrowthOf(TimeTrend? iterations) => iterations?.Growth() ?? 0;
+
     // Earlier releases stored this cap for a run that was given none, and such a baseline is of the same command.
     internal override LoadPlan Comparable() => MaxInstances == InstancesPlannedWithNoCap ? this with { MaxInstances = null } : this;
 

@@ -5,6 +5,11 @@ public sealed record RunPlan
 {
     internal static readonly TimeSpan DefaultGrace = TimeSpan.FromSeconds(30);
 
+    private static readonly Lazy<IReadOnlyList<Threshold>> NoLimits = new([]);
+
+    // Lazy, since a stored plan that is only shown may have a threshold that this release cannot parse.
+    private readonly Lazy<IReadOnlyList<Threshold>> _limits = NoLimits;
+
     /// <summary>What every random choice of the run follows from.</summary>
     public required long Seed { get; init; }
 
@@ -18,7 +23,11 @@ public sealed record RunPlan
     public TimeSpan Grace { get; init; } = DefaultGrace;
 
     /// <summary>Each is one that the threshold parser accepts.</summary>
-    public IReadOnlyList<string> Thresholds { get; init; } = [];
+    public IReadOnlyList<string> Thresholds
+    {
+        get;
+        init => (field, _limits) = (value, new(() => [.. value.Select(ThresholdParser.Parse)]));
+    } = [];
 
     /// <summary>Stops the run as soon as any threshold is broken.</summary>
     public bool AbortOnBreach { get; init; }
@@ -28,6 +37,13 @@ public sealed record RunPlan
 
     /// <summary>How the run was steered, in order. Only the plan of a result has any.</summary>
     public IReadOnlyList<PlanChange> Changes { get; init; } = [];
+
+    /// <summary><see cref="Thresholds"/>, parsed. Setting either sets both.</summary>
+    internal IReadOnlyList<Threshold> Limits
+    {
+        get => _limits.Value;
+        init => (Thresholds, _limits) = ([.. value.Select(threshold => threshold.Expression)], new(value));
+    }
 
     /// <summary>Whether it only tries a few iterations, which is no load however many instances they take.</summary>
     internal bool IsTrial { get; init; }

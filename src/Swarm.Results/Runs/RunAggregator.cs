@@ -31,7 +31,7 @@ internal sealed class RunAggregator
         _plan = plan;
         _totals = new RunTotals(plan);
         _firstMeasuredSecond = (int)Math.Ceiling(plan.Warmup.TotalSeconds);
-        _thresholds = [.. plan.Thresholds.Select(text => new ThresholdMatches(new(ThresholdParser.Parse(text), _firstMeasuredSecond)))];
+        _thresholds = [.. plan.Limits.Select(threshold => new ThresholdMatches(new(threshold, _firstMeasuredSecond)))];
         foreach (var agent in agents)
         {
             _agents.Add(agent, new AgentRecord(agent));
@@ -131,6 +131,7 @@ internal sealed class RunAggregator
             _totals.Operations.Add(operation);
         }
 
+        _totals.Rates.MeasureQueues();
         foreach (var failure in snapshot.Failures)
         {
             _totals.Failures.Add(failure);
@@ -202,7 +203,7 @@ internal sealed class RunAggregator
             _totals.AddGauges(second, second.EndsUnderLoad);
         }
 
-        Following.ForEach(threshold => threshold.Windows?.Add(second));
+        Following.ForEach(threshold => threshold.Add(second));
         if (second.Backend is { } backend)
         {
             _moved = new WhatMoved(second.Second + second.Length, backend.Moved);

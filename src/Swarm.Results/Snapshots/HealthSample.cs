@@ -19,6 +19,9 @@ internal sealed record HealthSample
 
     public double GcPauseMs { get; init; }
 
+    /// <summary>The most that the collector paused between two probes, which is one pause unless they come thick and fast.</summary>
+    public double LongestGcPauseMs { get; init; }
+
     /// <summary>The time that its threads together spent compiling code.</summary>
     public double CompilingMs { get; init; }
 

@@ -8,18 +8,24 @@ namespace Swarm.Results;
 internal sealed class RateClock(RunPlan plan, RunTotals run)
 {
     private readonly Dictionary<string, long> _busiestSeconds = [];
-
-    private bool HasDueTimes => plan.Scenarios.All(scenario => scenario.IsSupporting || scenario.Load.HasDueTimes);
+    private bool _canAllQueue;
 
     /// <summary>The most that any scenario's iterations at a set rate got slower for each second of the run.</summary>
-    public double QueueGrowth => plan.Scenarios.Where(scenario => scenario.Load.HasDueTimes)
-        .Select(scenario => run.Operations.Find(scenario.Name, scenario.Name)?.Trend?.Growth() ?? 0)
-        .DefaultIfEmpty(0)
-        .Max();
+    public double QueueGrowth { get; private set; }
+
+    /// <summary>Call it whenever the run's operations have changed.</summary>
+    public void MeasureQueues()
+    {
+        var queues = plan.Scenarios
+            .Select(one => (one.IsSupporting, Growth: one.Load.QueueGrowthOf(run.Operations.Find(one.Name, one.Name)?.Trend)))
+            .ToList();
+        QueueGrowth = queues.Max(queue => queue.Growth) ?? 0;
+        _canAllQueue = queues.TrueForAll(queue => queue.IsSupporting || queue.Growth is not null);
+    }
 
     public void Add(SecondTotals second)
     {
-        foreach (var (_, name, totals) in OperationSet.Together(HasDueTimes ? second.Operations.Measured : []))
+        foreach (var (_, name, totals) in OperationSet.Together(_canAllQueue ? second.Operations.Measured : []))
         {
             _busiestSeconds[name] = Math.Max(totals.Successes(), _busiestSeconds.GetValueOrDefault(name));
         }
@@ -27,7 +33,7 @@ internal sealed class RateClock(RunPlan plan, RunTotals run)
 
     public double SecondsOf(string name, OperationTotals totals)
     {
-        if (!HasDueTimes || run.LoadSeconds <= 0)
+        if (!_canAllQueue || run.LoadSeconds <= 0)
         {
             return run.MeasuredSeconds;
         }

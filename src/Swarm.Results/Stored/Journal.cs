@@ -42,7 +42,7 @@ internal sealed record Journal(string Folder, JournalHeader Header)
             return header is { Shard.Index: >= 0, Agents.Count: > 0 }
                 && header.Shard.Index < header.Shard.Count
                 && header.Agents.Distinct().Count() == header.Agents.Count
-                && header.Plan.Thresholds.All(threshold => ThresholdParser.Parse(threshold) is not null);
+                && header.Plan.Limits is not null;
         }
         catch (FormatException)
         {

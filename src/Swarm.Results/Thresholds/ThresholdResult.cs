@@ -32,6 +32,9 @@ public sealed record ThresholdResult
     /// <summary>Set if the samples kept the limit only because a stall held the load back: how long the stalls lasted.</summary>
     public double? StalledSeconds { get; init; }
 
+    /// <summary>Of an upper limit on a time, while its run is being judged.</summary>
+    internal SlowSamples? Slow { get; init; }
+
     /// <summary>Of a broken threshold in a run that watched its backend; null if nothing had changed there.</summary>
     [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
     public WhatMoved? Moved { get; init; }

@@ -8,6 +8,7 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
     // A percentile or a share of fewer samples is too unsteady to stop a run for.
     private const int SamplesToAbort = 100;
 
+    private readonly SlowSamples? _slow = threshold is { IsTime: true, IsUpperBound: true } ? new(threshold) : null;
     private WhatMoved? _movedAtBreak;
 
     public Threshold Threshold { get; } = threshold;
@@ -20,6 +21,13 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
     {
         var match = Threshold with { Subject = name, IsMatch = true };
         return new ThresholdWatch(match, firstSecond) { Windows = Windows?.ForMatch(match) };
+    }
+
+    /// <summary>Takes the run's seconds, in order.</summary>
+    public void Add(SecondTotals second)
+    {
+        Windows?.Add(second);
+        _slow?.Add(second);
     }
 
     /// <summary>Whether it is broken in a way that waiting is unlikely to mend. A count that must be reached may yet be.</summary>
@@ -61,6 +69,7 @@ internal sealed class ThresholdWatch(Threshold threshold, int firstSecond)
             Limit = Threshold.Limit,
             Observed = observed,
             Detail = observed is null ? ExplainNoData(run) : Describe(observed.Value, run) + DescribeWindows(),
+            Slow = _slow,
             Breaches = [.. Windows?.Breaches ?? []],
             Moved = observed is { } seen && !Threshold.Holds(seen) && _movedAtBreak is { Series.Count: > 0 } ? _movedAtBreak : null,
         };

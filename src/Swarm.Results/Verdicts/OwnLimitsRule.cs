@@ -12,6 +12,12 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
     private const double HarmfulSuspension = 1;
     private const double AftermathSeconds = 3;
 
+    // Even compiled code takes some of this to make a call, so compiling is not why a lower limit broke.
+    private const double ShortestColdLimitMs = 1;
+
+    // Probes see only some of Swarm's delays. Those that they miss may reach a tail of the samples, but not this many.
+    private const double ShareBeyondDoubt = 0.1;
+
     public IEnumerable<Notice> Judge(IReadOnlyList<FailureGroup> failures) =>
         agents.SelectMany(agent => Judge(agent).Concat(OfSuspensions(agent, failures)));
 
@@ -21,7 +27,7 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         : result.StalledSeconds is { } stalled ? OfStall(threshold, stalled)
         : threshold.Figure == Figure.Lost && threshold.Holds(observed) ? OfSilentTail(threshold)
         : threshold is { IsTime: true, IsUpperBound: true }
-            ? OfColdStart(threshold, result.Subject, observed) ?? OfTime(threshold, result.Subject, observed)
+            ? OfColdStart(threshold, result.Subject, observed) ?? OfCollections(threshold, result) ?? OfTime(threshold, result, observed)
         : threshold is { IsSum: true, Comparison: ">" or ">=" } ? OfThroughput(threshold, observed)
         : null;
 
@@ -30,7 +36,7 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
             ? Explaining(threshold, Suspended(agent, agent.SuspendedSeconds))
             : null;
 
-    // The first samples of an operation wait for its code to be compiled. The later ones, if they are the most, show the backend alone.
+    // The first samples of an operation wait for its code to be compiled. The later ones show the backend alone.
     private Notice? OfColdStart(Threshold threshold, string subject, double observed)
     {
         if (run.Operations.Find(subject, threshold.Scenario) is not { Times: { } times, ColdTimes: { } cold })
@@ -38,11 +44,14 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
             return null;
         }
 
-        long Slow(Histogram samples) => samples.Buckets().Where(bucket => bucket.Value > threshold.Limit * 1e6).Sum(bucket => bucket.Count);
-        var warm = times.Count - cold.Count;
+        var (warm, slowCold) = (times.Count - cold.Count, cold.CountAbove(threshold.Limit));
         var agent = agents.MaxBy(agent => agent.MostCompilingMs)!;
-        var holdsWhenWarm = warm > cold.Count && Slow(cold) > 0 && Slow(times) - Slow(cold) <= ShareAbove(threshold) * warm;
-        return holdsWhenWarm && agent.MostCompilingMs >= Math.Max(observed, cold.MaxMs ?? 0) - threshold.Limit
+        var holdsWhenWarm = slowCold > 0 && times.CountAbove(threshold.Limit) - slowCold <= ShareAbove(threshold) * warm;
+        var slowest = Math.Max(observed, cold.MaxMs ?? 0);
+
+        // With too few later samples to speak for the backend, compiling must also be most of the time.
+        var isPlausible = warm > cold.Count || (threshold.Limit >= ShortestColdLimitMs && agent.MostCompilingMs >= slowest / 2);
+        return holdsWhenWarm && isPlausible && agent.MostCompilingMs >= slowest - threshold.Limit
             ? Explaining(
                 threshold,
                 $"The first samples were the slow ones, and {Who(agent)} spent "
@@ -50,6 +59,23 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
                 "Leave them out with --warmup 1s.")
             : null;
     }
+
+    private Notice? OfCollections(Threshold threshold, ThresholdResult result) =>
+        result.Slow is { Collected: > 0 } slow && slow.All - slow.Collected <= ShareAbove(threshold) * CountOf(threshold, result)
+            ? Explaining(
+                threshold,
+                $"The slow samples came while {Who(agents.MaxBy(agent => agent.Health.GcPauseMs)!)} paused for up to "
+                + $"{Quantities.FormatMilliseconds(slow.CollectionMs)} to collect garbage",
+                "Allocate less in the scenario, or spread the bots over more agents.")
+            : null;
+
+    private long CountOf(Threshold threshold, ThresholdResult result) =>
+        run.Operations.Find(result.Subject, threshold.Scenario)?.Times?.Count ?? 0;
+
+    // A bad second of Swarm's does not excuse a backend that was also slow in the good ones.
+    private bool RemainsWithoutSwarm(Threshold threshold, ThresholdResult result) =>
+        threshold.Figure is Figure.Percentile or Figure.Max && result.Slow?.Unexplained
+            > CountOf(threshold, result) * (ShareBeyondDoubt + (threshold.Figure == Figure.Max ? 0 : 1 - (threshold.Percentile / 100)));
 
     // The share of samples that may lie above the limit.
     private static double ShareAbove(Threshold threshold) =>
@@ -65,11 +91,13 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         return delay > LongestLatenessMs ? Explaining(threshold, Queued(agent, delay)) : null;
     }
 
-    private Notice? OfTime(Threshold threshold, string subject, double observed)
+    private Notice? OfTime(Threshold threshold, ThresholdResult result, double observed)
     {
+        var subject = result.Subject;
+
         // A limit that not even the quickest sample kept was not broken by queueing.
         var quickest = run.Operations.Find(subject, threshold.Scenario)?.Times?.MinMs ?? 0;
-        if (quickest > threshold.Limit)
+        if (quickest > threshold.Limit || RemainsWithoutSwarm(threshold, result))
         {
             return null;
         }
@@ -95,10 +123,8 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
     // Looping instances go only as fast as Swarm does. The time that Swarm took for itself, they could have spent on the backend.
     private Notice? OfThroughput(Threshold threshold, double observed)
     {
-        // Going faster changes neither a set rate nor the total of a set number of iterations.
         var isTotal = threshold.WindowSeconds is null && threshold.Unit is "" or "B";
-        if (plan.Scenarios.All(scenario =>
-            scenario.IsSupporting || scenario.Load.HasDueTimes || (isTotal && scenario.Load.Iterations is not null)))
+        if (plan.Scenarios.All(scenario => scenario.IsSupporting || !scenario.Load.GrowsWithSpeed(isTotal)))
         {
             return null;
         }
@@ -190,7 +216,6 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
                 + $"That loss is not the server's. {Cure} For bursts, raise net.core.rmem_max to 1048576.");
         }
 
-        var atRate = plan.Scenarios.Any(scenario => scenario.Load.HasDueTimes);
         if (health.WasOverloaded)
         {
             var what = Invariant($"{Who(agent)} was overloaded for {health.OverloadedSeconds:0.#} s ")
@@ -199,9 +224,8 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
                 + $"{Quantities.FormatMilliseconds(health.ThreadDelayP99Ms ?? 0)} to get a thread at p99, "
                 + $"{Quantities.FormatMilliseconds(health.GcPauseMs)} in GC pauses)";
             var cure = health.PeakMachineCpu is null ? Cure : "Lower the load, do less work in the scenario, or add cores or machines.";
-            yield return atRate
-                ? new Notice(NoticeKind.Invalid, $"{what}, so the times include its own delay. {cure}")
-                : new Notice(NoticeKind.Warning, $"{what}, so it may have limited the throughput. {cure}");
+            var (isInvalid, effect) = plan.Scenarios.Select(scenario => scenario.Load.EffectOfOverload).MaxBy(one => one.IsInvalid);
+            yield return new Notice(isInvalid ? NoticeKind.Invalid : NoticeKind.Warning, $"{what}, so {effect}. {cure}");
         }
         else if (health.LatenessP99Ms is { } lateness and > LongestLatenessMs)
         {

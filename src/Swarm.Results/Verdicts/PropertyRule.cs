@@ -18,7 +18,7 @@ internal static class PropertyRule
     }
 
     private static bool IsLoad(ScenarioPlan scenario) =>
-        scenario is { IsSupporting: false, Load: { Length: not null } or { HasDueTimes: true } or { PlannedInstances: > 1 } };
+        scenario is { IsSupporting: false, Load.IsMoreThanATest: true };
 
     private static string? GapOf(PropertyResult property) => property switch
     {

@@ -51,7 +51,7 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
             LoadNs: run.LoadSeconds * 1e9,
             run.IterationsOf(operation => scenarios.Contains(operation.Scenario)).TotalNs()
                 * run.LoadSeconds / (run.LoadSeconds + plan.Warmup.TotalSeconds),
-            IsLooping: loads.TrueForAll(load => !load.HasDueTimes));
+            IsLooping: loads.TrueForAll(load => load.WaitsForInstances));
         return Breach(threshold, totals, view) is not { } breach ? result : result with
         {
             Status = ThresholdStatus.Broken,
@@ -72,7 +72,7 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
                     : null;
             case { Figure: Figure.Percentile }:
                 var slow = Share(view.SilentNs(limitNs), view.HeldNs(limitNs), view.LongHeldNs(limitNs), view, threshold);
-                var slowSamples = totals.Times?.Buckets().Where(bucket => bucket.Value > limitNs).Sum(bucket => bucket.Count) ?? 0;
+                var slowSamples = totals.Times?.CountAbove(threshold.Limit) ?? 0;
                 return IsHidden(slow, 1 - (threshold.Percentile / 100), (double)slowSamples / Math.Max(1, totals.Times?.Count ?? 0))
                     ? Invariant($"for {slow * 100:0.#}% of the time no answer came within the limit")
                     : null;

@@ -8,7 +8,7 @@ namespace Swarm.Results;
 /// <list type="number">
 /// <item>No slow work drops out of the figures: <see cref="CutOffRule"/> and <see cref="StallRule"/>.</item>
 /// <item><c>cancelled</c> is only for what the plan cut short: <see cref="CutOffRule"/>.</item>
-/// <item>Catching hides nothing: <see cref="FailureRule"/>.</item>
+/// <item>Catching hides nothing: <see cref="FailureRule"/> and <see cref="UnansweredRule"/>.</item>
 /// <item>Load that was not made is never a pass: <see cref="LoadMadeRule"/> and <see cref="RealtimeRule"/>.</item>
 /// <item>Swarm's own limits and work are never the backend's: <see cref="OwnLimitsRule"/>.</item>
 /// <item>"Cannot tell" is not "passed": <see cref="EvidenceRule"/>, <see cref="PropertyRule"/> and <see cref="BlindSpotRule"/>.</item>
@@ -37,7 +37,7 @@ internal static class VerdictRules
         ];
         var failures = FailureRule.Rank(totals, thresholds);
         return new Judgement(
-            [.. thresholds.Select(judged => judged.Result)],
+            [.. thresholds.Select(judged => judged.Result with { Slow = null })],
             failures,
             [
                 .. reported,
@@ -45,6 +45,7 @@ internal static class VerdictRules
                 .. thresholds.Select(judged => ownLimits.Explain(judged.Threshold, judged.Result)).OfType<Notice>(),
                 .. EvidenceRule.OfThresholds(thresholds.Select(judged => judged.Result)),
                 .. FailureRule.Judge(failures, totals),
+                .. new UnansweredRule(totals, thresholds.Select(judged => judged.Threshold)).Judge(),
                 .. new LoadMadeRule(plan, totals, agents).Judge(),
                 .. RealtimeRule.OfTicks(totals),
                 .. EvidenceRule.OfIterations(plan, totals),

@@ -49,6 +49,8 @@ internal abstract class ClientCall(Session session, IMethod method)
 
     protected Session Session => session;
 
+    protected override bool NeedsAnswer => method.Type == MethodType.Unary;
+
     /// <summary>Completes when further frames may follow, which is at once unless it has credentials to wait for.</summary>
     public Task Open(in CallOptions options, string? token, object? request, ReadOnlyMemory<byte> payload)
     {

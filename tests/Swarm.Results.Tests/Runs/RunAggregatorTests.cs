@@ -195,6 +195,47 @@ internal sealed class RunAggregatorTests
         Assert.That(result.Reasons, Has.Exactly(verdict == "Invalid" ? 1 : 0).Contains("--warmup"));
     }
 
+    [TestCase("Ping p99 < 100ms", 450, "Invalid")]
+    [TestCase("Ping p99 < 100ms", 300, "Failed")]
+    [TestCase("Ping p99 < 400ms", 150, "Failed")]
+    [TestCase("Ping p99 < 0.1ms", 900, "Failed")]
+    public void Compiling_explains_a_run_of_only_first_samples_if_it_was_most_of_their_time(string limit, int compilingMs, string verdict)
+    {
+        var only = Snapshot("a", 0, 1, slow: 100) with { Health = new HealthSample { Seconds = 1, CompilingMs = compilingMs } };
+        only.Operations[0].Totals.ColdTimes = only.Operations[0].Totals.Times;
+
+        Assert.That(Replay(Plan(limit), [only]).Verdict.ToString(), Is.EqualTo(verdict));
+    }
+
+    [TestCase(5, 490, "Invalid")]
+    [TestCase(5, 20, "Failed")]
+    [TestCase(1, 490, "Failed")]
+    public void A_collection_explains_only_the_samples_of_its_own_time_and_length(int pausedIn, int longestMs, string verdict)
+    {
+        var result = Replay(Plan("Ping p99 < 100ms"), Enumerable.Range(0, 10).Select(second =>
+            Snapshot("a", second, 10, slow: second == 5 ? 40 : 0) with
+            {
+                Health = second == pausedIn ? new() { Seconds = 1, GcPauseMs = 490, LongestGcPauseMs = longestMs } : new() { Seconds = 1 },
+            }));
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+        Assert.That(result.Reasons, Has.Exactly(verdict == "Invalid" ? 1 : 0).Contains("to collect garbage"));
+    }
+
+    [TestCase(30, "Failed")]
+    [TestCase(0, "Invalid")]
+    public void A_breach_that_remains_in_the_seconds_when_Swarm_did_not_queue_is_the_backends(int slowOtherwise, string verdict)
+    {
+        var queued = new Histogram();
+        queued.Record(450_000_000);
+
+        var result = Replay(Plan("Ping p99 < 100ms"), Enumerable.Range(0, 10).Select(second => second == 5
+            ? Snapshot("a", second, 10, slow: 30) with { Health = new HealthSample { Seconds = 1, ThreadDelay = queued } }
+            : Snapshot("a", second, 10, slowOtherwise)));
+
+        Assert.That(result.Verdict.ToString(), Is.EqualTo(verdict));
+    }
+
     [Test]
     public void A_long_run_keeps_a_bounded_series_that_loses_no_count_and_no_spike()
     {

@@ -24,7 +24,7 @@ internal sealed record Threshold
 
     public required double Limit { get; init; }
 
-    /// <summary>As in <see cref="ThresholdResult.Unit"/>.</summary>
+    /// <summary>As in the <c>unit</c> of its result.</summary>
     public required string Unit { get; init; }
 
     /// <summary>Null for the whole run.</summary>

@@ -129,10 +129,12 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
     public virtual void Abandon(Ending ending) => Finish(ending);
 
     /// <summary>Stops the clock and queues <see cref="Deliver"/>. Any thread may call it.</summary>
+    /// <param name="ending">How it has ended.</param>
+    /// <param name="arrivedAt">The timestamp at which its reply reached the machine, if the transport knows. By default, now.</param>
     /// <returns>False if it had ended already, and then nothing happens.</returns>
-    public bool Finish(Ending ending)
+    public bool Finish(Ending ending, long? arrivedAt = null)
     {
-        if (!TryEnd(ending))
+        if (!TryEnd(ending, arrivedAt))
         {
             return false;
         }
@@ -142,9 +144,10 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
     }
 
     /// <summary>Only stops the clock, for an operation that keeps no order. Whoever gets true calls <see cref="Report"/>.</summary>
-    public bool TryEnd(Ending ending)
+    /// <inheritdoc cref="Finish"/>
+    public bool TryEnd(Ending ending, long? arrivedAt = null)
     {
-        if (Interlocked.CompareExchange(ref _endedAt, Bot.Time.GetTimestamp(), NotEnded) != NotEnded)
+        if (Interlocked.CompareExchange(ref _endedAt, arrivedAt ?? Bot.Time.GetTimestamp(), NotEnded) != NotEnded)
         {
             return false;
         }

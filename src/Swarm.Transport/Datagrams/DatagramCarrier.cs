@@ -3,6 +3,7 @@ using System.Net.Sockets;
 using Swarm.Abstractions;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
+using Swarm.Transport.Polling;
 
 namespace Swarm.Transport.Datagrams;
 
@@ -13,7 +14,7 @@ namespace Swarm.Transport.Datagrams;
 /// <param name="socket">A connected socket, which this carrier closes.</param>
 /// <param name="bot">Whose it is.</param>
 /// <param name="patience">How long after the first send the server must have sent something, or null if it need not.</param>
-internal sealed class DatagramCarrier(Socket socket, BotWire bot, TimeSpan? patience) : IFrameCarrier
+internal sealed class DatagramCarrier(SocketDriver socket, BotWire bot, TimeSpan? patience) : IFrameCarrier
 {
     /// <summary>The most that fits a datagram on both IPv4 and IPv6.</summary>
     public const int MaxBytes = 65_507;
@@ -22,7 +23,7 @@ internal sealed class DatagramCarrier(Socket socket, BotWire bot, TimeSpan? pati
     private const int BufferBytes = 1 << 16;
     private static readonly TimeSpan PatienceWhenClosing = TimeSpan.FromSeconds(2);
 
-    private readonly OverflowWatch _overflows = new(socket, bot);
+    private readonly OverflowWatch _overflows = new(socket.Socket, bot);
     private readonly TaskCompletionSource _heard = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private volatile ConnectionException? _absence;
     private Task _reading = Task.CompletedTask;
@@ -30,6 +31,8 @@ internal sealed class DatagramCarrier(Socket socket, BotWire bot, TimeSpan? pati
 
     /// <summary>Why the server counts as not there. Null while that is not known, and for good once it has sent anything.</summary>
     public ConnectionException? Absence => HasHeardServer ? null : _absence;
+
+    public SocketDriver Socket => socket;
 
     public bool HasHeardServer => _heard.Task.IsCompletedSuccessfully;
 
@@ -47,7 +50,7 @@ internal sealed class DatagramCarrier(Socket socket, BotWire bot, TimeSpan? pati
 
         try
         {
-            await socket.SendAsync(frame).ConfigureAwait(false);
+            await socket.Write(frame, default).ConfigureAwait(false);
         }
         catch (SocketException error) when (IsRefusal(error.SocketErrorCode))
         {
@@ -66,7 +69,8 @@ internal sealed class DatagramCarrier(Socket socket, BotWire bot, TimeSpan? pati
         }
 
         // The system hands a refusal to whoever asks first, and the reader may not have asked yet.
-        if (!_heard.Task.IsCompleted && socket.GetSocketOption(SocketOptionLevel.Socket, SocketOptionName.Error) is int error
+        if (!_heard.Task.IsCompleted
+            && socket.Socket.GetSocketOption(SocketOptionLevel.Socket, SocketOptionName.Error) is int error
             && IsRefusal((SocketError)error))
         {
             Refused();
@@ -79,7 +83,7 @@ internal sealed class DatagramCarrier(Socket socket, BotWire bot, TimeSpan? pati
     public void Dispose()
     {
         _overflows.CheckLastTime();
-        socket.Dispose();
+        socket.Close(resets: false);
         _heard.TrySetCanceled();
     }
 
@@ -96,7 +100,7 @@ internal sealed class DatagramCarrier(Socket socket, BotWire bot, TimeSpan? pati
         {
             while (true)
             {
-                var length = await socket.ReceiveAsync(buffer.AsMemory()).ConfigureAwait(false);
+                var length = await socket.Read(buffer, default).ConfigureAwait(false);
                 if (!_heard.Task.IsCompleted)
                 {
                     _heard.TrySetResult();

@@ -1,8 +1,10 @@
 using Swarm.Abstractions;
 using Swarm.Transport.Carriers;
 using Swarm.Transport.Configuration;
+using Swarm.Transport.Datagrams;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;
+using Swarm.Transport.Polling;
 using Swarm.Transport.Sessions;
 
 namespace Swarm.Transport.Frames;
@@ -13,10 +15,13 @@ internal abstract class CarrierSession(BotWire bot, TransportRuntime runtime, En
     protected static readonly TimeSpan Patience = TimeSpan.FromSeconds(1);
 
     private Task _reading = Task.CompletedTask;
+    private SocketDriver? _socket;
     private ReadAhead _readAhead;
 
     /// <summary>Null until <see cref="Session.Open"/> has set it.</summary>
     protected IFrameCarrier? Carrier { get; set; }
+
+    protected sealed override long SocketArrivedAt => _socket?.ArrivedAt ?? SocketDriver.Unknown;
 
     /// <summary>Takes a frame, on the reader's thread. Its memory is valid only during the call.</summary>
     protected abstract void Route(ReadOnlyMemory<byte> bytes);
@@ -26,7 +31,11 @@ internal abstract class CarrierSession(BotWire bot, TransportRuntime runtime, En
     {
     }
 
-    protected sealed override void StartReading() => _reading = Read();
+    protected sealed override void StartReading()
+    {
+        _socket = (Carrier as StreamCarrier)?.Socket?.Driver ?? (Carrier as DatagramCarrier)?.Socket;
+        _reading = Read();
+    }
 
     protected sealed override void ResetSockets() => (Carrier as StreamCarrier)?.Socket?.Reset();
 

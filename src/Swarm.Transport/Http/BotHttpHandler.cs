@@ -5,6 +5,7 @@ using Swarm.Transport.Configuration;
 using Swarm.Transport.Cookies;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;
+using Swarm.Transport.Polling;
 
 namespace Swarm.Transport.Http;
 
@@ -47,6 +48,9 @@ internal sealed class BotHttpHandler : DelegatingHandler
     public Uri? BaseAddress { get; }
 
     public bool HasSocket => !_sockets.Open.IsEmpty;
+
+    /// <summary>When the response that has just been read had reached the machine, at the latest.</summary>
+    public long ArrivedAt => Bot.ArrivalOf(_sockets.Open.ArrivedAt);
 
     public bool IsInUse => HasSocket || Calls.Snapshot().Length > 0;
 

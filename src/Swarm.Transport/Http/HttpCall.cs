@@ -39,6 +39,9 @@ internal sealed class HttpCall : TimedOperation, IPendingCall
 
     public TransportRuntime Runtime => _owner.Runtime;
 
+    /// <inheritdoc cref="BotHttpHandler.ArrivedAt"/>
+    public long ArrivedAt => _owner.ArrivedAt;
+
     /// <summary>Fires when the call is abandoned. Once the call has ended with a whole body, it belongs to the next.</summary>
     public CancellationToken Cancellation => _cancellation.Token;
 
@@ -112,11 +115,11 @@ internal sealed class HttpCall : TimedOperation, IPendingCall
     }
 
     /// <summary>False if the call had been abandoned, and <see cref="TimedOperation.Error"/> says why.</summary>
-    public bool TryComplete(HttpResponseMessage response, long bodyBytes, HttpReply? reply)
+    public bool TryComplete(HttpResponseMessage response, long bodyBytes, HttpReply? reply, long? arrivedAt = null)
     {
         lock (this)
         {
-            if (!TryEnd(Ending.Ok))
+            if (!TryEnd(Ending.Ok, arrivedAt))
             {
                 return false;
             }

@@ -44,6 +44,9 @@ internal sealed class HttpSockets(BotWire bot, TransportRuntime runtime, Pending
         var waiting = calls.Snapshot().OfType<HttpCall>().FirstOrDefault(call => call.Request == request);
         waiting?.WaitFor(attempt);
         var (socket, stream) = await runtime.Dialer.DialAndReport(attempt, greet: null, cancellation).ConfigureAwait(false);
+
+        // The handler reads before it reuses a connection, to see whether the server has closed it.
+        socket.Driver.ReadsEagerly = true;
         waiting?.Connected();
         bot.ReportConnected(id);
         Open.Add(socket, () => bot.ReportDisconnected(id, null));

@@ -15,15 +15,15 @@ internal static class WholeBody
     [AsyncMethodBuilder(typeof(PoolingAsyncValueTaskMethodBuilder<>))]
     public static async ValueTask<bool> Read(HttpCall call, HttpResponseMessage response)
     {
-        var (time, limit, isAbsent) = (call.Bot.Time, call.Runtime.Options.MaxFrameBytes, IsAbsent(response));
+        var (limit, isAbsent) = (call.Runtime.Options.MaxFrameBytes, IsAbsent(response));
         await response.Content.LoadIntoBufferAsync(isAbsent ? int.MaxValue : limit, call.Cancellation).ConfigureAwait(false);
+
+        // What follows is the bot's own work, and no part of the backend's time. Only the delay of a fault is added.
+        var arrivedAt = call.ArrivedAt - call.InjectedDelay;
         var wireBytes = isAbsent ? 0 : response.Content.Headers.ContentLength ?? 0;
         if (wireBytes > 0 && ContentCoding.Of(response) is { Length: > 0 } codings)
         {
-            // Unpacking is the bot's own work, and no part of the backend's time.
-            var arrivedAt = time.GetTimestamp();
             await ContentCoding.Unpack(response, codings, limit, call.Cancellation).ConfigureAwait(false);
-            call.LeaveOutUntil(call.Start + time.GetTimestamp() - arrivedAt);
         }
 
         call.Bot.RememberSecretsIn(response);
@@ -31,6 +31,6 @@ internal static class WholeBody
         var reply = call.Runtime.Classifier.ReadsHttp
             ? new HttpReply(response, await response.Content.ReadAsByteArrayAsync(call.Cancellation).ConfigureAwait(false))
             : null;
-        return call.TryComplete(response, wireBytes, reply);
+        return call.TryComplete(response, wireBytes, reply, arrivedAt + call.InjectedDelay);
     }
 }

@@ -7,6 +7,7 @@ using Swarm.Transport.Configuration;
 using Swarm.Transport.Datagrams;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;
+using Swarm.Transport.Polling;
 using Swarm.Transport.Sockets;
 
 namespace Swarm.Transport.Lending;
@@ -123,7 +124,7 @@ internal sealed class UdpRelay : IRelay
     private async Task<UdpFlow> Open(SocketAddress sender)
     {
         var attempt = new ConnectAttempt(_server, _bot, TransportRuntime.NextConnectionId()) { IsForCalls = false };
-        Socket? socket = null;
+        SocketDriver? socket = null;
         try
         {
             await _runtime.Dialer.InTurn(attempt, Dial, CancellationToken.None).ConfigureAwait(false);

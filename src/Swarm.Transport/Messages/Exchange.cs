@@ -36,5 +36,5 @@ internal abstract class Exchange(BotWire bot, Operation operation, PendingCalls 
         $"{(Operation.Kind == OperationKind.Send ? "The server did not read it" : "No answer")} within {Durations.Text(timeout)}"));
 
     /// <summary>Stops the clock with a success, unless it has ended. Whoever gets true has it delivered.</summary>
-    public bool TrySucceed() => calls.Remove(this) && TryEnd(Ending.Ok);
+    public bool TrySucceed(long arrivedAt) => calls.Remove(this) && TryEnd(Ending.Ok, arrivedAt);
 }

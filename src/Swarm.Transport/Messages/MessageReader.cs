@@ -139,10 +139,10 @@ internal sealed class MessageReader<TSend, TReceive>(
         }
 
         // An answer that comes too late for its request is a push like any other.
-        var request = arrival.Request?.TrySucceed() == true ? arrival.Request : null;
+        var now = session.ArrivedAt;
+        var request = arrival.Request?.TrySucceed(now) == true ? arrival.Request : null;
         request?.BytesReceived = arrival.Bytes;
         request?.InjectedDelay += injected;
-        var now = _bot.Time.GetTimestamp();
         lock (_arrivals)
         {
             _arrivals.Enqueue(arrival with { Request = request, At = now, Injected = injected });

@@ -39,6 +39,8 @@ internal sealed class Http2Link : IDisposable
     /// <summary>Completes when no socket is left of those that are open now or open next.</summary>
     public Task SocketsGone => _socketsGone.Task;
 
+    public long ArrivedAt => _sockets.ArrivedAt;
+
     private BotWire? Bot => _owner?.Bot;
 
     /// <summary>Completes when the server's settings have arrived.</summary>

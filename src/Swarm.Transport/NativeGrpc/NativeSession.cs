@@ -27,6 +27,8 @@ internal sealed class NativeSession(BotWire bot, TransportRuntime runtime, Endpo
 
     public bool MayDial => CanTransmit && !_isLost;
 
+    protected override long SocketArrivedAt => _link!.ArrivedAt;
+
     /// <summary>Takes a call's failure. If the connection has failed, the session ends, and with it every call in the same way.</summary>
     public async Task Fail(ClientCall call, Status status)
     {

@@ -318,7 +318,7 @@ internal abstract class ClientCall(Session session, IMethod method)
         }
 
         _trailers = trailers;
-        Finish(ending);
+        Finish(ending, ending.Kind == EndingKind.Ok ? session.ArrivedAt : null);
         Window?.Open();
         return true;
     }

@@ -6,6 +6,7 @@ using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;
 using Swarm.Transport.Naming;
+using Swarm.Transport.Polling;
 using Swarm.Transport.Sockets;
 
 namespace Swarm.Transport.Sessions;
@@ -58,6 +59,12 @@ internal abstract class Session(BotWire bot, TransportRuntime runtime, Endpoint 
 
     /// <summary>False for a message protocol, whose users get no gRPC exceptions either.</summary>
     public virtual bool CarriesCalls => true;
+
+    /// <summary>When the frame that is being handed over had reached the machine.</summary>
+    public long ArrivedAt => bot.ArrivalOf(SocketArrivedAt);
+
+    /// <summary>The <see cref="SocketDriver.ArrivedAt"/> of what it reads.</summary>
+    protected abstract long SocketArrivedAt { get; }
 
     /// <summary>Null until it has ended.</summary>
     protected Ending? EndedBy => _ending;

@@ -109,7 +109,9 @@ internal sealed class StreamingCall<TResponse>(Session session, IMethod method, 
     protected override void Take(in Arrival arrival, long injected)
     {
         var frame = arrival.Frame;
-        var now = Bot.Time.GetTimestamp();
+
+        // A push may have been kept for this stream since before it began, and a status may be Swarm's own word for a failure.
+        var now = frame is { Status: not null, Message: null } ? Bot.Time.GetTimestamp() : Math.Max(Start, Session.ArrivedAt);
         _lastHeardAt = now;
         var ownBytes = frame.Message is null ? arrival.WireBytes : 0;
         if (_isAccepted)

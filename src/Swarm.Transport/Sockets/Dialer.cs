@@ -5,6 +5,7 @@ using System.Net.Sockets;
 using Swarm.Abstractions;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
+using Swarm.Transport.Polling;
 using Swarm.Transport.Proxies;
 using Swarm.Transport.Streams;
 
@@ -110,12 +111,12 @@ internal sealed class Dialer(TransportOptions options, string userAgent, Func<En
     }
 
     /// <summary>Opens a UDP socket with a port of its own, which hears only the endpoint.</summary>
-    public async Task<Socket> DialDatagrams(Endpoint endpoint, BotWire bot, CancellationToken cancellation)
+    public async Task<SocketDriver> DialDatagrams(Endpoint endpoint, BotWire bot, CancellationToken cancellation)
     {
         // UDP has no handshake to tell which address has a server behind it. One that has both kinds is likeliest to listen on IPv4.
         var addresses = await _addresses.Of(endpoint.Address.IdnHost, endpoint.Port, bot, cancellation).ConfigureAwait(false);
         var address = Array.Find(addresses, address => address.AddressFamily == AddressFamily.InterNetwork) ?? addresses[0];
-        return _sockets.OpenForDatagrams(new IPEndPoint(address, endpoint.Port));
+        return await _sockets.OpenForDatagrams(new IPEndPoint(address, endpoint.Port)).ConfigureAwait(false);
     }
 
     private static async Task<Stream> Secure(SslStream tls, SslClientAuthenticationOptions settings, CancellationToken cancellation)

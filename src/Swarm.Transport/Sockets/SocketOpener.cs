@@ -1,6 +1,7 @@
 using System.Net;
 using System.Net.Sockets;
 using Swarm.Abstractions;
+using Swarm.Transport.Polling;
 using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.Sockets;
@@ -13,47 +14,36 @@ internal sealed class SocketOpener(TransportOptions options)
 
     private const int LinuxBindAddressNoPort = 24;
 
+    private static readonly bool Polls = Linux.IsSupported && !(AppContext.TryGetSwitch("Swarm.PortableSockets", out var isOn) && isOn);
+
     private int _lastSource;
 
     public async Task<(BotStream Socket, Stream Stream)> Open(IPEndPoint remote, BotWire? bot, CancellationToken cancellation)
     {
-        var socket = new Socket(remote.AddressFamily, SocketType.Stream, ProtocolType.Tcp);
-        try
-        {
-            socket.NoDelay = true;
-            if (options.SourceAddresses.Count > 0)
-            {
-                Bind(socket);
-            }
-
-            await socket.ConnectAsync(remote, cancellation).ConfigureAwait(false);
-            var stream = new BotStream(socket, bot);
-            return (stream, stream);
-        }
-        catch
-        {
-            socket.Dispose();
-            throw;
-        }
+        var socket = new Socket(remote.AddressFamily, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
+        var stream = new BotStream(await Connect(socket, remote, cancellation).ConfigureAwait(false), bot);
+        return (stream, stream);
     }
 
-    public Socket OpenForDatagrams(IPEndPoint remote)
+    public Task<SocketDriver> OpenForDatagrams(IPEndPoint remote) => Connect(
+        new Socket(remote.AddressFamily, SocketType.Dgram, ProtocolType.Udp) { ReceiveBufferSize = DatagramBufferBytes }, remote, default);
+
+    private async Task<SocketDriver> Connect(Socket socket, IPEndPoint remote, CancellationToken cancellation)
     {
-        var socket = new Socket(remote.AddressFamily, SocketType.Dgram, ProtocolType.Udp);
+        SocketDriver driver = Polls ? new PolledSocket(socket) : new PortableSocket(socket);
         try
         {
-            socket.ReceiveBufferSize = DatagramBufferBytes;
             if (options.SourceAddresses.Count > 0)
             {
                 Bind(socket);
             }
 
-            socket.Connect(remote);
-            return socket;
+            await driver.Connect(remote, cancellation).ConfigureAwait(false);
+            return driver;
         }
         catch
         {
-            socket.Dispose();
+            driver.Close(resets: false);
             throw;
         }
     }

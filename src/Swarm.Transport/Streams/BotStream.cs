@@ -1,18 +1,23 @@
 using System.Net.Sockets;
 using Swarm.Abstractions;
+using Swarm.Transport.Polling;
 
 namespace Swarm.Transport.Streams;
 
 /// <summary>A bot's socket, with the faults that act on bytes: a black hole, which must swallow pings too, and a slow reader.</summary>
-/// <param name="socket">A connected socket, which this stream closes.</param>
+/// <param name="driver">A connected socket, which this stream closes.</param>
 /// <param name="bot">Null for a socket that bots share.</param>
-internal sealed class BotStream(Socket socket, BotWire? bot) : NetworkStream(socket, ownsSocket: false)
+internal sealed class BotStream(SocketDriver driver, BotWire? bot) : AsyncStream
 {
     private const int SlowReadBytes = 1024;
 
     private TaskCompletionSource? _closing;
     private int _closed;
     private bool _resets;
+
+    public SocketDriver Driver => driver;
+
+    public Socket Socket => driver.Socket;
 
     /// <summary>False where a reader of whole frames slows itself down.</summary>
     public bool PacesReads { get; set; } = true;
@@ -23,13 +28,20 @@ internal sealed class BotStream(Socket socket, BotWire? bot) : NetworkStream(soc
     /// <summary>The TLS with the server, whose own goodbye goes ahead of an orderly close.</summary>
     public TlsStream? Tls { get; set; }
 
-    public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
-        bot?.Faults is { } faults ? ReadThrough(faults, buffer, cancellationToken) : base.ReadAsync(buffer, cancellationToken);
+    public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default)
+    {
+        ObjectDisposedException.ThrowIf(_closed != 0, this);
+        return bot?.Faults is { } faults ? ReadThrough(faults, buffer, cancellationToken) : driver.Read(buffer, cancellationToken);
+    }
 
-    public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default) =>
-        bot?.Faults is { Reachable.IsCompleted: false } faults ? WriteLater(faults, buffer, cancellationToken)
-        : _closed != 0 && Tls is not null ? WriteGoodbye(buffer)
-        : base.WriteAsync(buffer, cancellationToken);
+    public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default)
+    {
+        // TLS says its goodbye when the stream has been disposed, and only its socket is still open.
+        ObjectDisposedException.ThrowIf(_closed != 0 && Tls is null, this);
+        return bot?.Faults is { Reachable.IsCompleted: false } faults
+            ? WriteLater(faults, buffer, cancellationToken)
+            : driver.Write(buffer, cancellationToken);
+    }
 
     /// <summary>Cuts the connection with no goodbye, where disposing closes it in order.</summary>
     public void Reset()
@@ -57,27 +69,7 @@ internal sealed class BotStream(Socket socket, BotWire? bot) : NetworkStream(soc
             await tls.SayGoodbye().ConfigureAwait(false);
         }
 
-        if (isOrderly && TrySendEnd())
-        {
-            Socket.Close();
-        }
-        else
-        {
-            Socket.Close(timeout: 0);
-        }
-    }
-
-    // The stream is disposed by now, and only its socket is still open.
-    private async ValueTask WriteGoodbye(ReadOnlyMemory<byte> buffer)
-    {
-        try
-        {
-            await Socket.SendAsync(buffer).ConfigureAwait(false);
-        }
-        catch (SocketException error)
-        {
-            throw new IOException(error.Message, error);
-        }
+        driver.Close(resets: !(isOrderly && TrySendEnd()));
     }
 
     // Without this, the runtime resets a socket that is closed while a read is pending.
@@ -98,7 +90,7 @@ internal sealed class BotStream(Socket socket, BotWire? bot) : NetworkStream(soc
     {
         var slow = PacesReads && faults.SlowsReads;
         var room = slow ? buffer[..Math.Min(buffer.Length, SlowReadBytes)] : buffer;
-        var read = await base.ReadAsync(room, cancellation).ConfigureAwait(false);
+        var read = await driver.Read(room, cancellation).ConfigureAwait(false);
         await UnlessClosed(slow ? faults.PaceRead(read) : Task.CompletedTask, cancellation).ConfigureAwait(false);
         await UnlessClosed(faults.Reachable, cancellation).ConfigureAwait(false);
         return read;
@@ -107,7 +99,7 @@ internal sealed class BotStream(Socket socket, BotWire? bot) : NetworkStream(soc
     private async ValueTask WriteLater(WireFaults faults, ReadOnlyMemory<byte> buffer, CancellationToken cancellation)
     {
         await UnlessClosed(faults.Reachable, cancellation).ConfigureAwait(false);
-        await base.WriteAsync(buffer, cancellation).ConfigureAwait(false);
+        await driver.Write(buffer, cancellation).ConfigureAwait(false);
     }
 
     private async ValueTask UnlessClosed(Task fault, CancellationToken cancellation)

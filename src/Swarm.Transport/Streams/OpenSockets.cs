@@ -1,11 +1,32 @@
+using System.Diagnostics;
+
 namespace Swarm.Transport.Streams;
 
 /// <summary>The sockets that an HTTP handler holds for one bot, so that they can be counted and cut.</summary>
 internal sealed class OpenSockets
 {
     private readonly List<BotStream> _sockets = new(1);
+    private long _lastClosedAt;
 
     public bool IsEmpty => _sockets.Count == 0;
+
+    /// <summary>The latest of their arrivals. A handler does not say which socket a reply came on, but none came later than this.</summary>
+    public long ArrivedAt
+    {
+        get
+        {
+            lock (_sockets)
+            {
+                var latest = _lastClosedAt;
+                foreach (var socket in _sockets)
+                {
+                    latest = Math.Max(latest, socket.Driver.ArrivedAt);
+                }
+
+                return latest;
+            }
+        }
+    }
 
     /// <param name="socket">A socket that has just opened.</param>
     /// <param name="closed">Called once it has closed and been removed.</param>
@@ -21,6 +42,7 @@ internal sealed class OpenSockets
             lock (_sockets)
             {
                 _sockets.Remove(socket);
+                _lastClosedAt = Math.Max(_lastClosedAt, Math.Min(socket.Driver.ArrivedAt, Stopwatch.GetTimestamp()));
             }
 
             closed();

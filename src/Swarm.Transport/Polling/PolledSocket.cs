@@ -1,0 +1,252 @@
+using System.Net;
+using System.Net.Sockets;
+using System.Runtime.InteropServices;
+using System.Threading.Tasks.Sources;
+
+namespace Swarm.Transport.Polling;
+
+/// <summary>
+/// A socket that a <see cref="Poller"/> watches. A call on it costs two system calls, and the kernel says when its reply arrived, so the
+/// time that the reply then waits for a thread is not taken for the backend's.
+/// </summary>
+internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem, IValueTaskSource<int>
+{
+    private const Readiness Ended = Readiness.Failed | Readiness.Closed | Readiness.PeerStoppedSending;
+
+    private readonly SafeSocketHandle _handle;
+    private readonly int _descriptor;
+    private readonly bool _isStream;
+    private volatile ReadState _state;
+    private ManualResetValueTaskSourceCore<int> _read;
+    private Memory<byte> _buffer;
+    private CancellationTokenRegistration _readCancellation;
+    private CancellationToken _readToken;
+    private TaskCompletionSource? _writable;
+    private bool _isDrained;
+    private volatile bool _mayHaveEnded;
+    private volatile bool _isClosed;
+
+    public PolledSocket(Socket socket)
+        : base(socket)
+    {
+        (_handle, _descriptor, _isStream) = (socket.SafeHandle, (int)socket.Handle, socket.SocketType == SocketType.Stream);
+        socket.Blocking = false;
+        socket.SetRawSocketOption(Linux.SocketLevel, Linux.ReceiveTimestamps, [1, 0, 0, 0]);
+    }
+
+    private enum ReadState
+    {
+        NoNews,
+        News,
+        ReaderWaits,
+    }
+
+    public override async ValueTask Connect(IPEndPoint remote, CancellationToken cancellation)
+    {
+        var address = remote.Serialize();
+        var isOpen = TryConnect(address);
+
+        // A UDP socket would say that it is writable after every datagram.
+        Watch(_isStream ? Readiness.Writable : Readiness.None);
+        for (var writable = Task.CompletedTask; !isOpen; isOpen = TryConnect(address))
+        {
+            await writable.WaitAsync(cancellation).ConfigureAwait(false);
+            writable = NextWritable();
+        }
+
+        _writable = null;
+    }
+
+    public override ValueTask<int> Read(Memory<byte> buffer, CancellationToken cancellation)
+    {
+        (_buffer, _readToken) = (buffer, cancellation);
+
+        // After a short read the socket is empty until the poller says otherwise, and asking anyway would be a third system call.
+        var isEmpty = _isDrained && _state == ReadState.NoNews && !ReadsEagerly && !cancellation.IsCancellationRequested;
+        if (!isEmpty && TryRead(out var count, out var error))
+        {
+            _buffer = default;
+            return error is null ? new(count) : ValueTask.FromException<int>(error);
+        }
+
+        _read.Reset();
+        var pending = new ValueTask<int>(this, _read.Version);
+        _readCancellation = cancellation.UnsafeRegister(static socket => ((PolledSocket)socket!).WakeReader(), this);
+        if (!TryWait())
+        {
+            FinishRead(hasNews: false);
+        }
+
+        return pending;
+    }
+
+    public override ValueTask Write(ReadOnlyMemory<byte> bytes, CancellationToken cancellation) =>
+        cancellation.IsCancellationRequested ? ValueTask.FromCanceled(cancellation)
+        : !TryWrite(ref bytes, out var error) ? WriteRest(bytes, cancellation)
+        : error is null ? default
+        : ValueTask.FromException(error);
+
+    public override void Close(bool resets)
+    {
+        _isClosed = true;
+        Poller.Forget(_descriptor, this);
+        base.Close(resets);
+        OnReady(Ended);
+    }
+
+    public void OnReady(Readiness news)
+    {
+        // The end may come along with the last bytes, and then no later news tells of it.
+        if ((news & Ended) != 0)
+        {
+            _mayHaveEnded = true;
+        }
+
+        if ((news & (Readiness.Readable | Ended)) != 0)
+        {
+            WakeReader();
+        }
+
+        if ((news & (Readiness.Writable | Ended)) != 0 && Volatile.Read(ref _writable) is not null)
+        {
+            Interlocked.Exchange(ref _writable, null)?.SetResult();
+        }
+    }
+
+    void IThreadPoolWorkItem.Execute() => FinishRead(hasNews: true);
+
+    int IValueTaskSource<int>.GetResult(short token) => _read.GetResult(token);
+
+    ValueTaskSourceStatus IValueTaskSource<int>.GetStatus(short token) => _read.GetStatus(token);
+
+    void IValueTaskSource<int>.OnCompleted(Action<object?> continuation, object? state, short token, ValueTaskSourceOnCompletedFlags flags) =>
+        _read.OnCompleted(continuation, state, token, flags);
+
+    private void Watch(Readiness also) => Poller.Watch(_descriptor, this, Readiness.Readable | Readiness.PeerStoppedSending | also);
+
+    // Asked again, it gives the outcome of the connect that is under way.
+    private bool TryConnect(SocketAddress address) =>
+        Linux.Connect(_handle, address.Buffer.Span, address.Size) == 0
+        || (Marshal.GetLastPInvokeError() is var error and not (Linux.Connecting or Linux.AlreadyConnecting)
+            ? throw Linux.ErrorOf(error)
+            : false);
+
+    private void WakeReader()
+    {
+        if (Interlocked.Exchange(ref _state, ReadState.News) == ReadState.ReaderWaits)
+        {
+            ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
+        }
+    }
+
+    private bool TryWait() => Interlocked.CompareExchange(ref _state, ReadState.ReaderWaits, ReadState.NoNews) == ReadState.NoNews;
+
+    private void FinishRead(bool hasNews)
+    {
+        var (count, error) = (0, (Exception?)null);
+        var isAnswered = hasNews && _buffer.IsEmpty && Obstacle() is null;
+        while (!isAnswered && !TryRead(out count, out error))
+        {
+            if (TryWait())
+            {
+                return;
+            }
+        }
+
+        _readCancellation.Unregister();
+        (_buffer, _readCancellation) = (default, default);
+        if (error is null)
+        {
+            _read.SetResult(count);
+        }
+        else
+        {
+            _read.SetException(error);
+        }
+    }
+
+    private Exception? Obstacle() => _readToken.IsCancellationRequested ? new OperationCanceledException(_readToken)
+        : _isClosed ? Aborted()
+        : null;
+
+    // News that comes from here on is kept for the next read, so none is lost between this attempt and the wait.
+    private bool TryRead(out int count, out Exception? error)
+    {
+        Interlocked.Exchange(ref _state, ReadState.NoNews);
+        (count, error, _isDrained) = (0, Obstacle(), false);
+        try
+        {
+            var result = error is not null ? 0 : _buffer.IsEmpty ? Math.Min(0, Receive([0], Linux.Peek)) : Receive(_buffer.Span, 0);
+            (count, error) = result >= 0 ? (result, error) : (0, result == -Linux.WouldBlock ? null : Failure(Linux.ErrorOf(-result)));
+            _isDrained = _isStream && result > 0 && result < _buffer.Length && !_mayHaveEnded;
+            return result != -Linux.WouldBlock;
+        }
+        catch (ObjectDisposedException)
+        {
+            error = Aborted();
+            return true;
+        }
+    }
+
+    /// <returns>The number of bytes, or the number of the error below zero.</returns>
+    private unsafe int Receive(Span<byte> buffer, int flags)
+    {
+        fixed (byte* start = buffer)
+        {
+            var (piece, stamp) = (new Linux.Piece { Start = start, Length = buffer.Length }, default(Linux.Timestamp));
+            var message = new Linux.Message { Pieces = &piece, PieceCount = 1, Control = &stamp, ControlLength = sizeof(Linux.Timestamp) };
+            var count = (int)Linux.Receive(_handle, &message, flags | Linux.DoNotWait);
+            if (count < 0)
+            {
+                return -Marshal.GetLastPInvokeError();
+            }
+
+            ArrivedAt = stamp.Type == Linux.ReceiveTimestamps ? ArrivalClock.TimestampOf(stamp.Seconds, stamp.Nanoseconds) : Unknown;
+            return count;
+        }
+    }
+
+    private bool TryWrite(ref ReadOnlyMemory<byte> bytes, out Exception? error)
+    {
+        try
+        {
+            var sent = (int)Linux.Send(_handle, bytes.Span, bytes.Length, Linux.DoNotWait | Linux.NoSignal);
+            error = sent < 0 && Marshal.GetLastPInvokeError() is var number and not Linux.WouldBlock ? Failure(Linux.ErrorOf(number)) : null;
+            bytes = bytes[Math.Max(sent, 0)..];
+            return error is not null || (sent >= 0 && bytes.IsEmpty);
+        }
+        catch (ObjectDisposedException)
+        {
+            error = Aborted();
+            return true;
+        }
+    }
+
+    private async ValueTask WriteRest(ReadOnlyMemory<byte> bytes, CancellationToken cancellation)
+    {
+        if (!_isStream)
+        {
+            Watch(Readiness.Writable);
+        }
+
+        Exception? error;
+        for (var writable = NextWritable(); !TryWrite(ref bytes, out error); writable = NextWritable())
+        {
+            await writable.WaitAsync(cancellation).ConfigureAwait(false);
+        }
+
+        _writable = error is null ? null : throw error;
+    }
+
+    // It is asked for before each attempt, so that news between the attempt and the wait is not lost.
+    private Task NextWritable()
+    {
+        var writable = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
+        Interlocked.Exchange(ref _writable, writable);
+        return writable.Task;
+    }
+
+    private Exception Aborted() => Failure(new SocketException((int)SocketError.OperationAborted));
+
+    private Exception Failure(SocketException error) => _isStream ? new IOException(error.Message, error) : error;
+}

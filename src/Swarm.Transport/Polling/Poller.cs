@@ -1,0 +1,102 @@
+using System.Runtime.InteropServices;
+
+namespace Swarm.Transport.Polling;
+
+/// <summary>
+/// Asks the kernel which sockets have news, as one more item in the thread pool's queue. Under load it takes its turn after the work
+/// that it found the last time, so no thread is woken for a reply; the runtime's own socket thread is woken for nearly every one. Only
+/// when there is no news does a thread of its own wait for some.
+/// </summary>
+/// <remarks>It runs nobody's code itself, so a scenario that blocks a thread holds up no other socket.</remarks>
+internal sealed class Poller : IThreadPoolWorkItem
+{
+    // Asking takes a few percent of a call's CPU, so one poller would be the limit of a large machine.
+    private const int CoresPerPoller = 4;
+
+    private static readonly Lock Gate = new();
+    private static readonly Poller?[] Pollers = new Poller?[(Environment.ProcessorCount + CoresPerPoller - 1) / CoresPerPoller];
+    private static IPolled?[] _byDescriptor = new IPolled?[1024];
+
+    private readonly int _sockets = Checked(Linux.EpollCreate(Linux.CloseOnExec));
+
+    // It holds only the other epoll, and is armed for one event each time that the sockets have gone quiet.
+    private readonly int _alarm = Checked(Linux.EpollCreate(Linux.CloseOnExec));
+    private int[] _events = new int[256 * Linux.EventWords];
+
+    private Poller()
+    {
+        Control(_alarm, Linux.EpollAdd, _sockets, Readiness.Readable | Readiness.OnlyOnce);
+        new Thread(WaitForNews) { IsBackground = true, Name = "Swarm sockets" }.UnsafeStart();
+    }
+
+    /// <summary>Starts watching a socket, or changes what it is watched for. Closing the socket ends that.</summary>
+    public static void Watch(int descriptor, IPolled socket, Readiness wanted)
+    {
+        lock (Gate)
+        {
+            if (descriptor >= _byDescriptor.Length)
+            {
+                Array.Resize(ref _byDescriptor, descriptor * 2);
+            }
+
+            var operation = _byDescriptor[descriptor] == socket ? Linux.EpollModify : Linux.EpollAdd;
+            _byDescriptor[descriptor] = socket;
+            var poller = Pollers[descriptor % Pollers.Length] ??= new Poller();
+            Control(poller._sockets, operation, descriptor, wanted | Readiness.OnlyChanges);
+        }
+    }
+
+    /// <summary>Lets go of a socket that is being closed.</summary>
+    public static void Forget(int descriptor, IPolled socket)
+    {
+        lock (Gate)
+        {
+            if (descriptor < _byDescriptor.Length && _byDescriptor[descriptor] == socket)
+            {
+                _byDescriptor[descriptor] = null;
+            }
+        }
+    }
+
+    void IThreadPoolWorkItem.Execute()
+    {
+        var (events, words) = (_events, Linux.EventWords);
+        var count = Linux.EpollWait(_sockets, events, events.Length / words, milliseconds: 0);
+        if (count <= 0)
+        {
+            Control(_alarm, Linux.EpollModify, _sockets, Readiness.Readable | Readiness.OnlyOnce);
+            return;
+        }
+
+        var sockets = Volatile.Read(ref _byDescriptor);
+        for (var end = words; end <= count * words; end += words)
+        {
+            sockets[events[end - 2]]?.OnReady((Readiness)events[end - words]);
+        }
+
+        // Each turn takes all the news, or a queue that is full of ticks would leave the sockets ever further behind.
+        _events = count * words == events.Length ? new int[events.Length * 2] : events;
+        ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
+    }
+
+    private static void Control(int epoll, int operation, int descriptor, Readiness wanted)
+    {
+        Span<int> request = [(int)wanted, 0, 0, 0];
+        request[Linux.EventWords - 2] = descriptor;
+        Checked(Linux.EpollControl(epoll, operation, descriptor, request));
+    }
+
+    private static int Checked(int result) => result >= 0 ? result : throw Linux.ErrorOf(Marshal.GetLastPInvokeError());
+
+    private void WaitForNews()
+    {
+        Span<int> news = stackalloc int[Linux.EventWords];
+        while (true)
+        {
+            if (Linux.EpollWait(_alarm, news, most: 1, Timeout.Infinite) > 0)
+            {
+                ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
+            }
+        }
+    }
+}

@@ -10,6 +10,9 @@ internal sealed class Inbox(TaskScheduler scheduler, TimeProvider time, BotObser
     private const int ItemsPerTurn = 64;
 
     private readonly Queue<(IInboxItem Item, long ArrivedAt)> _items = new();
+
+    // Held for a few stores, three times for each reply. A monitor would ask for the thread's id each time.
+    private SpinLock _gate = new(enableThreadOwnerTracking: false);
     private bool _draining;
 
     /// <summary>Queues <paramref name="item"/>, from any thread. It is never delivered inline.</summary>
@@ -17,18 +20,15 @@ internal sealed class Inbox(TaskScheduler scheduler, TimeProvider time, BotObser
     /// <param name="arrivedAt">The timestamp that scheduler delay is counted from.</param>
     public void Post(IInboxItem item, long arrivedAt)
     {
-        lock (_items)
+        var isTaken = false;
+        _gate.Enter(ref isTaken);
+        _items.Enqueue((item, arrivedAt));
+        (var wasDraining, _draining) = (_draining, true);
+        _gate.Exit(useMemoryBarrier: false);
+        if (!wasDraining)
         {
-            _items.Enqueue((item, arrivedAt));
-            if (_draining)
-            {
-                return;
-            }
-
-            _draining = true;
+            ScheduleTurn();
         }
-
-        ScheduleTurn();
     }
 
     /// <summary>Queues an action, for paths that are not hot.</summary>
@@ -43,14 +43,13 @@ internal sealed class Inbox(TaskScheduler scheduler, TimeProvider time, BotObser
         EnclosingCall.Current = null;
         for (var delivered = 0; delivered < ItemsPerTurn; delivered++)
         {
-            (IInboxItem Item, long ArrivedAt) next;
-            lock (_items)
+            var isTaken = false;
+            _gate.Enter(ref isTaken);
+            var hasItem = _draining = _items.TryDequeue(out var next);
+            _gate.Exit(useMemoryBarrier: false);
+            if (!hasItem)
             {
-                if (!_items.TryDequeue(out next))
-                {
-                    _draining = false;
-                    return;
-                }
+                return;
             }
 
             observer.OnSchedulerDelay(time.GetTimestamp() - next.ArrivedAt);

@@ -1,3 +1,4 @@
+using System.Buffers;
 using System.Text.RegularExpressions;
 
 namespace Swarm.Abstractions;
@@ -10,10 +11,16 @@ internal sealed partial class InstanceSecrets(LearnedSecrets shared)
     private const int MostValues = 8;
     private const int LongestWord = 11;
 
+    // What stands between a name and its value, or may be the escape of that.
+    private const string Separators = ":=>%";
+
     // The latest are also kept as text: a fingerprint cannot find a secret that was cut short, nor say whose PIN a number is.
     private string[] _words = [];
     private string[] _values = [];
     private string[] _tokens = [];
+
+    /// <summary>Text without one of these has nothing for <see cref="AddFrom"/>, and need not be decoded.</summary>
+    public static SearchValues<byte> SeparatorBytes { get; } = SearchValues.Create([.. Separators.Select(letter => (byte)letter)]);
 
     public static void FindWord(string text, string word, List<Range> found)
     {
@@ -73,7 +80,7 @@ internal sealed partial class InstanceSecrets(LearnedSecrets shared)
     /// <summary>Learns the values of the secret names in any text.</summary>
     public void AddFrom(ReadOnlySpan<char> text)
     {
-        if (text.ContainsAny(":=>%") && SecretNames.MayOccurIn(text))
+        if (text.ContainsAny(Separators) && SecretNames.MayOccurIn(text))
         {
             foreach (var value in SecretText.NamedValuesIn(text.ToString()))
             {

@@ -162,7 +162,7 @@ internal struct SecretSearch
             VisitText(Convert.ToBase64String(bytes), place);
             VisitText(Utf8.IsValid(bytes) ? Encoding.UTF8.GetString(bytes) : Convert.ToHexString(bytes), place);
         }
-        else if (!bytes.IsEmpty)
+        else if (bytes.ContainsAny(InstanceSecrets.SeparatorBytes))
         {
             var letters = ArrayPool<char>.Shared.Rent(bytes.Length);
             Utf8.ToUtf16(bytes, letters, out _, out var length, replaceInvalidSequences: false);

@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Runtime.CompilerServices;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
 using Swarm.Core.Blackboard;
@@ -60,6 +61,7 @@ internal sealed class ScenarioInstance
     private AgentRun Agent => _scenario.Agent;
 
     /// <summary>Runs one step and records how it ended. Call it on the scenario's scheduler.</summary>
+    [AsyncMethodBuilder(typeof(PoolingAsyncValueTaskMethodBuilder<>))]
     public async ValueTask<Outcome> Run(FailureStep kind, long start, long? iteration = null)
     {
         Context.Begin(iteration, _scenario.SeedOf(kind, Context.Instance, iteration ?? 0));

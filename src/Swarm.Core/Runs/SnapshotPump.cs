@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using Swarm.Core.Health;
 using Swarm.Core.Instances;
 using Swarm.Core.Timing;
 using Swarm.Core.Workers;
@@ -26,6 +27,7 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
     public void Run()
     {
         using var health = agent.Health;
+        using var guard = new PoolGuard();
         health.Start();
         while (!_finishing)
         {

@@ -145,7 +145,9 @@ internal sealed class Worker(ScenarioLoad load)
                 turnBegan = start.Due;
             }
 
-            _failuresInARow = await iteration == Outcome.Ok ? 0 : _failuresInARow;
+            // It ends on the scenario's scheduler. Where that is exclusive it cannot end before this waits, so no task is needed to resume.
+            var outcome = await iteration.ConfigureAwait(load.Scenario.Layout != SchedulerLayout.Exclusive);
+            _failuresInARow = outcome == Outcome.Ok ? 0 : _failuresInARow;
             load.OnIterationEnded();
 
             // The count is for a clock that stands still.

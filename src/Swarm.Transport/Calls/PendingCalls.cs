@@ -1,4 +1,5 @@
 using Swarm.Abstractions;
+using Swarm.Transport.Buffers;
 
 namespace Swarm.Transport.Calls;
 
@@ -10,7 +11,11 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
 {
     private static readonly TimeSpan LongestSleep = TimeSpan.FromHours(1);
 
-    private readonly Dictionary<long, IPendingCall> _calls = [];
+    private SpinLock _gate = new(enableThreadOwnerTracking: false);
+
+    // Most connections have one call open at a time, which then needs no table.
+    private IPendingCall? _newest;
+    private Dictionary<long, IPendingCall>? _earlier;
     private ITimer? _timer;
     private long _timerDue = long.MaxValue;
     private bool _disposed;
@@ -19,10 +24,14 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
 
     public void Add(IPendingCall call)
     {
-        lock (_calls)
+        using (new SpinHold(ref _gate))
         {
-            call.Id = ++LastId;
-            _calls.Add(call.Id, call);
+            if (_newest is not null)
+            {
+                (_earlier ??= []).Add(LastId, _newest);
+            }
+
+            (call.Id, _newest) = (++LastId, call);
             WakeBy(call.Deadline);
         }
     }
@@ -30,7 +39,7 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
     /// <summary>Watches the deadline of a call that was told to expire, and has moved it instead.</summary>
     public void WakeFor(IPendingCall call)
     {
-        lock (_calls)
+        using (new SpinHold(ref _gate))
         {
             WakeBy(call.Deadline);
         }
@@ -39,26 +48,28 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
     /// <summary>True for exactly one caller, who then has the right to end the call.</summary>
     public bool Remove(IPendingCall call)
     {
-        lock (_calls)
+        using (new SpinHold(ref _gate))
         {
-            return _calls.Remove(call.Id);
+            var isNewest = _newest == call;
+            _newest = isNewest ? null : _newest;
+            return isNewest || _earlier?.Remove(call.Id) == true;
         }
     }
 
     public IPendingCall? Find(long id)
     {
-        lock (_calls)
+        using (new SpinHold(ref _gate))
         {
-            return _calls.GetValueOrDefault(id);
+            return id == LastId ? _newest : _earlier?.GetValueOrDefault(id);
         }
     }
 
     /// <summary>The open calls, oldest first.</summary>
     public IPendingCall[] Snapshot()
     {
-        lock (_calls)
+        using (new SpinHold(ref _gate))
         {
-            return [.. _calls.Values.OrderBy(call => call.Id)];
+            return Open();
         }
     }
 
@@ -74,12 +85,15 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
 
     public void Dispose()
     {
-        lock (_calls)
+        using (new SpinHold(ref _gate))
         {
             _disposed = true;
             _timer?.Dispose();
         }
     }
+
+    private IPendingCall[] Open() =>
+        [.. (_earlier?.Values ?? Enumerable.Empty<IPendingCall?>()).Append(_newest).OfType<IPendingCall>().OrderBy(call => call.Id)];
 
     private void WakeBy(long deadline)
     {
@@ -105,10 +119,10 @@ internal sealed class PendingCalls(TimeProvider time) : IDisposable
     private void ExpireOverdue()
     {
         IPendingCall[] overdue;
-        lock (_calls)
+        using (new SpinHold(ref _gate))
         {
             var now = time.GetTimestamp();
-            var deadlines = Array.ConvertAll(Snapshot(), call => (Call: call, call.Deadline));
+            var deadlines = Array.ConvertAll(Open(), call => (Call: call, call.Deadline));
             overdue = [.. deadlines.Where(open => open.Deadline <= now).Select(open => open.Call)];
             _timerDue = long.MaxValue;
             WakeBy(deadlines.Select(open => open.Deadline).Where(deadline => deadline > now).DefaultIfEmpty(long.MaxValue).Min());

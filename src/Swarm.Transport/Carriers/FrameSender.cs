@@ -11,6 +11,7 @@ namespace Swarm.Transport.Carriers;
 internal sealed class FrameSender(IFrameCarrier connection, bool asText, long maxUnsentBytes, Action<Exception> failed)
 {
     private readonly Queue<(PooledBuffer Frame, Action? Sent)> _queue = new(1);
+    private SpinLock _gate = new(enableThreadOwnerTracking: false);
     private TaskCompletionSource? _emptied;
     private long _unsentBytes;
     private bool _sending;
@@ -20,7 +21,7 @@ internal sealed class FrameSender(IFrameCarrier connection, bool asText, long ma
     /// <summary>Takes the buffer over. It is safe under a lock; call <see cref="Flush"/> afterwards, outside it.</summary>
     public void Enqueue(PooledBuffer frame, Action? sent = null)
     {
-        lock (_queue)
+        using (new SpinHold(ref _gate))
         {
             _overflowed |= _unsentBytes > maxUnsentBytes;
             if (_overflowed || _broken)
@@ -32,6 +33,26 @@ internal sealed class FrameSender(IFrameCarrier connection, bool asText, long ma
             _unsentBytes += SendWindow.CostOf(frame.Length);
             _queue.Enqueue((frame, sent));
         }
+    }
+
+    /// <summary>Like <see cref="Enqueue"/> and <see cref="Flush"/>, but a frame that finds the line free never enters the queue.</summary>
+    public void Send(PooledBuffer frame)
+    {
+        bool isFree;
+        using (new SpinHold(ref _gate))
+        {
+            isFree = !_sending && !_broken && _queue.Count == 0;
+            _sending |= isFree;
+        }
+
+        if (isFree)
+        {
+            _ = SendAll((frame, null));
+            return;
+        }
+
+        Enqueue(frame);
+        Flush();
     }
 
     public void Flush()
@@ -49,7 +70,7 @@ internal sealed class FrameSender(IFrameCarrier connection, bool asText, long ma
     /// <summary>Completes when all that was queued has been sent, or sending has failed.</summary>
     public Task Drain()
     {
-        lock (_queue)
+        using (new SpinHold(ref _gate))
         {
             return _broken || (!_sending && _queue.Count == 0)
                 ? Task.CompletedTask
@@ -63,7 +84,7 @@ internal sealed class FrameSender(IFrameCarrier connection, bool asText, long ma
         {
             do
             {
-                await Send(next.Frame).ConfigureAwait(false);
+                await Write(next.Frame).ConfigureAwait(false);
                 next.Frame.Return();
                 next.Sent?.Invoke();
             }
@@ -75,12 +96,12 @@ internal sealed class FrameSender(IFrameCarrier connection, bool asText, long ma
         }
     }
 
-    private ValueTask Send(PooledBuffer frame) =>
+    private ValueTask Write(PooledBuffer frame) =>
         frame.IsPacked ? ((IPackingCarrier)connection).SendPacked(frame.Written, asText) : connection.Send(frame.Written, asText);
 
     private bool TryTake(bool isSender, out (PooledBuffer Frame, Action? Sent) next)
     {
-        lock (_queue)
+        using (new SpinHold(ref _gate))
         {
             next = default;
             if (_sending && !isSender)
@@ -102,7 +123,7 @@ internal sealed class FrameSender(IFrameCarrier connection, bool asText, long ma
 
     private void Fail(Exception error)
     {
-        lock (_queue)
+        using (new SpinHold(ref _gate))
         {
             if (_broken)
             {

@@ -59,7 +59,8 @@ internal readonly record struct Envelope(long CallId)
             TimeoutMs = wire.TimeoutMs,
             Credit = wire.Credit >= 0 ? wire.Credit : throw new InvalidDataException("its credit is invalid"),
         };
-        Return(wire);
+        Clear(wire);
+        _scratch = wire.CalculateSize() == 0 ? wire : null;
         return envelope;
     }
 
@@ -77,7 +78,8 @@ internal readonly record struct Envelope(long CallId)
         }
 
         wire.WriteTo(output);
-        Return(wire);
+        Clear(wire);
+        _scratch = wire;
     }
 
     private static Wire.Envelope Rent()
@@ -87,13 +89,12 @@ internal readonly record struct Envelope(long CallId)
         return wire;
     }
 
-    private static void Return(Wire.Envelope wire)
+    private static void Clear(Wire.Envelope wire)
     {
         (wire.CallId, wire.Method, wire.Status, wire.EndOfRequests, wire.TimeoutMs, wire.Credit) = (0, "", null, false, 0, 0);
         wire.ClearPayload();
         wire.Headers.Clear();
         wire.Trailers.Clear();
-        _scratch = wire.CalculateSize() == 0 ? wire : null;
     }
 
     // Two bytes make an empty header, so a frame of 16 MiB would otherwise become millions of objects before it was refused.

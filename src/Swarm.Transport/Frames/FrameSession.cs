@@ -66,10 +66,18 @@ internal sealed class FrameSession(
             return;
         }
 
-        int bytes;
+        PooledBuffer? unqueued = null;
         try
         {
-            bytes = Enqueue(call, frame);
+            // Swarm's own codec has no state, so its frames need not leave in the order in which they were encoded, unless they are packed.
+            if (HasFlowControl && !Runtime.Options.Compress)
+            {
+                unqueued = Encode(call, frame);
+            }
+            else
+            {
+                Enqueue(call, frame);
+            }
         }
         catch (Exception error)
         {
@@ -77,9 +85,13 @@ internal sealed class FrameSession(
             return;
         }
 
-        if (bytes > 0)
+        if (unqueued is null)
         {
             _sender!.Flush();
+        }
+        else
+        {
+            _sender!.Send(unqueued);
         }
 
         if (frame.Step == CallStep.Start)
@@ -124,20 +136,25 @@ internal sealed class FrameSession(
 
     private static Action GrantLater(ClientCall call, int payloadBytes) => () => call.Window!.Grant(SendWindow.CostOf(payloadBytes));
 
-    private int Enqueue(ClientCall call, in OutgoingFrame frame)
+    private PooledBuffer Encode(ClientCall call, in OutgoingFrame frame)
     {
         var output = PooledBuffer.Rent();
+        _codec.Encode(frame, output);
+        output = Carrier!.Prepare(output, _codec.SendsText);
+        call.CountSent(frame, output.Length);
+        return output;
+    }
+
+    private void Enqueue(ClientCall call, in OutgoingFrame frame)
+    {
         var sent = frame.Step == CallStep.Message && !HasFlowControl ? GrantLater(call, frame.Payload.Length) : null;
         lock (_coding)
         {
-            _codec.Encode(frame, output);
-            output = Carrier!.Prepare(output, _codec.SendsText);
-            var bytes = output.Length;
-            call.CountSent(frame, bytes);
-            if (bytes > 0)
+            var output = Encode(call, frame);
+            if (output.Length > 0)
             {
                 _sender!.Enqueue(output, sent);
-                return bytes;
+                return;
             }
 
             output.Return();
@@ -146,8 +163,6 @@ internal sealed class FrameSession(
             {
                 call.Receive(IncomingFrame.Accepted(call.Id), 0);
             }
-
-            return 0;
         }
     }
 
@@ -155,6 +170,11 @@ internal sealed class FrameSession(
     {
         try
         {
+            if (_codec is EnvelopeCodec own)
+            {
+                return own.Decode(bytes);
+            }
+
             lock (_coding)
             {
                 return _codec.Decode(bytes);

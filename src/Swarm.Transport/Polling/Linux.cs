@@ -6,13 +6,12 @@ namespace Swarm.Transport.Polling;
 /// <summary>The system calls that a <see cref="Poller"/> and its sockets need, as Linux has them on x64 and Arm64.</summary>
 internal static unsafe partial class Linux
 {
-    public const int Interrupted = 4;
     public const int WouldBlock = 11;
     public const int AlreadyConnecting = 114;
     public const int Connecting = 115;
+    public const int Cancelled = 125;
 
     public const int Peek = 0x2;
-    public const int DoNotWait = 0x40;
     public const int NoSignal = 0x4000;
     public const int CloseOnExec = 0x80000;
 
@@ -30,6 +29,9 @@ internal static unsafe partial class Linux
     /// <summary>The size of an <c>epoll_event</c> in 32-bit words. It is packed on x64, and its data is its last two words on both.</summary>
     public static int EventWords { get; } = RuntimeInformation.ProcessArchitecture == Architecture.X64 ? 3 : 4;
 
+    /// <summary>What a system call has just returned, or its error number below zero.</summary>
+    public static int OrError(nint result) => result >= 0 ? (int)result : -Marshal.GetLastSystemError();
+
     /// <summary>The exception that the runtime's own sockets throw for an error number.</summary>
     public static SocketException ErrorOf(int number)
     {
@@ -37,23 +39,23 @@ internal static unsafe partial class Linux
         return new SocketException();
     }
 
-    [LibraryImport(Library, EntryPoint = "epoll_create1", SetLastError = true)]
+    [LibraryImport(Library, EntryPoint = "epoll_create1")]
     public static partial int EpollCreate(int flags);
 
-    [LibraryImport(Library, EntryPoint = "epoll_ctl", SetLastError = true)]
+    [LibraryImport(Library, EntryPoint = "epoll_ctl")]
     public static partial int EpollControl(int epoll, int operation, int descriptor, ReadOnlySpan<int> wanted);
 
     [LibraryImport(Library, EntryPoint = "epoll_wait")]
     public static partial int EpollWait(int epoll, Span<int> events, int most, int milliseconds);
 
-    [LibraryImport(Library, EntryPoint = "connect", SetLastError = true)]
-    public static partial int Connect(SafeSocketHandle socket, ReadOnlySpan<byte> address, int length);
+    [LibraryImport(Library, EntryPoint = "connect")]
+    public static partial int Connect(int socket, ReadOnlySpan<byte> address, int length);
 
-    [LibraryImport(Library, EntryPoint = "send", SetLastError = true)]
-    public static partial nint Send(SafeSocketHandle socket, ReadOnlySpan<byte> bytes, nint length, int flags);
+    [LibraryImport(Library, EntryPoint = "send")]
+    public static partial nint Send(int socket, ReadOnlySpan<byte> bytes, nint length, int flags);
 
-    [LibraryImport(Library, EntryPoint = "recvmsg", SetLastError = true)]
-    public static partial nint Receive(SafeSocketHandle socket, Message* message, int flags);
+    [LibraryImport(Library, EntryPoint = "recvmsg")]
+    public static partial nint Receive(int socket, Message* message, int flags);
 
     /// <summary>A <c>msghdr</c>.</summary>
     public struct Message

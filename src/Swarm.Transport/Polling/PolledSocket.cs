@@ -1,6 +1,5 @@
 using System.Net;
 using System.Net.Sockets;
-using System.Runtime.InteropServices;
 using System.Threading.Tasks.Sources;
 
 namespace Swarm.Transport.Polling;
@@ -13,9 +12,8 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
 {
     private const Readiness Ended = Readiness.Failed | Readiness.Closed | Readiness.PeerStoppedSending;
 
-    private readonly SafeSocketHandle _handle;
-    private readonly int _descriptor;
     private readonly bool _isStream;
+    private Descriptor _descriptor;
     private volatile ReadState _state;
     private ManualResetValueTaskSourceCore<int> _read;
     private Memory<byte> _buffer;
@@ -24,12 +22,11 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
     private TaskCompletionSource? _writable;
     private bool _isDrained;
     private volatile bool _mayHaveEnded;
-    private volatile bool _isClosed;
 
     public PolledSocket(Socket socket)
         : base(socket)
     {
-        (_handle, _descriptor, _isStream) = (socket.SafeHandle, (int)socket.Handle, socket.SocketType == SocketType.Stream);
+        (_descriptor, _isStream) = (new((int)socket.Handle), socket.SocketType == SocketType.Stream);
         socket.Blocking = false;
         socket.SetRawSocketOption(Linux.SocketLevel, Linux.ReceiveTimestamps, [1, 0, 0, 0]);
     }
@@ -88,8 +85,8 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
 
     public override void Close(bool resets)
     {
-        _isClosed = true;
-        Poller.Forget(_descriptor, this);
+        _descriptor.Retire();
+        Poller.Forget(_descriptor.Number, this);
         base.Close(resets);
         OnReady(Ended);
     }
@@ -119,17 +116,18 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
 
     ValueTaskSourceStatus IValueTaskSource<int>.GetStatus(short token) => _read.GetStatus(token);
 
-    void IValueTaskSource<int>.OnCompleted(Action<object?> continuation, object? state, short token, ValueTaskSourceOnCompletedFlags flags) =>
-        _read.OnCompleted(continuation, state, token, flags);
+    void IValueTaskSource<int>.OnCompleted(Action<object?> resume, object? state, short token, ValueTaskSourceOnCompletedFlags flags) =>
+        _read.OnCompleted(resume, state, token, flags);
 
-    private void Watch(Readiness also) => Poller.Watch(_descriptor, this, Readiness.Readable | Readiness.PeerStoppedSending | also);
+    private void Watch(Readiness also) => Poller.Watch(_descriptor.Number, this, Readiness.Readable | Readiness.PeerStoppedSending | also);
 
     // Asked again, it gives the outcome of the connect that is under way.
-    private bool TryConnect(SocketAddress address) =>
-        Linux.Connect(_handle, address.Buffer.Span, address.Size) == 0
-        || (Marshal.GetLastPInvokeError() is var error and not (Linux.Connecting or Linux.AlreadyConnecting)
-            ? throw Linux.ErrorOf(error)
-            : false);
+    private bool TryConnect(SocketAddress address) => (-_descriptor.Connect(address)) switch
+    {
+        0 => true,
+        Linux.Connecting or Linux.AlreadyConnecting => false,
+        var error => throw Linux.ErrorOf(error),
+    };
 
     private void WakeReader()
     {
@@ -144,7 +142,7 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
     private void FinishRead(bool hasNews)
     {
         var (count, error) = (0, (Exception?)null);
-        var isAnswered = hasNews && _buffer.IsEmpty && Obstacle() is null;
+        var isAnswered = hasNews && _buffer.IsEmpty && !_readToken.IsCancellationRequested && !_descriptor.IsRetired;
         while (!isAnswered && !TryRead(out count, out error))
         {
             if (TryWait())
@@ -165,66 +163,34 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
         }
     }
 
-    private Exception? Obstacle() => _readToken.IsCancellationRequested ? new OperationCanceledException(_readToken)
-        : _isClosed ? Aborted()
-        : null;
-
     // News that comes from here on is kept for the next read, so none is lost between this attempt and the wait.
     private bool TryRead(out int count, out Exception? error)
     {
         Interlocked.Exchange(ref _state, ReadState.NoNews);
-        (count, error, _isDrained) = (0, Obstacle(), false);
-        try
+        if (_readToken.IsCancellationRequested)
         {
-            var result = error is not null ? 0 : _buffer.IsEmpty ? Math.Min(0, Receive([0], Linux.Peek)) : Receive(_buffer.Span, 0);
-            (count, error) = result >= 0 ? (result, error) : (0, result == -Linux.WouldBlock ? null : Failure(Linux.ErrorOf(-result)));
-            _isDrained = _isStream && result > 0 && result < _buffer.Length && !_mayHaveEnded;
-            return result != -Linux.WouldBlock;
-        }
-        catch (ObjectDisposedException)
-        {
-            error = Aborted();
+            (count, error, _isDrained) = (0, new OperationCanceledException(_readToken), false);
             return true;
         }
-    }
 
-    /// <returns>The number of bytes, or the number of the error below zero.</returns>
-    private unsafe int Receive(Span<byte> buffer, int flags)
-    {
-        fixed (byte* start = buffer)
-        {
-            var (piece, stamp) = (new Linux.Piece { Start = start, Length = buffer.Length }, default(Linux.Timestamp));
-            var message = new Linux.Message { Pieces = &piece, PieceCount = 1, Control = &stamp, ControlLength = sizeof(Linux.Timestamp) };
-            var count = (int)Linux.Receive(_handle, &message, flags | Linux.DoNotWait);
-            if (count < 0)
-            {
-                return -Marshal.GetLastPInvokeError();
-            }
-
-            ArrivedAt = stamp.Type == Linux.ReceiveTimestamps ? ArrivalClock.TimestampOf(stamp.Seconds, stamp.Nanoseconds) : Unknown;
-            return count;
-        }
+        var result = _descriptor.Receive(_buffer.IsEmpty ? [0] : _buffer.Span, _buffer.IsEmpty ? Linux.Peek : 0, out var arrivedAt);
+        (count, error) = (Math.Clamp(result, 0, _buffer.Length), ErrorIn(result));
+        ArrivedAt = result == -Linux.WouldBlock ? ArrivedAt : arrivedAt ?? Unknown;
+        _isDrained = _isStream && result > 0 && result < _buffer.Length && !_mayHaveEnded;
+        return result != -Linux.WouldBlock;
     }
 
     private bool TryWrite(ref ReadOnlyMemory<byte> bytes, out Exception? error)
     {
-        try
-        {
-            var sent = (int)Linux.Send(_handle, bytes.Span, bytes.Length, Linux.DoNotWait | Linux.NoSignal);
-            error = sent < 0 && Marshal.GetLastPInvokeError() is var number and not Linux.WouldBlock ? Failure(Linux.ErrorOf(number)) : null;
-            bytes = bytes[Math.Max(sent, 0)..];
-            return error is not null || (sent >= 0 && bytes.IsEmpty);
-        }
-        catch (ObjectDisposedException)
-        {
-            error = Aborted();
-            return true;
-        }
+        var sent = _descriptor.Send(bytes.Span);
+        error = ErrorIn(sent);
+        bytes = bytes[Math.Max(sent, 0)..];
+        return error is not null || (sent >= 0 && bytes.IsEmpty);
     }
 
     private async ValueTask WriteRest(ReadOnlyMemory<byte> bytes, CancellationToken cancellation)
     {
-        if (!_isStream)
+        if (!_isStream && !_descriptor.IsRetired)
         {
             Watch(Readiness.Writable);
         }
@@ -246,7 +212,7 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
         return writable.Task;
     }
 
-    private Exception Aborted() => Failure(new SocketException((int)SocketError.OperationAborted));
+    private Exception? ErrorIn(int result) => result is >= 0 or -Linux.WouldBlock ? null : Failure(Linux.ErrorOf(-result));
 
     private Exception Failure(SocketException error) => _isStream ? new IOException(error.Message, error) : error;
 }

@@ -1,5 +1,3 @@
-using System.Runtime.InteropServices;
-
 namespace Swarm.Transport.Polling;
 
 /// <summary>
@@ -86,7 +84,7 @@ internal sealed class Poller : IThreadPoolWorkItem
         Checked(Linux.EpollControl(epoll, operation, descriptor, request));
     }
 
-    private static int Checked(int result) => result >= 0 ? result : throw Linux.ErrorOf(Marshal.GetLastPInvokeError());
+    private static int Checked(int result) => Linux.OrError(result) is < 0 and var error ? throw Linux.ErrorOf(-error) : result;
 
     private void WaitForNews()
     {

@@ -19,6 +19,7 @@ internal abstract class ClientCall(Session session, IMethod method)
     // A server's timer for the same deadline may fire this much early, on top of a tenth of the time allowed.
     private static readonly TimeSpan TimerSlack = TimeSpan.FromMilliseconds(5);
 
+    private SpinLock _gate = new(enableThreadOwnerTracking: false);
     private TimeSpan _timeout;
     private bool _hasOwnDeadline;
     private bool _hasLeft;
@@ -200,7 +201,7 @@ internal abstract class ClientCall(Session session, IMethod method)
 
     public Task<Metadata> GetHeaders()
     {
-        lock (this)
+        using (new SpinHold(ref _gate))
         {
             return _headersWaiter?.Task ?? (_headers is null ? (_headersWaiter = new()).Task : HeadersOrError());
         }
@@ -252,7 +253,7 @@ internal abstract class ClientCall(Session session, IMethod method)
     protected void DeliverHeaders()
     {
         TaskCompletionSource<Metadata>? waiter;
-        lock (this)
+        using (new SpinHold(ref _gate))
         {
             waiter = _headers is null ? _headersWaiter : null;
             _headers ??= ArrivedHeaders ?? Metadata.Empty;

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Grpc.Core;
 using Swarm.Abstractions;
 
@@ -8,7 +9,8 @@ internal sealed class SingleReplyCall<TResponse>(Session session, IMethod method
     : ClientCall(session, method)
     where TResponse : class
 {
-    private readonly TaskCompletionSource<TResponse> _completion = new();
+    // A TaskCompletionSource would be one more object around the same task.
+    private readonly AsyncTaskMethodBuilder<TResponse> _completion = NewCompletion();
     private TResponse? _reply;
 
     public Task<TResponse> Reply => _completion.Task;
@@ -57,5 +59,13 @@ internal sealed class SingleReplyCall<TResponse>(Session session, IMethod method
         {
             _completion.SetException(Error);
         }
+    }
+
+    // Once it has its task, all copies of the builder complete that one.
+    private static AsyncTaskMethodBuilder<TResponse> NewCompletion()
+    {
+        var builder = AsyncTaskMethodBuilder<TResponse>.Create();
+        _ = builder.Task;
+        return builder;
     }
 }

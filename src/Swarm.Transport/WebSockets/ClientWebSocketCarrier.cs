@@ -17,7 +17,10 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier, IPackingCarrier
     private readonly int _maxFrameBytes;
     private readonly KeepAlive? _keepAlive;
     private readonly PerMessageDeflate? _deflate;
-    private readonly SemaphoreSlim _writing = new(1);
+
+    // Only a control frame ever meets another write, so writers count themselves in, and the semaphore is made for the first that must wait.
+    private int _writers;
+    private SemaphoreSlim? _turns;
     private PooledBuffer? _fragments;
     private bool _fragmentsAreWhole;
     private bool _messageIsText;
@@ -34,6 +37,8 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier, IPackingCarrier
     }
 
     public int? PackedBytes => _messageIsPacked ? _deflate!.PackedBytes : null;
+
+    private SemaphoreSlim Turns => LazyInitializer.EnsureInitialized(ref _turns, static () => new(0));
 
     public override ValueTask Send(ReadOnlyMemory<byte> frame, bool asText) => Write(asText ? Opcode.Text : Opcode.Binary, frame);
 
@@ -171,7 +176,11 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier, IPackingCarrier
 
     private async ValueTask Write(Opcode opcode, ReadOnlyMemory<byte> payload, bool isPacked = false)
     {
-        await _writing.WaitAsync().ConfigureAwait(false);
+        if (Interlocked.Increment(ref _writers) > 1)
+        {
+            await Turns.WaitAsync().ConfigureAwait(false);
+        }
+
         try
         {
             if (!_closeWasSent)
@@ -184,7 +193,10 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier, IPackingCarrier
         }
         finally
         {
-            _writing.Release();
+            if (Interlocked.Decrement(ref _writers) > 0)
+            {
+                Turns.Release();
+            }
         }
     }
 }

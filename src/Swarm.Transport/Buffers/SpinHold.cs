@@ -1,0 +1,19 @@
+namespace Swarm.Transport.Buffers;
+
+/// <summary>
+/// Holds a <see cref="SpinLock"/> for a few stores, on the path of every call. A monitor asks for the thread's id on entering and on
+/// leaving, and those calls were a twentieth of a WebSocket call's CPU. It cannot be entered twice.
+/// </summary>
+internal readonly ref struct SpinHold
+{
+    private readonly ref SpinLock _gate;
+
+    public SpinHold(ref SpinLock gate)
+    {
+        var isTaken = false;
+        gate.Enter(ref isTaken);
+        _gate = ref gate;
+    }
+
+    public void Dispose() => _gate.Exit(useMemoryBarrier: false);
+}

@@ -6,6 +6,9 @@ namespace Swarm.Core.Tests.Support;
 /// <summary>A fake clock that moves only while the engine has nothing to do, so that runs are exact however slow the machine is.</summary>
 internal sealed class SteppedClock : FakeTimeProvider
 {
+    // Read once, since the engine lowers it for a moment when it takes threads away.
+    private static readonly int MostThreads = ReadMostThreads();
+
     private readonly ConcurrentDictionary<Thread, Alarm> _sleepers = new();
 
     public override ITimer CreateTimer(TimerCallback callback, object state, TimeSpan dueTime, TimeSpan period)
@@ -51,9 +54,14 @@ internal sealed class SteppedClock : FakeTimeProvider
 
     private static int BusyThreads()
     {
-        ThreadPool.GetMaxThreads(out var most, out _);
         ThreadPool.GetAvailableThreads(out var free, out _);
-        return most - free;
+        return MostThreads - free;
+    }
+
+    private static int ReadMostThreads()
+    {
+        ThreadPool.GetMaxThreads(out var most, out _);
+        return most;
     }
 
     // The engine has two threads of its own: one runs the phase, and one takes snapshots.

@@ -7,7 +7,7 @@ namespace Swarm.Core.Health;
 internal sealed class PoolGuard : IDisposable
 {
     private const int MostExtraThreads = 256;
-    private const int NapsBeforeShrinking = 100;
+    private const int NapsBeforeShrinking = 20;
     private static readonly TimeSpan Nap = TimeSpan.FromMilliseconds(10);
 
     // Several runs in one process share the pool.
@@ -30,11 +30,14 @@ internal sealed class PoolGuard : IDisposable
 
     private void Watch()
     {
-        var (last, calmNaps) = (LookNow(), 0);
+        var (last, wasHeld, calmNaps) = (LookNow(), false, 0);
         while (!_isDisposed)
         {
             Thread.Sleep(Nap);
-            var isHeld = AreThreadsHeld(last, last = LookNow());
+
+            // Once may be a method being compiled, or another process on the core.
+            var seemsHeld = AreThreadsHeld(last, last = LookNow());
+            (var isHeld, wasHeld) = (seemsHeld && (wasHeld || _extra > 0), seemsHeld);
             calmNaps = isHeld ? 0 : (calmNaps + 1) % NapsBeforeShrinking;
             Resize(isHeld ? Math.Min(MostExtraThreads, (_extra * 2) + 1) : calmNaps == 0 ? _extra / 2 : _extra);
         }

@@ -17,6 +17,9 @@ internal sealed class SilenceWatch(RunClock clock, long firstEnd)
     private long _answeredAt = long.MinValue / 2;
     private long _countedUntil = long.MinValue / 2;
 
+    // The answers that end a stall come in any order, and the first may be to a call that came late and saw only its end.
+    private Gap _lastStall;
+
     /// <summary>When the operation's first sample on the clock ended.</summary>
     public long FirstEnd => firstEnd;
 
@@ -30,7 +33,10 @@ internal sealed class SilenceWatch(RunClock clock, long firstEnd)
 
         if (end - Volatile.Read(ref _answeredAt) >= _resolution && outcome is not (Outcome.Cancelled or Outcome.CutOff))
         {
-            Volatile.Write(ref _answeredAt, end);
+            lock (_gate)
+            {
+                NoteAnswer(end, countedFrom: end);
+            }
         }
 
         return true;
@@ -50,8 +56,13 @@ internal sealed class SilenceWatch(RunClock clock, long firstEnd)
         {
             answeredAt = _answeredAt;
             since = Math.Max(start, Math.Max(answeredAt, _countedUntil));
+            if (!hasFailed)
+            {
+                LengthenLastStall(stalls, start, end, loadEnd);
+                NoteAnswer(end, countedFrom: endInLoad - since >= _shortestStall ? since : end);
+            }
+
             _countedUntil = Math.Max(_countedUntil, endInLoad);
-            _answeredAt = hasFailed ? answeredAt : Math.Max(answeredAt, end);
         }
 
         if (start >= endInLoad)
@@ -67,11 +78,58 @@ internal sealed class SilenceWatch(RunClock clock, long firstEnd)
         }
         else if (endInLoad - since >= _shortestStall)
         {
-            (stalls.Silences ??= new()).Record(clock.ToNanoseconds(end - since));
-            if (end > loadEnd)
-            {
-                (stalls.Overruns ??= new()).Record(clock.ToNanoseconds(end - loadEnd));
-            }
+            RecordSilence(stalls, since, end, loadEnd);
         }
+    }
+
+    private void NoteAnswer(long end, long countedFrom)
+    {
+        // Before the first answer, nothing earlier than the clock's start can have been under way.
+        var gap = new Gap(Math.Max(clock.WarmupEnd, Math.Max(_answeredAt, _countedUntil)), end, countedFrom);
+        if (gap.Length >= _shortestStall && (gap.Length >= _lastStall.Length || !_lastStall.IsFreshAt(end) || _lastStall.IsCounted))
+        {
+            _lastStall = gap;
+        }
+
+        Volatile.Write(ref _answeredAt, Math.Max(_answeredAt, end));
+    }
+
+    private void LengthenLastStall(StallTotals stalls, long start, long end, long loadEnd)
+    {
+        var (stall, since) = (_lastStall, Math.Max(start, _lastStall.From));
+        if (since >= stall.CountedFrom || !stall.IsFreshAt(end) || Math.Min(stall.To, loadEnd) - since < _shortestStall)
+        {
+            return;
+        }
+
+        _lastStall = stall with { CountedFrom = since };
+        if (stall.CountedFrom == stall.To)
+        {
+            RecordSilence(stalls, since, stall.To, loadEnd);
+            return;
+        }
+
+        (stalls.Silences ??= new()).Record(clock.ToNanoseconds(stall.To - since));
+        (stalls.Superseded ??= new()).Record(clock.ToNanoseconds(stall.To - stall.CountedFrom));
+    }
+
+    private void RecordSilence(StallTotals stalls, long since, long end, long loadEnd)
+    {
+        (stalls.Silences ??= new()).Record(clock.ToNanoseconds(end - since));
+        if (end > loadEnd)
+        {
+            (stalls.Overruns ??= new()).Record(clock.ToNanoseconds(end - loadEnd));
+        }
+    }
+
+    /// <summary>The time between two answers. Only from <paramref name="CountedFrom"/> on is a call known to have been under way.</summary>
+    private readonly record struct Gap(long From, long To, long CountedFrom)
+    {
+        public long Length => To - From;
+
+        public bool IsCounted => CountedFrom <= From;
+
+        /// <summary>Whether an answer is part of the recovery from it: it came sooner after it than it had lasted.</summary>
+        public bool IsFreshAt(long answeredAt) => answeredAt - To <= Length;
     }
 }

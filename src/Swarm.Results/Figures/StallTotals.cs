@@ -6,6 +6,9 @@ internal sealed class StallTotals
     /// <summary>Stretches in which it was under way and nobody had an answer, each up to the answer that ended it.</summary>
     public Histogram? Silences { get; set; }
 
+    /// <summary>Those of the <see cref="Silences"/> that were entered again, when a later answer showed them to have been longer.</summary>
+    public Histogram? Superseded { get; set; }
+
     /// <summary>The part of each such stretch that lay after the last start.</summary>
     public Histogram? Overruns { get; set; }
 
@@ -21,6 +24,7 @@ internal sealed class StallTotals
     public StallTotals Add(StallTotals other)
     {
         Silences = Histogram.Merge(Silences, other.Silences);
+        Superseded = Histogram.Merge(Superseded, other.Superseded);
         Overruns = Histogram.Merge(Overruns, other.Overruns);
         Holds = Histogram.Merge(Holds, other.Holds);
         UnansweredNs += other.UnansweredNs;

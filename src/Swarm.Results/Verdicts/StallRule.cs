@@ -44,7 +44,7 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
         }
 
         var outlierNs = StallFactor * (totals.Times?.PercentileMs(50) ?? 0) * 1e6;
-        var outliers = stalls.Silences?.Buckets().Where(bucket => bucket.Value >= outlierNs).Sum(bucket => bucket.Count) ?? 0;
+        var outliers = CountFrom(outlierNs, stalls.Silences) - CountFrom(outlierNs, stalls.Superseded);
         var view = new StallView(
             stalls,
             ShortestNs: outliers >= RepeatedStalls * agents ? outlierNs : Math.Max(outlierNs, ShortestLoneStallNs),
@@ -59,6 +59,9 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
             StalledSeconds = view.SilentNs(0) / agents / 1e9,
         };
     }
+
+    private static long CountFrom(double shortestNs, Histogram? times) =>
+        times?.Buckets().Where(bucket => bucket.Value >= shortestNs).Sum(bucket => bucket.Count) ?? 0;
 
     private string? Breach(Threshold threshold, OperationTotals totals, StallView view)
     {
@@ -116,8 +119,10 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
         public double LongFailedNs => Math.Min(Stalls.FailedNs, LongHeldNs(0));
 
         /// <summary>The time in which nobody would have had an answer within <paramref name="limitNs"/>, summed over agents.</summary>
-        public double SilentNs(double limitNs) =>
-            Math.Max(0, Excess(Stalls.Silences, ShortestNs, limitNs) - Excess(Stalls.Overruns, 0, limitNs)) + Stalls.UnansweredNs;
+        public double SilentNs(double limitNs) => Stalls.UnansweredNs + Math.Max(
+            0,
+            Excess(Stalls.Silences, ShortestNs, limitNs) - Excess(Stalls.Superseded, ShortestNs, limitNs)
+            - Excess(Stalls.Overruns, 0, limitNs));
 
         public double HeldNs(double limitNs) => Excess(Stalls.Holds, ShortestNs, limitNs);
 

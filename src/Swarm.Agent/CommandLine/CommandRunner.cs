@@ -113,7 +113,7 @@ internal sealed class CommandRunner(AppDefinition app, Terminal terminal, IReadO
 
     private string NoVerb(string name)
     {
-        var verbs = app.All<Verb>().Select(verb => verb.Name);
+        var verbs = Verb.Listed(app).Select(verb => verb.Name);
         var isScenario = app.ScenarioTypes.Exists(type => type.Name.Equals(name, StringComparison.OrdinalIgnoreCase));
         return isScenario ? $"\"{name}\" is a scenario. Write run {name}."
             : name.StartsWith('-') ? $"The verb comes first: one of {string.Join(", ", verbs)}."

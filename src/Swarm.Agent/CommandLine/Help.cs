@@ -13,8 +13,8 @@ internal static class Help
     public static IEnumerable<Line> OfApp(AppDefinition app, int width) =>
     [
         new("Swarm tests a game backend with swarms of bots."),
-        .. Section("Verbs", app.All<Verb>().SelectMany(verb => Entry(verb.Name, verb.Description, VerbColumn, width))),
-        .. Section("Examples", app.All<Verb>().Select(verb => new Line("  " + verb.Examples[0]))),
+        .. Section("Verbs", Verb.Listed(app).SelectMany(verb => Entry(verb.Name, verb.Description, VerbColumn, width))),
+        .. Section("Examples", Verb.Listed(app).Select(verb => new Line("  " + verb.Examples[0]))),
         Line.Blank,
         new("VERB --help shows a verb's flags."),
         new("Exit codes: 0 passed, 1 failed, 2 refused, 3 invalid, 130 interrupted."),

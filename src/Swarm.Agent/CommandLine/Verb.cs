@@ -10,6 +10,9 @@ internal abstract class Verb : IFeature
 
     public abstract string Description { get; }
 
+    /// <summary>False for a verb that only Swarm itself starts, which help leaves out.</summary>
+    public virtual bool IsListed => true;
+
     /// <summary>Whole commands from the verb on, such as <c>run Ping -d 30s</c>. Help shows them.</summary>
     public abstract IReadOnlyList<string> Examples { get; }
 
@@ -24,6 +27,8 @@ internal abstract class Verb : IFeature
 
     /// <summary>Whether it also takes the flags that give the load's shape and length.</summary>
     public virtual bool TakesLoad => false;
+
+    public static IEnumerable<Verb> Listed(AppDefinition app) => app.All<Verb>().Where(verb => verb.IsListed);
 
     /// <summary>
     /// Gives the exit code. It runs on a thread of its own and should block on that, since scenarios may starve the thread pool. A verb

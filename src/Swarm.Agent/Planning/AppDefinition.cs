@@ -40,5 +40,9 @@ internal sealed record AppDefinition
     public ISettingsFeature? LauncherOf(RunRequest request) => All<ISettingsFeature>()
         .FirstOrDefault(feature => feature.Settings.Any(setting => setting.LaunchesAgents && request.Settings.Has(setting)));
 
+    /// <summary>How many processes of this machine are to host the request's instances; null if those are on other machines.</summary>
+    public int? ProcessesHere(RunRequest request) =>
+        LauncherOf(request) is { } launcher ? (launcher as ILocalLauncher)?.ProcessesHere(request) : 1;
+
     public bool StartsBackend(TransportOptions transport) => StartLocalBackend is not null && !TransportSettings.TargetsOf(transport).Any();
 }

@@ -30,7 +30,9 @@ internal static class RequestCheck
         PreparedRun? prepared = null;
         try
         {
-            using var services = AgentServices.ForChecks(app, request.Settings);
+            // Only the machine that has a source address can check it.
+            using var services = AgentServices.ForChecks(
+                app, app.ProcessesHere(request) is null ? request.Settings.Without(TransportSettings.SourceAddresses) : request.Settings);
             var transport = services.Transport;
             var catalog = new ScenarioCatalog(app.ScenarioTypes);
             prepared = PreparedRun.Of(app, request, services);

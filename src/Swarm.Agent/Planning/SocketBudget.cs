@@ -21,9 +21,7 @@ internal sealed record SocketBudget(long? Descriptors, int? Ports)
 
     /// <summary>Checks a request, unless it is for agents on other machines.</summary>
     public static string? ProblemHere(RunRequest request, AppDefinition app, TransportOptions transport) =>
-        (app.LauncherOf(request) is { } launcher ? (launcher as ILocalLauncher)?.ProcessesHere(request) : 1) is { } processes
-            ? OfThisMachine.ProblemWith(request, transport, processes)
-            : null;
+        app.ProcessesHere(request) is { } processes ? OfThisMachine.ProblemWith(request, transport, processes) : null;
 
     /// <summary>The fewest sockets that the whole plan keeps open.</summary>
     public static long SocketsOf(RunRequest request, TransportOptions transport) => SocketTargets(transport).Count == 0
@@ -45,7 +43,7 @@ internal sealed record SocketBudget(long? Descriptors, int? Ports)
         var (all, shards) = (SocketsOf(request, transport), request.Settings.Get(GeneralSettings.Shard)?.Count);
         var sockets = all / (shards ?? 1);
         var reserved = processes > 1 ? ReservedInCluster : Reserved;
-        var need = $"{Figures.Count(sockets)} instances need a socket each";
+        var need = Need(sockets);
         if (sockets > 0 && DivideUp(sockets, processes) + reserved > Descriptors)
         {
             var agents = ProcessesFor(all, Descriptors.Value);
@@ -55,14 +53,22 @@ internal sealed record SocketBudget(long? Descriptors, int? Ports)
                 + (shards is null && agents <= ILocalLauncher.MostProcesses
                     ? $"use --local-agents {Figures.Count(agents)}."
                     : $"split the run over {Figures.Count(agents, "agent")}.")
-                + (PortShortage(sockets, transport) is { } shortage ? $" {shortage}" : "");
+                + (PortShortage(sockets, transport, transport.SourceAddresses.Count) is { } shortage ? $" {shortage}" : "");
         }
 
+        return PortProblemWith(sockets, transport, transport.SourceAddresses.Count);
+    }
+
+    /// <summary>Checks that many sockets against the ports of that many source addresses.</summary>
+    public string? PortProblemWith(long sockets, TransportOptions transport, int sources)
+    {
         // A name may stand for many addresses, each of which can be reached from every port.
         var isPlain = transport.Resolve.Count == 0 && transport.Proxy is null
             && SocketTargets(transport).TrueForAll(target => target.HostNameType != UriHostNameType.Dns);
-        return isPlain && PortShortage(sockets, transport) is { } tooFew ? $"{need}. {tooFew}" : null;
+        return isPlain && PortShortage(sockets, transport, sources) is { } tooFew ? $"{Need(sockets)}. {tooFew}" : null;
     }
+
+    private static string Need(long sockets) => $"{Figures.Count(sockets)} instances need a socket each";
 
     private static long DivideUp(long count, long each) => (count + each - 1) / each;
 
@@ -77,9 +83,9 @@ internal sealed record SocketBudget(long? Descriptors, int? Ports)
         : null;
 
     // Linux gives connects the even ports first, and searches long for one once that half is full.
-    private string? PortShortage(long sockets, TransportOptions transport) => Ports is { } ports
+    private string? PortShortage(long sockets, TransportOptions transport, int sources) => Ports is { } ports
         && DivideUp(sockets, Math.Max(1, SocketTargets(transport).Count)) is var each
-        && SourceAddressesFor(each, ports) is var fewest && fewest > Math.Max(1, transport.SourceAddresses.Count)
+        && SourceAddressesFor(each, ports) is var fewest && fewest > Math.Max(1, sources)
             ? $"A source address has {Figures.Count(ports)} ports for each address of the backend, so they need at least "
                 + $"{Figures.Count(fewest)} source addresses, and connect faster from "
                 + $"{Figures.Count(SourceAddressesFor(2 * each, ports))}. Repeat --source-address for each."

@@ -22,6 +22,12 @@ internal sealed class ActiveRun
     /// <summary>The full path of the result folder, which exists; null for a run that keeps no files.</summary>
     public required string? Folder { get; init; }
 
+    /// <summary>Whether it prints no heading, progress or closing table, as a step of <c>capacity</c> does not.</summary>
+    public bool IsQuiet { get; init; }
+
+    /// <summary>Whether its targets are those of a backend that was started for it.</summary>
+    public bool HasLocalBackend { get; init; }
+
     /// <summary>The metrics endpoint of the local backend, if one was started and has one.</summary>
     public Uri? LocalMetrics { get; init; }
 

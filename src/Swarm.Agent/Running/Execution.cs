@@ -41,6 +41,8 @@ internal sealed class Execution
             Secrets = prepared.Secrets,
             Folder = options.KeepsFiles ? Claim(hidden, options.Folder ?? prepared.Request.Settings.Get(GeneralSettings.Out)) : null,
             Report = _notices.Report,
+            IsQuiet = options.Quiet,
+            HasLocalBackend = backend is not null,
             LocalMetrics = backend?.Metrics,
         };
         invocation.SecretsFound?.Invoke(_run.Secrets);

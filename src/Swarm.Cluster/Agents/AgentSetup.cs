@@ -1,3 +1,4 @@
+using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
 using Swarm.Cluster.Connection;
@@ -13,6 +14,9 @@ internal sealed record AgentSetup(AppDefinition App, ClusterConnection Cluster, 
 {
     /// <summary>Whether it keeps from saying what it does, as the child of a controller that says it all.</summary>
     public bool IsQuiet { get; init; }
+
+    /// <summary>Settings of this machine's, which beat those of every run.</summary>
+    public SettingValues OwnSettings { get; init; } = SettingValues.Empty;
 
     /// <summary>Ends the present run gracefully, and then the agent.</summary>
     public CancellationToken Leaving { get; init; }

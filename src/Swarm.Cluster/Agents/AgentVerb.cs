@@ -5,6 +5,7 @@ using Swarm.Agent.Storage;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Security;
+using Swarm.Core.Blackboard;
 using Swarm.Core.Timing;
 
 namespace Swarm.Cluster.Agents;
@@ -27,6 +28,9 @@ internal sealed class AgentVerb : Verb
     public static readonly Setting<bool> KeyFromInput =
         Setting.Switch("key-from-input", "Read the key from standard input. --local-agents starts its agents so.");
 
+    public static readonly Setting<bool> OverSsh =
+        Setting.Switch("over-ssh", "After the key, read the way to the silo and to copied files. --ssh starts its agents so.");
+
     private const int LongestName = 64;
     private static readonly TimeSpan LongestOrphan = TimeSpan.FromSeconds(25);
 
@@ -37,7 +41,7 @@ internal sealed class AgentVerb : Verb
     public override IReadOnlyList<string> Examples => ["agent --join localhost", "agent --join 10.0.0.5 --key keys"];
 
     public override IReadOnlyList<Setting> Flags =>
-        [ClusterSettings.Join, ClusterSettings.Key, AgentName, Slots, PartsFolder, ExitWithParent, KeyFromInput];
+        [ClusterSettings.Join, ClusterSettings.Key, AgentName, Slots, PartsFolder, ExitWithParent, KeyFromInput, OverSsh];
 
     public override int Run(Invocation invocation)
     {
@@ -46,6 +50,8 @@ internal sealed class AgentVerb : Verb
         var key = settings.Get(KeyFromInput) ? ReadKey(invocation.Problems) : ClusterSettings.KeyToJoin(settings, invocation.Problems);
         invocation.Problems.ThrowIfAny();
 
+        var machine = settings.Get(OverSsh) ? MachineSetup.FromLine(Console.In.ReadLine()) : null;
+        FeedFile.Copies = machine?.Feeds;
         var isChild = settings.Get(ExitWithParent);
         var orphaned = isChild ? WatchParent() : CancellationToken.None;
         var name = settings.Get(AgentName) ?? Environment.MachineName;
@@ -58,10 +64,11 @@ internal sealed class AgentVerb : Verb
         using var leaving = CancellationTokenSource.CreateLinkedTokenSource(invocation.Interrupted, orphaned);
         try
         {
-            using var cluster = ClusterConnection.Open(silos, key!, leaving.Token);
+            using var cluster = ClusterConnection.Open(silos, key!, leaving.Token, machine?.SiloSocket);
             var setup = new AgentSetup(invocation.App, cluster, terminal, settings.Get(PartsFolder) ?? ResultFolder.DefaultParent)
             {
                 IsQuiet = isChild,
+                OwnSettings = machine?.Settings ?? SettingValues.Empty,
                 Leaving = invocation.Interrupted,
                 Orphaned = orphaned,
             };

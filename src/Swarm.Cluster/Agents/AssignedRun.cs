@@ -81,7 +81,7 @@ internal sealed class AssignedRun : IRunSink, IDisposable
     {
         var request = JsonSerializer.Deserialize<RunRequest>(_assignment.Request, ResultJson.Compact)!;
         var shard = _assignment.Shard;
-        var prepared = PreparedRun.Of(_setup.App, request);
+        var prepared = PreparedRun.Of(_setup.App, request with { Settings = request.Settings.Under(_setup.OwnSettings) });
         CheckFit(prepared);
         var clock = SharedClock.Measure(prepared.Time, line.ReadClock);
         var timeline = new TimelineFile(

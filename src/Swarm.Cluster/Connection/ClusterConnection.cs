@@ -1,4 +1,5 @@
 using System.Net;
+using System.Net.Sockets;
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Hosting;
 using Orleans.Configuration;
@@ -28,10 +29,15 @@ internal sealed class ClusterConnection : IDisposable
     public IGrainFactory Grains => _host.Services.GetRequiredService<IClusterClient>();
 
     /// <summary>Waits for one of the silos to come up, until <paramref name="cancellation"/>.</summary>
+    /// <param name="silos">Their addresses.</param>
+    /// <param name="key">Admits this process.</param>
+    /// <param name="cancellation">Ends the wait.</param>
+    /// <param name="tunnel">The path of a Unix socket that leads to the silo, for a machine that cannot reach its address.</param>
     /// <exception cref="UsageException">A silo is there, and does not let this process in.</exception>
-    public static ClusterConnection Open(IReadOnlyList<HostAddress> silos, ClusterKey key, CancellationToken cancellation)
+    public static ClusterConnection Open(
+        IReadOnlyList<HostAddress> silos, ClusterKey key, CancellationToken cancellation, string? tunnel = null)
     {
-        var gateways = new GatewayList(silos);
+        var gateways = new GatewayList(silos, tunnel is null ? null : new UnixDomainSocketEndPoint(tunnel));
         for (var drops = 0; drops < DropsThatMeanRefusal;)
         {
             if (!gateways.IsAnyListening().WaitAsync(cancellation).GetAwaiter().GetResult())
@@ -66,6 +72,10 @@ internal sealed class ClusterConnection : IDisposable
             client.Configure<GatewayOptions>(options => options.GatewayListRefreshPeriod = gateways.MaxStaleness);
             client.UseConnectionRetryFilter(static (_, _) => Task.FromResult(false));
             client.UseTls(key.Configure);
+            if (gateways.Tunnel is { } tunnel)
+            {
+                new TunnelConnectionFactory(tunnel).Register(client.Services);
+            }
         }).Build();
         try
         {

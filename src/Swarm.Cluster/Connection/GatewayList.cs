@@ -5,7 +5,9 @@ using Orleans.Messaging;
 namespace Swarm.Cluster.Connection;
 
 /// <summary>The silos of <c>--join</c>. Agents need no Redis: any silo passes their calls on to the others.</summary>
-internal sealed class GatewayList(IReadOnlyList<HostAddress> silos) : IGatewayListProvider
+/// <param name="silos">Their addresses.</param>
+/// <param name="tunnel">If there is one, it is the only way to them.</param>
+internal sealed class GatewayList(IReadOnlyList<HostAddress> silos, EndPoint? tunnel) : IGatewayListProvider
 {
     private readonly IPEndPoint?[] _lastKnown = new IPEndPoint?[silos.Count];
 
@@ -13,15 +15,18 @@ internal sealed class GatewayList(IReadOnlyList<HostAddress> silos) : IGatewayLi
 
     public bool IsUpdatable => true;
 
-    /// <summary>The addresses that the names had when they were last looked up.</summary>
-    public IReadOnlyList<IPEndPoint> LastKnown => [.. _lastKnown.OfType<IPEndPoint>()];
+    /// <summary>The tunnel, or else the addresses that the names had when they were last looked up.</summary>
+    public IReadOnlyList<EndPoint> LastKnown => tunnel is null ? [.. _lastKnown.OfType<IPEndPoint>()] : [tunnel];
+
+    public EndPoint? Tunnel => tunnel;
 
     public Task InitializeGatewayListProvider() => Task.CompletedTask;
 
     public async Task<IList<Uri>> GetGateways() => [.. (await Resolve()).Select(silo => silo.ToGatewayUri())];
 
     /// <summary>Whether anything accepts a connection at one of the addresses.</summary>
-    public async Task<bool> IsAnyListening() => (await Task.WhenAll((await Resolve()).Select(IsListening))).Contains(true);
+    public async Task<bool> IsAnyListening() =>
+        tunnel is not null || (await Task.WhenAll((await Resolve()).Select(IsListening))).Contains(true);
 
     private static async Task<bool> IsListening(IPEndPoint silo)
     {
@@ -52,6 +57,6 @@ internal sealed class GatewayList(IReadOnlyList<HostAddress> silos) : IGatewayLi
             }
         }
 
-        return LastKnown;
+        return _lastKnown.OfType<IPEndPoint>();
     }
 }

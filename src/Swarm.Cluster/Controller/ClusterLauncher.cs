@@ -4,17 +4,19 @@ using System.Text.Json;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
+using Swarm.Cluster.Agents;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Security;
 using Swarm.Cluster.Silo;
+using Swarm.Cluster.Ssh;
 using Swarm.Core.Runs;
 using Swarm.Results;
 using static System.FormattableString;
 
 namespace Swarm.Cluster.Controller;
 
-/// <summary><c>--join</c> and <c>--local-agents</c>: puts a run's instances on agents.</summary>
+/// <summary><c>--local-agents</c>, <c>--ssh</c> and <c>--join</c>: puts a run's instances on agents.</summary>
 internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
 {
     public static readonly Setting<int?> LocalAgentCount = Setting.Count(
@@ -28,7 +30,7 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
         Setting.Duration("join-timeout", "How long to wait for the silo and the agents. Default: 1m.") with { IsTransient = true };
 
     public IReadOnlyList<Setting> Settings =>
-        [LocalAgentCount, ClusterSettings.Join, AgentCount, ClusterSettings.Key, JoinTimeout];
+        [LocalAgentCount, SshSettings.Hosts, SshSettings.Build, ClusterSettings.Join, AgentCount, ClusterSettings.Key, JoinTimeout];
 
     public int? ProcessesHere(RunRequest request) => request.Settings.Get(LocalAgentCount);
 
@@ -36,9 +38,10 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
     {
         var settings = request.Settings;
         var joins = settings.Has(ClusterSettings.Join);
-        if (joins && settings.Has(LocalAgentCount))
+        var chosen = Settings.Where(setting => setting.LaunchesAgents && settings.Has(setting)).ToList();
+        if (chosen is [var first, .., var last])
         {
-            problems.Add("--local-agents starts a cluster of its own, so it cannot go with --join. Leave one out.");
+            problems.Add($"{first.Flag} starts a cluster of its own, so it cannot go with {last.Flag}. Leave one out.");
         }
         else if (joins != settings.Has(AgentCount))
         {
@@ -47,11 +50,12 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
                 : "--agents needs --join ADDRESS. For processes on this machine, write --local-agents.");
         }
 
-        if ((joins || settings.Has(LocalAgentCount)) && settings.Has(GeneralSettings.Shard))
+        if (chosen.Count > 0 && settings.Has(GeneralSettings.Shard))
         {
             problems.Add("--shard is for agents without a cluster, which splits the run by itself. Leave it out.");
         }
 
+        SshSettings.Check(settings, problems);
         if (joins)
         {
             ClusterSettings.KeyToJoin(settings, problems);
@@ -62,18 +66,16 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
     {
         var (settings, invocation) = (run.Request.Settings, run.Invocation);
         var resources = new Resources();
-        using var deadline = CancellationTokenSource.CreateLinkedTokenSource(invocation.Interrupted);
-        deadline.CancelAfter(settings.Get(JoinTimeout) ?? TimeSpan.FromMinutes(1));
         try
         {
             var id = Invariant(
                 $"{TimeProvider.System.GetUtcNow():yyyyMMdd-HHmmss}-{RandomNumberGenerator.GetHexString(12, lowercase: true)}");
-            var count = settings.Get(LocalAgentCount) ?? settings.Get(AgentCount)!.Value;
+            var count = settings.Get(LocalAgentCount) ?? settings.Get(AgentCount) ?? 0;
             var wanted = new Recruitment(
                 id, count, CodeStamp.Of(invocation.App), JsonSerializer.Serialize(run.Request, ResultJson.Compact));
-            var (grains, agents) = settings.Has(LocalAgentCount)
-                ? StartLocal(run, wanted, resources, deadline.Token)
-                : Join(run, wanted, resources, deadline.Token);
+            var (grains, agents) = settings.Has(LocalAgentCount) ? StartLocal(run, wanted, resources)
+                : settings.Has(SshSettings.Hosts) ? StartOverSsh(run, wanted)
+                : Join(run, wanted, resources);
             return new ClusterLoadHost(grains.GetGrain<IRunGrain>(id), agents, notice => Pass(run, notice), invocation.Terminal, resources);
         }
         catch (Exception error)
@@ -91,9 +93,18 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
         }
     }
 
-    private static (IGrainFactory, IReadOnlyList<string>) Join(
-        ActiveRun run, Recruitment wanted, Resources resources, CancellationToken deadline)
+    private static TimeSpan PatienceOf(ActiveRun run) => run.Request.Settings.Get(JoinTimeout) ?? TimeSpan.FromMinutes(1);
+
+    private static CancellationTokenSource Deadline(ActiveRun run, CancellationToken givenUp = default)
     {
+        var deadline = CancellationTokenSource.CreateLinkedTokenSource(run.Invocation.Interrupted, givenUp);
+        deadline.CancelAfter(PatienceOf(run));
+        return deadline;
+    }
+
+    private static (IGrainFactory, IReadOnlyList<string>) Join(ActiveRun run, Recruitment wanted, Resources resources)
+    {
+        using var deadline = Deadline(run);
         var (settings, terminal, problems) = (run.Request.Settings, run.Invocation.Terminal, new Problems());
         var silos = settings.Get(ClusterSettings.Join)!;
         var key = ClusterSettings.KeyToJoin(settings, problems);
@@ -105,31 +116,54 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
         }
 
         terminal.WriteLine($"Waiting for {wanted.Agents} {(wanted.Agents == 1 ? "agent" : "agents")} at {string.Join(", ", silos)}.");
-        var grains = resources.Add(ClusterConnection.Open(silos, key!, deadline)).Grains;
-        return (grains, Recruiter.Recruit(grains, wanted, terminal, deadline));
+        var grains = resources.Add(ClusterConnection.Open(silos, key!, deadline.Token)).Grains;
+        return (grains, Recruiter.Recruit(grains, wanted, terminal, deadline.Token));
     }
 
-    private static (IGrainFactory, IReadOnlyList<string>) StartLocal(
-        ActiveRun run, Recruitment wanted, Resources resources, CancellationToken deadline)
+    private static (IGrainFactory, IReadOnlyList<string>) StartLocal(ActiveRun run, Recruitment wanted, Resources resources)
     {
-        var options = new SiloOptions(new IPEndPoint(IPAddress.Loopback, 0), ClusterKey.CreateLasting());
-        var silo = resources.Add(SiloHost.Start(options, run.Invocation.Interrupted));
-        var agents = resources.Add(new LocalAgents(options.Key, run.Invocation.Terminal));
+        var (silo, key) = StartSilo(run, resources);
+        var agents = resources.Add(new LocalAgents(key, run.Invocation.Terminal));
         for (var number = 1; number <= wanted.Agents; number++)
         {
             agents.Start(Invariant($"agent-{number:00}"), silo.Address, run.Folder ?? Path.GetTempPath());
         }
 
-        using var givenUp = CancellationTokenSource.CreateLinkedTokenSource(deadline, agents.AnyExited);
+        const string Ended = "A local agent ended before it had joined. --local-agents starts this program again with the verb \"agent\", "
+            + "so its Main must hand its arguments to Swarm.";
+        return RecruitOwn(run, wanted, silo, Ended, agents.AnyExited);
+    }
+
+    private static (IGrainFactory, IReadOnlyList<string>) StartOverSsh(ActiveRun run, Recruitment wanted)
+    {
+        // Fetching the agents' files may take longer than a run waits for its host to be disposed.
+        var resources = new Resources();
+        run.Afterwards.Add(resources.Dispose);
+        var (silo, key) = StartSilo(run, resources);
+        var fleet = resources.Add(new Fleet(run));
+        var count = fleet.Start(key, silo.Address, PatienceOf(run));
+        const string Ended = "An agent of --ssh ended, or its link was lost, before it had joined. What it printed is above.";
+        return RecruitOwn(run, wanted with { Agents = count }, silo, Ended, fleet.Faltered);
+    }
+
+    private static (SiloHost, ClusterKey) StartSilo(ActiveRun run, Resources resources)
+    {
+        var options = new SiloOptions(new IPEndPoint(IPAddress.Loopback, 0), ClusterKey.CreateLasting());
+        return (resources.Add(SiloHost.Start(options, run.Invocation.Interrupted)), options.Key);
+    }
+
+    // Nobody replaces an agent that the controller started, so there is no point in waiting once one has ended.
+    private static (IGrainFactory, IReadOnlyList<string>) RecruitOwn(
+        ActiveRun run, Recruitment wanted, SiloHost silo, string ifEnded, CancellationToken anyEnded)
+    {
+        using var deadline = Deadline(run, anyEnded);
         try
         {
-            return (silo.Grains, Recruiter.Recruit(silo.Grains, wanted, run.Invocation.Terminal, givenUp.Token));
+            return (silo.Grains, Recruiter.Recruit(silo.Grains, wanted, run.Invocation.Terminal, deadline.Token));
         }
-        catch (UsageException) when (agents.AnyExited.IsCancellationRequested)
+        catch (UsageException) when (anyEnded.IsCancellationRequested)
         {
-            throw new UsageException(
-                "A local agent ended before it had joined. --local-agents starts this program again with the verb \"agent\", "
-                + "so its Main must hand its arguments to Swarm.");
+            throw new UsageException(ifEnded);
         }
     }
 

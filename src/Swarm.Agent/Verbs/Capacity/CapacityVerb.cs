@@ -54,8 +54,7 @@ internal sealed class CapacityVerb : Verb
             level == range.From ? first : PlanAt(level, range, invocation with { Problems = new Problems() });
         var judge = new StepJudge();
         var result = Search(
-            invocation, range, view, judge,
-            (level, number) => Step(session, judge, Prepare, level, Path.Combine(folder, $"step-{number:00}")));
+            invocation, range, view, judge, (level, number) => Step(session, judge, Prepare, level, folder, number));
         var unwritten = ResultFolder.TryWriteJson(Path.Combine(folder, ResultFolder.CapacityFile), result);
         view.End(result, folder);
         if (unwritten is not null)
@@ -94,22 +93,19 @@ internal sealed class CapacityVerb : Verb
     }
 
     private static CapacityStep Step(
-        BackendSession session, StepJudge judge, Func<double, PreparedRun> prepare, double level, string folder)
+        BackendSession session, StepJudge judge, Func<double, PreparedRun> prepare, double level, string folder, int number)
     {
-        PreparedRun run;
+        var name = $"step-{number:00}";
         try
         {
-            run = prepare(level);
-            session.Aim(run);
+            var outcome = session.Execute(prepare(level), new ExecutionOptions { Quiet = true, Folder = Path.Combine(folder, name) });
+            return judge.Judge(level, outcome.Result, name);
         }
-        catch (UsageException refused)
+        catch (UsageException refused) when (number > 1)
         {
-            // The first level was planned without a problem, so it is this level that does not fit, as with the descriptor limit.
+            // The first level ran, so it is this level that does not fit, as with the descriptor limit here or on an agent's machine.
             return new CapacityStep(level, Verdict.Invalid, refused.Problems);
         }
-
-        return judge.Judge(
-            level, session.Execute(run, new ExecutionOptions { Quiet = true, Folder = folder }).Result, Path.GetFileName(folder));
     }
 
     // Planned anew for each level, since the number of supporting instances may follow it.

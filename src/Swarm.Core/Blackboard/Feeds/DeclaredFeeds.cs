@@ -10,11 +10,11 @@ internal static class DeclaredFeeds
 
     public static bool AreIn(Type scenario) => GettersOf(scenario).Any();
 
+    public static IEnumerable<IFeed> Of(object scenario) =>
+        GettersOf(scenario.GetType()).SelectMany(get => FeedsIn(get(scenario))).Distinct();
+
     /// <summary>Reads them all, so that their rows are at hand, and says what is wrong with them.</summary>
-    public static List<string> Read(object scenario) =>
-    [
-        .. GettersOf(scenario.GetType()).SelectMany(get => FeedsIn(get(scenario))).Distinct().Select(ProblemWith).OfType<string>(),
-    ];
+    public static List<string> Read(object scenario) => [.. Of(scenario).Select(ProblemWith).OfType<string>()];
 
     private static IEnumerable<Func<object, object?>> GettersOf(Type? type) => type is null ? [] :
     [

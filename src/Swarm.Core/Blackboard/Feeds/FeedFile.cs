@@ -5,12 +5,22 @@ internal static class FeedFile
 {
     public const long MaxBytes = 256 * 1024 * 1024;
 
+    /// <summary>In a process whose feeds were copied from another machine: each copy, by the path that the scenario gives.</summary>
+    public static IReadOnlyDictionary<string, FeedCopy>? Copies { get; set; }
+
     /// <summary>The file, and its path from the folder that it was found from.</summary>
     public static (FileInfo File, string Name) Find(IFeed feed)
     {
+        if (Copies?.GetValueOrDefault(feed.Path) is { } copy)
+        {
+            return (new FileInfo(copy.File), copy.Name);
+        }
+
         string[] folders = [Environment.CurrentDirectory, AppContext.BaseDirectory];
         var folder = Array.Find(folders, folder => File.Exists(Path.Combine(folder, feed.Path)))
-            ?? throw new FeedException(feed.Path, $"was not found from {folders[0]} or {folders[1]}. Check the path.");
+            ?? throw new FeedException(feed.Path, Copies is null
+                ? $"was not found from {folders[0]} or {folders[1]}. Check the path."
+                : "was not copied to this agent's machine. Keep the feed in a field or property of the scenario, where Swarm finds it.");
         var file = Path.GetFullPath(feed.Path, folder);
         return (new FileInfo(file), Path.GetRelativePath(folder, file).Replace('\\', '/'));
     }

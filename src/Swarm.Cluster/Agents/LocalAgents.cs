@@ -2,11 +2,10 @@ using System.Diagnostics;
 using System.Net;
 using System.Reflection;
 using Swarm.Agent.Display;
-using Swarm.Cluster.Agents;
 using Swarm.Cluster.Connection;
 using Swarm.Cluster.Security;
 
-namespace Swarm.Cluster.Controller;
+namespace Swarm.Cluster.Agents;
 
 /// <summary>
 /// Copies of this program, started as agents. Each ends when its standard input closes, which the system sees to even if this process is
@@ -14,14 +13,15 @@ namespace Swarm.Cluster.Controller;
 /// </summary>
 internal sealed class LocalAgents(ClusterKey key, Terminal terminal) : IDisposable
 {
-    private static readonly TimeSpan LongestExit = TimeSpan.FromSeconds(5);
-
     private readonly List<Process> _processes = [];
     private readonly CancellationTokenSource _anyExited = new();
 
     public CancellationToken AnyExited => _anyExited.Token;
 
-    public void Start(string name, IPEndPoint silo, string folder)
+    /// <summary>How long they get to end by themselves, before they are killed.</summary>
+    public TimeSpan LongestExit { get; init; } = TimeSpan.FromSeconds(5);
+
+    public void Start(string name, IPEndPoint silo, string folder, MachineSetup? machine = null)
     {
         var start = new ProcessStartInfo(Environment.ProcessPath!)
         {
@@ -36,6 +36,7 @@ internal sealed class LocalAgents(ClusterKey key, Terminal terminal) : IDisposab
                 : Array.Empty<string>(),
             "agent", ClusterSettings.Join.Flag, silo.ToString(), AgentVerb.AgentName.Flag, name, AgentVerb.ExitWithParent.Flag,
             AgentVerb.KeyFromInput.Flag, AgentVerb.PartsFolder.Flag, folder,
+            .. machine is null ? Array.Empty<string>() : [AgentVerb.OverSsh.Flag],
         ];
         Array.ForEach(arguments, start.ArgumentList.Add);
         start.Environment.Remove(ClusterSettings.Key.Variable);
@@ -51,7 +52,7 @@ internal sealed class LocalAgents(ClusterKey key, Terminal terminal) : IDisposab
         process.BeginErrorReadLine();
         try
         {
-            process.StandardInput.WriteLine(key.ToLine());
+            process.StandardInput.WriteLine($"{key.ToLine()}\n{machine?.ToLine()}");
         }
         catch (IOException)
         {

@@ -51,8 +51,8 @@ internal static class LargeRunCommand
             var json = await File.ReadAllBytesAsync(Path.Combine(folder, "result.json"));
             var memory = JsonSerializer.Deserialize<RunResult>(json, ResultJson.Indented)!.Health.Sum(agent => agent.PeakMemoryBytes);
             Console.WriteLine(
-                $"\n{bots:N0} bots on {agents} agents, whose peaks add up to {memory >> 20:N0} MiB. {responders.Length} responders counted "
-                + $"{calls:N0} calls. {clock.Elapsed.TotalSeconds:0} s from start to result.");
+                $"\n{bots:N0} bots on {Figures.Count(agents, "agent")}, whose peaks add up to {memory >> 20:N0} MiB. "
+                + $"The responders counted {calls:N0} calls. {clock.Elapsed.TotalSeconds:0} s from start to result.");
             return exit == 0 && calls != bots ? 1 : exit;
         }
         finally

@@ -12,6 +12,7 @@ internal static class ClusterAgent
         using var leaving = CancellationTokenSource.CreateLinkedTokenSource(setup.Leaving, setup.Orphaned);
         var card = new AgentCard(Guid.NewGuid().ToString("N"), name, code);
         var lobby = setup.Cluster.Grains.GetGrain<ILobbyGrain>(0);
+        TryLine(setup, leaving.Token);
         string? lastRun = null;
         for (var isCutOff = false; !leaving.IsCancellationRequested;)
         {
@@ -41,6 +42,20 @@ internal static class ClusterAgent
                 using var run = new AssignedRun(setup, assignment);
                 run.Serve();
             }
+        }
+    }
+
+    // Both ends compile much code for their first line. In a run, on a crowded machine, that would use up the time for a first report.
+    private static void TryLine(AgentSetup setup, CancellationToken leaving)
+    {
+        using var line = new RunLine(setup.Cluster, runId: "none", leaving);
+        try
+        {
+            line.Report(new AgentReport(Agent: "", First: 0, []));
+        }
+        catch (Exception error) when (error is RunAbandonedException or OperationCanceledException)
+        {
+            // The wait in the lobby finds out the same, and says so.
         }
     }
 }

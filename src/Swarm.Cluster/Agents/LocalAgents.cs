@@ -13,10 +13,13 @@ namespace Swarm.Cluster.Agents;
 /// </summary>
 internal sealed class LocalAgents(ClusterKey key, Terminal terminal) : IDisposable
 {
-    private readonly List<Process> _processes = [];
+    private readonly Dictionary<string, Process> _processes = [];
     private readonly CancellationTokenSource _anyExited = new();
 
     public CancellationToken AnyExited => _anyExited.Token;
+
+    /// <summary>By the agents' names.</summary>
+    public IReadOnlyDictionary<string, Process> Processes => _processes;
 
     /// <summary>How long they get to end by themselves, before they are killed.</summary>
     public TimeSpan LongestExit { get; init; } = TimeSpan.FromSeconds(5);
@@ -47,7 +50,7 @@ internal sealed class LocalAgents(ClusterKey key, Terminal terminal) : IDisposab
         process.OutputDataReceived += (_, line) => Show(name, line.Data);
         process.ErrorDataReceived += (_, line) => Show(name, line.Data);
         process.Start();
-        _processes.Add(process);
+        _processes.Add(name, process);
         process.BeginOutputReadLine();
         process.BeginErrorReadLine();
         try
@@ -62,9 +65,9 @@ internal sealed class LocalAgents(ClusterKey key, Terminal terminal) : IDisposab
 
     public void Dispose()
     {
-        _processes.ForEach(process => process.StandardInput.BaseStream.Close());
+        _processes.Values.ToList().ForEach(process => process.StandardInput.BaseStream.Close());
         var start = Stopwatch.GetTimestamp();
-        foreach (var process in _processes)
+        foreach (var process in _processes.Values)
         {
             var left = LongestExit - Stopwatch.GetElapsedTime(start);
             if (!process.WaitForExit(left > TimeSpan.Zero ? left : TimeSpan.Zero))

@@ -131,7 +131,9 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
 
         const string Ended = "A local agent ended before it had joined. --local-agents starts this program again with the verb \"agent\", "
             + "so its Main must hand its arguments to Swarm.";
-        return RecruitOwn(run, wanted, silo, Ended, agents.AnyExited);
+        var recruited = RecruitOwn(run, wanted, silo, Ended, agents.AnyExited);
+        resources.Add(new WorkWatch(silo.Grains.GetGrain<IRunGrain>(wanted.RunId), agents.Processes));
+        return recruited;
     }
 
     private static (IGrainFactory, IReadOnlyList<string>) StartOverSsh(ActiveRun run, Recruitment wanted)

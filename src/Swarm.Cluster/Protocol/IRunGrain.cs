@@ -32,6 +32,9 @@ internal interface IRunGrain : IGrainWithStringKey
     /// <summary>For the controller: what followed the first <paramref name="received"/> dispatches. This is its heartbeat.</summary>
     Task<Gathered> Gather(long received);
 
+    /// <summary>For the controller: these agents are at work, even if they are silent.</summary>
+    Task Vouch(WorkingAgents agents);
+
     /// <summary>For the controller: forgets the run.</summary>
     Task Close();
 }
@@ -59,6 +62,10 @@ internal sealed record Orders
 /// <summary>Every level that has been ordered so far. Only types of this namespace can be the argument of a call.</summary>
 [Immutable]
 internal sealed record OrderedLevels(IReadOnlyList<LevelOrder> All);
+
+/// <summary>Agents whose processes have just used CPU.</summary>
+[Immutable]
+internal sealed record WorkingAgents(IReadOnlyList<string> Names);
 
 /// <summary>One thing for the controller to hear of an agent. The silo passes a snapshot's JSON on without reading it.</summary>
 internal sealed record Dispatch(string Agent, string? Snapshot = null, Notice? Notice = null, string? Loss = null)

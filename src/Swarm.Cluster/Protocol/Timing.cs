@@ -17,6 +17,9 @@ internal static class Timing
     /// <summary>Whoever has been silent for this long is lost.</summary>
     public static readonly TimeSpan Silence = TimeSpan.FromSeconds(10);
 
+    /// <summary>An agent that has been silent for this long is lost even if its process is seen to work.</summary>
+    public static readonly TimeSpan SilenceAtWork = TimeSpan.FromMinutes(2);
+
     /// <summary>How far ahead a moment must be for an order about it to reach every agent first.</summary>
     public static TimeSpan LeadFor(int agents) => TimeSpan.FromMilliseconds(500 + (5 * agents));
 }

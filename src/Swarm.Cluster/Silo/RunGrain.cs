@@ -128,6 +128,16 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
         return new Gathered(dispatches, _finishedTold, _orders.Abandoned);
     }
 
+    public Task Vouch(WorkingAgents agents)
+    {
+        foreach (var member in agents.Names.Select(_members.GetValueOrDefault).OfType<Member>())
+        {
+            member.WorkedAt = time.GetElapsedTime(member.SeenAt) < Timing.SilenceAtWork ? time.GetTimestamp() : member.WorkedAt;
+        }
+
+        return Task.CompletedTask;
+    }
+
     public Task Close() => End("the controller has left");
 
     private Orders OrdersFor(string agent) => _orders.Abandoned is not null || _members.GetValueOrDefault(agent) is { IsLost: false }
@@ -160,10 +170,11 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
 
         foreach (var (name, member) in _members)
         {
-            if (member is { IsLost: false, Finished: not RunPhase.Finish } && time.GetElapsedTime(member.SeenAt) > Timing.Silence)
+            if (member is { IsLost: false, Finished: not RunPhase.Finish }
+                && time.GetElapsedTime(Math.Max(member.SeenAt, member.WorkedAt)) > Timing.Silence)
             {
-                Forward(member, new Dispatch(
-                    name, Loss: $"nothing was heard from it for {Timing.Silence.Seconds} s. Check its process and link."));
+                var seconds = (int)time.GetElapsedTime(member.SeenAt).TotalSeconds;
+                Forward(member, new Dispatch(name, Loss: $"nothing was heard from it for {seconds} s. Check its process and link."));
             }
         }
 
@@ -182,6 +193,8 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
     private sealed class Member
     {
         public long SeenAt { get; set; }
+
+        public long WorkedAt { get; set; }
 
         public long Received { get; set; }
 

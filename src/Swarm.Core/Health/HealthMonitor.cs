@@ -93,6 +93,7 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
             (longestGcPause, _gcPauses.Longest) = (_gcPauses.Longest, TimeSpan.Zero);
         }
 
+        var suspended = _suspensions?.Take() ?? default;
         return new HealthSample
         {
             Seconds = seconds,
@@ -103,7 +104,8 @@ internal sealed class HealthMonitor : IThreadPoolWorkItem, IDisposable
             GcPauseMs = (now.GcPause - before.GcPause).TotalMilliseconds,
             LongestGcPauseMs = longestGcPause.TotalMilliseconds,
             CompilingMs = (now.Compiling - before.Compiling).TotalMilliseconds,
-            SuspendedSeconds = _suspensions?.Take().TotalSeconds ?? 0,
+            SuspendedSeconds = suspended.All.TotalSeconds,
+            SuspendedBusySeconds = suspended.Busy.TotalSeconds,
             MemoryBytes = ReadMemory(),
             Descriptors = _descriptors.Count,
             DescriptorLimit = _descriptorLimit,

@@ -35,7 +35,7 @@ internal sealed class AgentRecord(string name)
     /// <summary>How long it stood still while iterations were being started.</summary>
     public double SuspendedSeconds { get; private set; }
 
-    /// <summary>The part of <see cref="SuspendedSeconds"/> that was not its own collection of garbage.</summary>
+    /// <summary>The part of <see cref="SuspendedSeconds"/> in which it neither collected garbage nor waited for a core.</summary>
     public double FrozenSeconds { get; private set; }
 
     /// <summary>Its CPU time over all cores while the clock ran.</summary>
@@ -73,7 +73,7 @@ internal sealed class AgentRecord(string name)
         var wasLoading = snapshot.Second >= 0 && Latest?.StartsEndedAt is null;
         Latest = snapshot;
         SuspendedSeconds += wasLoading ? sample.SuspendedSeconds : 0;
-        FrozenSeconds += wasLoading ? Math.Max(0, sample.SuspendedSeconds - (sample.GcPauseMs / 1000)) : 0;
+        FrozenSeconds += wasLoading ? sample.SuspendedSeconds - sample.SuspendedBusySeconds : 0;
         if (sample.SuspendedSeconds > 0 && _suspensions.Count < MaxSuspensions)
         {
             _suspensions.Add((snapshot.ElapsedSeconds, sample.SuspendedSeconds));

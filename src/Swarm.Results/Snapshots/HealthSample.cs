@@ -28,6 +28,9 @@ internal sealed record HealthSample
     /// <summary>How long the whole process stood still.</summary>
     public double SuspendedSeconds { get; init; }
 
+    /// <summary>The part of <see cref="SuspendedSeconds"/> in which it collected garbage, or waited its turn for a core.</summary>
+    public double SuspendedBusySeconds { get; init; }
+
     public long MemoryBytes { get; init; }
 
     /// <summary>Null where the system does not tell.</summary>

@@ -135,11 +135,11 @@ internal sealed class RunAggregatorTests
         Assert.That((result.Verdict.ToString(), result.Gauges.Single().Min), Is.EqualTo((verdict, 50.0 + level)));
     }
 
-    [TestCase(4900, "Passed")]
-    [TestCase(100, "Invalid")]
-    public void Looping_instances_that_stood_still_only_for_the_garbage_collector_saturated_Swarm_and_pass(int gcPauseMs, string verdict)
+    [TestCase(4.9, "Passed")]
+    [TestCase(0.1, "Invalid")]
+    public void Looping_instances_that_stood_still_only_for_the_garbage_collector_saturated_Swarm_and_pass(double busy, string verdict)
     {
-        var paused = new HealthSample { Seconds = 5, SuspendedSeconds = 5, GcPauseMs = gcPauseMs };
+        var paused = new HealthSample { Seconds = 5, SuspendedSeconds = 5, SuspendedBusySeconds = busy };
 
         var result = Replay(Plan(), Enumerable.Range(0, 10).Select(second => Snapshot("a", second, 10))
             .Select(taken => taken.Second == 3 ? taken with { Health = paused } : taken));

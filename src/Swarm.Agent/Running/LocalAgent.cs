@@ -47,7 +47,7 @@ internal sealed class LocalAgent : IDisposable
                 throw new UsageException([.. problems.Select(secrets.Redact)]);
             }
 
-            CleanStart.Complete(run);
+            CleanStart.Complete(run, shard);
             features.ForEach(feature => feature.StartServices(provider));
             var options = new LoadHostOptions { AgentName = name, Shard = shard, ClockOffset = clockOffset, Redact = secrets.Redact };
             var scenarios = new ScenarioSource(new ScenarioCatalog(app.ScenarioTypes), provider);

@@ -4,6 +4,7 @@ using Swarm.Agent.Catalog;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Warming.Compiling;
 using Swarm.Core.Timing;
+using Swarm.Results;
 
 namespace Swarm.Agent.Warming;
 
@@ -17,6 +18,7 @@ internal static class CleanStart
     private static readonly TimeSpan Patience = TimeSpan.FromSeconds(10);
 
     private static readonly Lazy<Task> Engine = new(() => Start(Rehearsal.OfEngine));
+    private static readonly Lazy<Task> Snapshots = new(() => Start(Rehearsal.OfSnapshots));
     private static readonly ConcurrentDictionary<WirePath, Lazy<Task>> Paths = new();
     private static readonly ConcurrentDictionary<Type, Lazy<Task<IReadOnlyCollection<MethodBase>?>>> Scenarios = new();
 
@@ -30,19 +32,19 @@ internal static class CleanStart
         }
     }
 
-    /// <summary>Blocks until the code of this run is warm.</summary>
-    public static void Complete(PreparedRun run)
+    /// <summary>Blocks until the code of this process's part in the run is warm.</summary>
+    public static void Complete(PreparedRun run, Shard shard)
     {
         if (!IsNeeded(run))
         {
             return;
         }
 
-        var (engine, compiling) = (Engine.Value, Compile(run));
+        var (engine, snapshots, compiling) = (Engine.Value, shard.Count > 1 ? Snapshots.Value : Task.CompletedTask, Compile(run));
         var called = Task.WaitAll(compiling, Patience) ? compiling.SelectMany(scenario => scenario.Result ?? []) : [];
         var paths = WirePath.Of(run.Transport, [.. called])
             .Select(path => Paths.GetOrAdd(path, _ => new(() => Start(() => Rehearsal.Of(path)))).Value);
-        Task.WaitAll([engine, .. paths], Patience);
+        Task.WaitAll([engine, snapshots, .. paths], Patience);
     }
 
     // Compiling takes no time on a clock that a test moves.

@@ -34,9 +34,15 @@ internal sealed class Rehearsal(WirePath? path) : IScenarioSource
         return result;
     }
 
+    /// <summary>The writing of snapshots, which only a part of a larger run does. One is due just as its clock starts.</summary>
+    public static RunResult OfSnapshots() => new Rehearsal(path: null).Run(
+        new LoopingPlan { Iterations = Iterations },
+        configure: null,
+        snapshot => JsonSerializer.SerializeToUtf8Bytes(new JournalEntry(snapshot), ResultJson.Compact));
+
     public ScenarioFactory Resolve(ScenarioPlan plan) => new(typeof(StandIn), () => new StandIn(path));
 
-    private RunResult Run(LoadPlan load, Action<TransportOptions>? configure)
+    private RunResult Run(LoadPlan load, Action<TransportOptions>? configure, Action<IntervalSnapshot>? write = null)
     {
         var plan = new RunPlan
         {
@@ -46,6 +52,8 @@ internal sealed class Rehearsal(WirePath? path) : IScenarioSource
         };
         using var services = new ServiceCollection().AddSwarmBots().AddSwarmTransport(configure).BuildServiceProvider();
         var host = new LocalLoadHost(services, plan, this, new LoadHostOptions { IsTraced = false });
-        return new RunController(plan, host).Run().GetAwaiter().GetResult();
+        var controller = new RunController(plan, host);
+        controller.SnapshotReceived += write;
+        return controller.Run().GetAwaiter().GetResult();
     }
 }

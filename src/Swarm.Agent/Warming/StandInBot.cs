@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Net.Http.Json;
 using System.Text;
 using Google.Protobuf;
 using Google.Protobuf.WellKnownTypes;
@@ -67,9 +68,12 @@ internal sealed class StandInBot(BotRuntime runtime) : BotClientBase(runtime)
         {
             await connection.Http.GetStringAsync("players/1");
             connection.Token = "the-token-of-a-rehearsal";
-            using var body = new StringContent("""{"name":"hello"}""", Encoding.UTF8, "application/json");
+            using var body = JsonContent.Create(new Profile("hello", 1));
+
+            // The responder reads only a body whose length it is told.
+            await body.LoadIntoBufferAsync();
             using var response = await connection.Http.PostAsync("players", body);
-            await response.EnsureSuccessStatusCode().Content.ReadAsStringAsync();
+            await response.EnsureSuccessStatusCode().Content.ReadFromJsonAsync<Profile>();
         }
 
         private async Task Exchange()
@@ -101,6 +105,8 @@ internal sealed class StandInBot(BotRuntime runtime) : BotClientBase(runtime)
 
         public AsyncServerStreamingCall<Field> Watch(Field request) => CallInvoker.AsyncServerStreamingCall(Stream, null, default, request);
     }
+
+    private sealed record Profile(string Name, int Level);
 
     private sealed class Codec : MessageCodec<Field, Field>
     {

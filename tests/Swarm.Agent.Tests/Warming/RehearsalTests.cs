@@ -29,9 +29,9 @@ internal sealed class RehearsalTests
     }
 
     [Test]
-    public void The_engine_is_rehearsed_with_no_connection()
+    public void The_engine_is_rehearsed_with_no_connection([Values] bool writesSnapshots)
     {
-        var result = Rehearsal.OfEngine();
+        var result = writesSnapshots ? Rehearsal.OfSnapshots() : Rehearsal.OfEngine();
 
         Assert.That(result.Iterations.Passed, Is.EqualTo(2));
         Assert.That(result.Operations.Select(row => row.Kind), Does.Not.Contain(OperationKind.Connect));

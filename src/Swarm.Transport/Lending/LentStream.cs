@@ -13,13 +13,13 @@ namespace Swarm.Transport.Lending;
 /// <param name="row">Where its bytes are counted.</param>
 /// <param name="line">Its way through the bot's faults.</param>
 /// <param name="botEnded">Completes when the bot has ended.</param>
-internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentLine line, Task botEnded) : ForwardingStream(inner)
+internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentLine line, Task botEnded) : ClassicStream(inner)
 {
     private ReadOnlyMemory<byte> _early;
     private DelayedBytes? _incoming;
     private DelayedBytes? _outgoing;
     private Task _sending = Task.CompletedTask;
-    private int _closed;
+    private Exception? _cutBy;
 
     /// <summary>Null if an HTTP handler keeps the socket, and cuts it.</summary>
     public BotStream? Socket { get; init; }
@@ -36,10 +36,16 @@ internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentL
     public LentLine Line => line;
 
     public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
-        _incoming?.Read(buffer, cancellationToken) ?? ReadUndelayed(buffer, cancellationToken);
+        _cutBy is not null ? ValueTask.FromException<int>(Lost())
+        : _incoming?.Read(buffer, cancellationToken) ?? ReadUndelayed(buffer, cancellationToken);
 
     public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default)
     {
+        if (_cutBy is not null)
+        {
+            return ValueTask.FromException(Lost());
+        }
+
         if (_outgoing is null && bot.Faults is not null)
         {
             _sending = Send(_outgoing = new DelayedBytes(line, MessageKind.Request, botEnded));
@@ -50,22 +56,6 @@ internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentL
 
     public override Task WriteAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken) =>
         WriteAsync(buffer.AsMemory(offset, count), cancellationToken).AsTask();
-
-    // A library with a thread of its own reads and writes in this way.
-    public override int Read(byte[] buffer, int offset, int count) => ReadAsync(buffer, offset, count, default).GetAwaiter().GetResult();
-
-    public override void Write(byte[] buffer, int offset, int count) => WriteAsync(buffer, offset, count, default).GetAwaiter().GetResult();
-
-    // A stream's own versions of these four let a pending read hold up every write.
-    public override IAsyncResult BeginRead(byte[] buffer, int offset, int count, AsyncCallback? callback, object? state) =>
-        TaskToAsyncResult.Begin(ReadAsync(buffer, offset, count, default), callback, state);
-
-    public override int EndRead(IAsyncResult asyncResult) => TaskToAsyncResult.End<int>(asyncResult);
-
-    public override IAsyncResult BeginWrite(byte[] buffer, int offset, int count, AsyncCallback? callback, object? state) =>
-        TaskToAsyncResult.Begin(WriteAsync(buffer, offset, count, default), callback, state);
-
-    public override void EndWrite(IAsyncResult asyncResult) => TaskToAsyncResult.End(asyncResult);
 
     // Nothing beneath keeps bytes back, and TLS allows no flush beside the write that a delay has put off.
     public override Task FlushAsync(CancellationToken cancellationToken) => Task.CompletedTask;
@@ -86,7 +76,7 @@ internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentL
     {
         _incoming?.Abort(cause);
         _outgoing?.Abort(cause);
-        if (Interlocked.Exchange(ref _closed, 1) == 0)
+        if (Interlocked.CompareExchange(ref _cutBy, cause, null) is null)
         {
             if (resets)
             {
@@ -100,6 +90,9 @@ internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentL
 
     [System.Diagnostics.CodeAnalysis.SuppressMessage("Usage", "CA2215", Justification = "Cut does, once the last bytes have left.")]
     protected override void Dispose(bool disposing) => _ = CloseBehindWrites();
+
+    // The socket would throw an ObjectDisposedException, which a library takes for its own close and does not reconnect after.
+    private IOException Lost() => new(_cutBy!.Message, _cutBy);
 
     private async Task CloseBehindWrites()
     {

@@ -115,6 +115,29 @@ internal sealed class LendingTests : IAsyncDisposable
     }
 
     [Test]
+    public async Task A_blocking_read_times_out_as_a_sockets_does_and_the_stream_goes_on([Values("stream", "stream with TLS")] string way)
+    {
+        await using var stream = await Open(way);
+        stream.ReadTimeout = 1;
+        var error = await Assert.ThrowsAsync<IOException>(() => Task.Run(stream.ReadByte).Soon());
+        Assert.That((error.InnerException as SocketException)?.SocketErrorCode, Is.EqualTo(SocketError.TimedOut));
+
+        stream.ReadTimeout = Timeout.Infinite;
+        stream.WriteByte(7);
+        Assert.That(await Task.Run(stream.ReadByte).Soon(), Is.EqualTo(7));
+    }
+
+    [Test]
+    public async Task A_library_that_was_idle_during_a_drop_finds_its_connection_lost()
+    {
+        await using var stream = await Open("stream");
+        await _bot.Runtime.Do(_bot.Network.Drop);
+
+        await Assert.ThrowsAsync<IOException>(() => stream.WriteAsync(new byte[1]).AsTask());
+        await Assert.ThrowsAsync<IOException>(() => stream.ReadAsync(new byte[1]).AsTask());
+    }
+
+    [Test]
     public async Task A_relay_is_one_address_for_each_server_and_closes_with_its_bot()
     {
         var local = await Connection.Relay(EchoAddress);

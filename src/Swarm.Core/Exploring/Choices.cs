@@ -11,9 +11,11 @@ internal sealed class Choices
 
     private readonly NumberRange? _range;
     private readonly IList _items;
+    private readonly Cast _cast;
 
-    public Choices(IEnumerable list)
+    public Choices(IEnumerable list, Cast cast)
     {
+        _cast = cast;
         _range = list as NumberRange;
         _items = _range is not null ? Array.Empty<object>() : list as IList ?? list.Cast<object?>().Take(MostItems).ToList();
     }
@@ -27,7 +29,7 @@ internal sealed class Choices
     // Other values go by their place: a number or a text may be an id, which is another the next time.
     public MoveArgument Describe(long rank) => At(rank) switch
     {
-        BotClientBase bot => new(bot.Name, rank, IsBot: true),
+        BotClientBase bot when _cast.PartOf(bot) is var (key, label) => new(key, rank, label, IsBot: true),
         var value when _range is not null || value is Enum or bool => new(Text(value), rank),
         var value when value is string or IFormattable => MoveArgument.At(rank) with { Label = Text(value) },
         _ => MoveArgument.At(rank),
@@ -42,6 +44,16 @@ internal sealed class Choices
             : -1;
         return rank >= 0 && rank < Count ? rank : -1;
     }
+
+    /// <summary>Whether the key names nothing that the list could ever have, rather than something that it lacks just now.</summary>
+    public bool IsUnknown(string key) => !key.StartsWith('#') && At(0) switch
+    {
+        BotClientBase => !_cast.Has(key),
+        Enum value => !Enum.TryParse(value.GetType(), key, out _),
+        bool => key != bool.TrueString && key != bool.FalseString,
+        null => false,
+        _ => _range is null || !int.TryParse(key, CultureInfo.InvariantCulture, out _),
+    };
 
     private static string Text(object? value) => Convert.ToString(value, CultureInfo.InvariantCulture) ?? "";
 }

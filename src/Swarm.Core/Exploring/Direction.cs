@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using Swarm.Results;
 
 namespace Swarm.Core.Exploring;
@@ -12,8 +13,14 @@ internal sealed record Direction(string Scenario)
     /// <summary>The script of the instance with that number; null if it picks its own moves.</summary>
     public Func<int, MoveScript?> ScriptOf { get; init; } = static _ => null;
 
-    /// <summary>How long a scripted move that is not possible yet is waited for, before it is left out.</summary>
+    /// <summary>How long a move that is not possible yet is waited for, unless there is good reason to expect it.</summary>
     public TimeSpan MoveWait { get; init; } = TimeSpan.FromMilliseconds(250);
+
+    /// <summary>Whether the scripts are guesses, whose moves may well be impossible.</summary>
+    public bool IsHurried { get; init; }
+
+    /// <summary>The scripted moves that have been waited for in vain, which no later iteration expects.</summary>
+    public ConcurrentDictionary<string, bool> Missed { get; } = new();
 
     /// <summary>Set for a search.</summary>
     public SearchGuide? Guide { get; init; }

@@ -32,9 +32,12 @@ internal sealed class InstanceExplorer
     {
         var (played, isIteration) = (Played, _instance.Iteration >= 0);
         var (part, guide) = (played.Parts++, isIteration ? _direction?.Guide : null);
-        var player = new MovePlayer(_instance, moves, played, part)
+        var cast = played.Cast ??= new Cast(_instance.Host, (isIteration ? _script?.Bots : null) ?? guide?.Bots ?? []);
+        guide?.Bots ??= cast.Keys;
+        var player = new MovePlayer(_instance, moves, played, cast, part)
         {
             MoveWait = _direction?.MoveWait ?? UndirectedMoveWait,
+            Missed = _direction is { IsHurried: false } ? _direction.Missed : null,
             Ended = (move, outcome) =>
             {
                 _coverage.Add(_instance.Scenario, move, outcome);
@@ -60,7 +63,7 @@ internal sealed class InstanceExplorer
             Properties.Reached = played.Reached.Add;
             _opening = guide is null ? [] : part == 0 ? guide.Opening(random) : _opening;
             await player.Follow(_opening.Where(step => step.Part == part).Take(steps - 1), isStrict: false);
-            await player.Draw(steps, new MovePicker(moves.All, random, guide), () => Pause(moves, random));
+            await player.Draw(steps, new MovePicker(moves.All, cast, random, guide), () => Pause(moves, random));
         }
 
         await player.Finish();

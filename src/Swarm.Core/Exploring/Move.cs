@@ -14,13 +14,15 @@ internal sealed record Move(
     public bool IsAnytime { get; init; }
 
     /// <summary>The move with arguments, or null if it is not possible with those.</summary>
+    /// <param name="cast">Names the bots.</param>
     /// <param name="choose">Gets an argument's position and its choices, and gives the rank of one, or -1.</param>
-    public BoundMove? Bind(Func<int, Choices, long> choose)
+    public BoundMove? Bind(Cast cast, Func<int, Choices, long> choose)
     {
         var (values, arguments) = (new object?[Lists.Length], new MoveArgument[Lists.Length]);
         for (var position = 0; position < Lists.Length; position++)
         {
-            var choices = new Choices(Lists[position](values) ?? throw new InvalidOperationException($"A list of \"{Name}\" is null."));
+            var list = Lists[position](values) ?? throw new InvalidOperationException($"A list of \"{Name}\" is null.");
+            var choices = new Choices(list, cast);
             if (choices.Count == 0 || choose(position, choices) is not (>= 0 and var rank))
             {
                 return null;

@@ -13,12 +13,13 @@ internal sealed class MovePicker
 
     private readonly Random _random;
     private readonly List<Move> _moves;
+    private readonly Cast _cast;
     private readonly double[] _weights;
     private readonly double _overlap = CrowdOverlap;
 
-    public MovePicker(List<Move> moves, Random random, SearchGuide? guide)
+    public MovePicker(List<Move> moves, Cast cast, Random random, SearchGuide? guide)
     {
-        (_moves, _random, _weights) = (moves, random, [.. moves.Select(move => move.Weight)]);
+        (_moves, _cast, _random, _weights) = (moves, cast, random, [.. moves.Select(move => move.Weight)]);
         if (guide is not null)
         {
             var share = SharesOfMoves[random.Next(SharesOfMoves.Length)];
@@ -54,7 +55,7 @@ internal sealed class MovePicker
     {
         for (var draw = 0; draw < Math.Max(1, DrawsOfArguments * move.Lists.Length); draw++)
         {
-            if (move.Bind((_, choices) => choices.Draw(_random)) is { } bound && bound.MayJoin(underWay))
+            if (move.Bind(_cast, (_, choices) => choices.Draw(_random)) is { } bound && bound.MayJoin(underWay))
             {
                 return bound;
             }

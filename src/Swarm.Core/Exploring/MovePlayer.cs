@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using Swarm.Abstractions;
 using Swarm.Bots.Instrumentation;
 using Swarm.Results;
@@ -5,11 +6,14 @@ using Swarm.Results;
 namespace Swarm.Core.Exploring;
 
 /// <summary>Plays one call of <c>Explore</c>, on the exclusive scheduler: moves of a script, moves that are drawn, or both.</summary>
-internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMoves played, int part)
+internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMoves played, Cast cast, int part)
 {
     private const int MostAtOnce = 4;
     private const int LongestLull = 5;
     private static readonly TimeSpan Lull = TimeSpan.FromMilliseconds(10);
+
+    // A script that has come this far once got further, perhaps after a slow push. To go on without the move would pass in error.
+    private static readonly TimeSpan ExpectedMoveWait = TimeSpan.FromSeconds(3);
 
     private readonly InstanceProperties _properties = instance.Explorer.Properties;
     private readonly List<BoundMove> _underWay = [];
@@ -17,6 +21,9 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
 
     /// <summary>How long a move that is not possible yet is waited for. The push that makes it so may be on its way.</summary>
     public required TimeSpan MoveWait { get; init; }
+
+    /// <summary>The scripted moves that have been waited for in vain before. If null, no move is worth a long wait.</summary>
+    public required ConcurrentDictionary<string, bool>? Missed { get; init; }
 
     /// <summary>Hears each move's name and outcome.</summary>
     public required Action<string, string> Ended { get; init; }
@@ -40,7 +47,7 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
             }
 
             BoundMove? bound = null;
-            bool IsPossible() => (bound = move?.Bind((position, choices) => choices.Find(step.Arguments[position].Key))) is not null;
+            bool IsPossible() => (bound = move?.Bind(cast, (position, choices) => choices.Find(step.Arguments[position].Key))) is not null;
             if (step.OverlapMs is { } gap && _underWay.Count > 0)
             {
                 await Sleep(TimeSpan.FromMilliseconds(gap));
@@ -52,13 +59,18 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
             }
 
             await Settle();
-            if (await _properties.Until(IsPossible, () => isStrict ? MoveWait : TimeSpan.Zero))
+            var wait = !isStrict ? TimeSpan.Zero : IsExpected(step) && UnknownName(move!, step) is null ? ExpectedMoveWait : MoveWait;
+            if (await _properties.Until(IsPossible, () => wait))
             {
                 Start(bound!, overlapMs: null, step.Id);
             }
             else
             {
                 instance.Observer.OnNote(null, NoteKind.Move, $"{step} is not possible, and is left out");
+                if (isStrict && !played.HasLeftOut)
+                {
+                    NoteFirstLeftOut(move!, step);
+                }
             }
         }
     }
@@ -109,6 +121,33 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
         var code = ending?.Code ?? ErrorCodes.Of(error);
         return ending?.Kind == EndingKind.Dropped ? "dropped"
             : Array.Find(move.Refusals, legal => legal.Equals(code, StringComparison.OrdinalIgnoreCase));
+    }
+
+    private bool IsExpected(MoveStep step) => !played.HasLeftOut && Missed?.ContainsKey($"{step}") == false;
+
+    private string? UnknownName(Move move, MoveStep step)
+    {
+        string? unknown = null;
+        move.Bind(cast, (position, choices) =>
+        {
+            var key = step.Arguments[position].Key;
+            unknown = choices.IsUnknown(key) ? key : null;
+            return choices.Find(key);
+        });
+        return unknown;
+    }
+
+    // A script that names what does not exist would pass for ever. After this step, what it names may be missing for a good reason.
+    private void NoteFirstLeftOut(Move move, MoveStep step)
+    {
+        if (UnknownName(move, step) is { } name)
+        {
+            throw new InvalidOperationException($"The script plays {step}, but that move has no argument \"{name}\". "
+                + "Write the name of a bot or of an enum's value, a number of a range, or a place such as #1.");
+        }
+
+        played.HasLeftOut = true;
+        Missed?.TryAdd($"{step}", true);
     }
 
     private Task Sleep(TimeSpan time) => Task.Delay(time, instance.Time, instance.Cancellation);

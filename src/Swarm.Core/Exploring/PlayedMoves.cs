@@ -12,7 +12,13 @@ internal sealed class PlayedMoves
     /// <summary>How many calls of <c>Explore</c> have begun.</summary>
     public int Parts { get; set; }
 
+    /// <summary>Null before the first of those.</summary>
+    public Cast? Cast { get; set; }
+
     public int Count { get; private set; }
+
+    /// <summary>Whether a move of the script was not possible, so that the iteration has gone another way than the script's did.</summary>
+    public bool HasLeftOut { get; set; }
 
     /// <summary>How many of the moves a search has learned from.</summary>
     public int Learned { get; set; }

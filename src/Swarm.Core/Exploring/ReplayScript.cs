@@ -10,6 +10,7 @@ public sealed class ReplayScript
 {
     private readonly List<MoveStep> _steps = [];
     private (ulong SetUp, ulong Run) _seeds;
+    private string[] _bots = [];
     private int _part;
 
     internal ReplayScript()
@@ -18,7 +19,7 @@ public sealed class ReplayScript
 
     internal Dictionary<string, string> Options { get; } = new(StringComparer.OrdinalIgnoreCase);
 
-    internal MoveScript Moves => new(_steps, _seeds.SetUp, _seeds.Run);
+    internal MoveScript Moves => new(_steps, _seeds.SetUp, _seeds.Run) { Bots = _bots };
 
     /// <summary>Gives an option of the scenario another default, written as after <c>--set</c>.</summary>
     public ReplayScript Set(string option, string value)
@@ -31,6 +32,16 @@ public sealed class ReplayScript
     public ReplayScript Seeds(ulong setUp, ulong run)
     {
         _seeds = (setUp, run);
+        return this;
+    }
+
+    /// <summary>
+    /// Says what the moves call the bots, in the order in which those are spawned. A bot whose own name is not among these, as when names
+    /// come from a feed, goes by the one in its place.
+    /// </summary>
+    public ReplayScript Bots(params string[] names)
+    {
+        _bots = [.. names];
         return this;
     }
 

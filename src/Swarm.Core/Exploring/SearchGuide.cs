@@ -20,6 +20,9 @@ internal sealed class SearchGuide
     private readonly Dictionary<string, Dictionary<string, long>> _outcomes = [];
     private int _sequences;
 
+    /// <summary>What the first sequence called its bots. The others do the same, so that they can go each other's ways.</summary>
+    public string[]? Bots { get; set; }
+
     /// <summary>Counts a sequence that has ended, and says whether so many have made no move that the search should stop.</summary>
     public bool IsInVain()
     {

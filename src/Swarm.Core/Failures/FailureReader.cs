@@ -36,7 +36,7 @@ internal static partial class FailureReader
             Id = FailureGroup.IdOf(
                 scenario,
                 step,
-                $"{Varying().Replace(cause, "#")}|{call?.Code}|{location}|{string.Join('|', operations.Order(StringComparer.Ordinal))}"),
+                $"{WithoutIds(cause)}|{call?.Code}|{location}|{string.Join('|', operations.Order(StringComparer.Ordinal))}"),
             Scenario = scenario,
             Step = step,
             Cause = cause,
@@ -54,8 +54,11 @@ internal static partial class FailureReader
     /// can lose the line of a throw that was inlined.
     /// </summary>
     public static bool AreAlike(FailureGroup one, FailureGroup other) =>
-        (one.Scenario, one.Step, Varying().Replace(one.Cause, "#")) == (other.Scenario, other.Step, Varying().Replace(other.Cause, "#"))
+        (one.Scenario, one.Step, WithoutIds(one.Cause)) == (other.Scenario, other.Step, WithoutIds(other.Cause))
         && (one.Location is null || other.Location is null || one.Location == other.Location);
+
+    // The numbers in a property's name are no ids: "at most 4 members" and "at most 100 members" are two properties.
+    private static string WithoutIds(string cause) => PropertyException.IsCause(cause) ? cause : Varying().Replace(cause, "#");
 
     private static string Describe(Exception error, CallError? call)
     {

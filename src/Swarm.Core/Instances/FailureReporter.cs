@@ -73,7 +73,10 @@ internal sealed class FailureReporter(ScenarioRun scenario, InstanceContext cont
         return new MoveScript(
             [.. steps.Select(step => step with { Arguments = [.. step.Arguments.Select(Redact)] })],
             scenario.SeedOf(FailureStep.SetUp, context.Instance, 0),
-            scenario.SeedOf(FailureStep.Run, context.Instance, context.LatestIteration ?? 0));
+            scenario.SeedOf(FailureStep.Run, context.Instance, context.LatestIteration ?? 0))
+        {
+            Bots = context.UsedExplorer?.Played.Cast?.Keys,
+        };
     }
 
     private MoveArgument Redact(MoveArgument argument) =>

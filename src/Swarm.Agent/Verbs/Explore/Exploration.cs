@@ -12,8 +12,10 @@ using Swarm.Results;
 namespace Swarm.Agent.Verbs.Explore;
 
 /// <summary>One exploration: a search or a stored run gives failures, and each is shrunk, confirmed and written down.</summary>
-internal sealed class Exploration(Invocation invocation, BackendSession session, PreparedRun run, TimeSpan timeLimit, int atOnce)
+internal sealed class Exploration(Invocation invocation, BackendSession session, PreparedRun run, TimeSpan timeLimit, int? atOnce)
 {
+    public const int DefaultAtOnce = 16;
+
     private const int Confirmations = 8;
     private const int MostPasses = 2;
 
@@ -23,6 +25,9 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
     private static readonly TimeSpan HurriedMoveWait = TimeSpan.FromMilliseconds(50);
 
     private readonly string _scenario = run.Request.Plan.Scenarios[0].Name;
+
+    // Who gives --at-once may have sequences that share an account, or a backend that takes no more, so it bounds every run.
+    private readonly int _mostAtOnce = atOnce ?? int.MaxValue;
     private readonly Findings _findings = new();
     private readonly Patience _patience = new();
 
@@ -31,8 +36,9 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
 
     public Verdict Search()
     {
+        var sequences = Figures.Count(atOnce ?? DefaultAtOnce, "sequence");
         invocation.Terminal.WriteWrapped($"Exploring {_scenario} for up to {Figures.Duration(timeLimit)}, "
-            + FormattableString.Invariant($"{atOnce} sequences at once, from seed {run.Request.Plan.Seed}."));
+            + FormattableString.Invariant($"{sequences} at once, from seed {run.Request.Plan.Seed}."));
         var direction = new Direction(_scenario) { Guide = new SearchGuide(), Patience = _patience, Failed = _findings.Add };
         var searched = Execute(run.Request, direction);
         ShrinkAll(searched);
@@ -48,8 +54,8 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
 
         // Playing them as they were shows whether they need the crowd, and teaches how long a wait may be cut to.
         var whole = new Direction(_scenario) { Patience = _patience };
-        var replayed = Play(run.Request, whole, [.. _findings.All.SelectMany(finding => Copies(finding, finding.Shortest))]).Result;
-        ShrinkAll(replayed);
+        var copies = _findings.All.SelectMany(finding => Copies(finding, finding.Shortest));
+        ShrinkAll(Play(run.Request, whole, [.. copies.Take(_mostAtOnce)]).Result);
         return Present(stored, ExploreVerdict.OfStored(_findings));
     }
 
@@ -66,32 +72,35 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
         invocation.Terminal.WriteLine($"Shrinking {Figures.Count(_findings.All.Count, "failure")}.");
         var shrinkers = _findings.All.ToDictionary(one => one, one => new SequenceShrinker(one.First.Script, one.Shortest));
         var hurried = ShortWaits.Of(run.Request, earlier, ShortWaits.SlowestMs(earlier, operation => operation.P99Ms));
-        var direction = new Direction(_scenario) { Patience = _patience, MoveWait = HurriedMoveWait };
+        var direction = new Direction(_scenario) { Patience = _patience, MoveWait = HurriedMoveWait, IsHurried = true };
         var (began, allowed) = (TimeProvider.System.GetTimestamp(), timeLimit / 2 > LeastShrinking ? timeLimit / 2 : LeastShrinking);
         for (var open = _findings.All.ToList(); open.Count > 0 && TimeProvider.System.GetElapsedTime(began) < allowed;)
         {
-            var width = Math.Max(atOnce, 3 * atOnce / open.Count);
+            var width = atOnce ?? Math.Max(DefaultAtOnce, 3 * DefaultAtOnce / open.Count);
             List<(Finding Finding, MoveScript Script)> round =
                 [.. open.SelectMany(finding => shrinkers[finding].NextRound(width).Select(script => (finding, script)))];
             open.ForEach(finding => finding.MayShrinkFurther = round.Exists(candidate => candidate.Finding == finding));
             open.RemoveAll(finding => !finding.MayShrinkFurther);
-            foreach (var failed in open.Count == 0 ? [] : Play(hurried, direction, round).Failed.ToList())
+            foreach (var failed in round.Chunk(_mostAtOnce).SelectMany(batch => Play(hurried, direction, batch).Failed))
             {
                 shrinkers[failed.Key].Learn([.. failed.Select(example => example.Script)]);
             }
         }
 
         Confirm(finding => [shrinkers[finding].Best]);
-        Confirm(finding => shrinkers[finding].History.SkipLast(1).TakeLast(2).Prepend(finding.First.Script));
+        Confirm(finding => shrinkers[finding].History.SkipLast(1).TakeLast(2).Reverse().Append(finding.First.Script));
     }
 
     // With the scenario's own timeouts, since a wait that was cut short proves nothing.
     private void Confirm(Func<Finding, IEnumerable<MoveScript>> scriptsOf)
     {
-        for (var pass = 0; pass < MostPasses && _findings.All.Where(finding => finding.Confirmed is null).ToList() is [_, ..] open; pass++)
+        var direction = new Direction(_scenario);
+        for (var pass = 0; pass < MostPasses; pass++)
         {
-            var round = open.SelectMany(finding => scriptsOf(finding).SelectMany(script => Copies(finding, script)));
-            foreach (var failed in Play(run.Request, new Direction(_scenario), [.. round]).Failed)
+            // Read batch by batch, so the copies of a finding that an earlier batch has confirmed are not played.
+            var round = _findings.All.SelectMany(finding =>
+                scriptsOf(finding).SelectMany(script => Copies(finding, script)).Where(_ => finding.Confirmed is null));
+            foreach (var failed in round.Chunk(_mostAtOnce).SelectMany(batch => Play(run.Request, direction, batch).Failed))
             {
                 failed.Key.Confirmed = failed.Where(one => one.Failure.Cases.Count > 0).MinBy(one => one.Script.Steps.Count);
             }
@@ -100,10 +109,10 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
 
     /// <summary>Plays each script on an instance of its own, and gives those that failed as their finding did.</summary>
     private (RunResult Result, ILookup<Finding, Example> Failed) Play(
-        RunRequest request, Direction direction, List<(Finding Finding, MoveScript Script)> round)
+        RunRequest request, Direction direction, (Finding Finding, MoveScript Script)[] round)
     {
         ConcurrentQueue<Example> failures = [];
-        var load = new RerunPlan(round.Count, stoppingAfter: request.Plan.Grace);
+        var load = new RerunPlan(round.Length, stoppingAfter: request.Plan.Grace);
         var plan = request.Plan with
         {
             Scenarios = [request.Plan.Scenarios[0] with { Load = load }, .. request.Plan.Scenarios.Skip(1)],

@@ -12,14 +12,13 @@ internal sealed class ExploreVerb : Verb
 {
     public static readonly Setting<long?> Sequences = Setting.LongCount("sequences", "Stop the search after this many sequences.");
 
-    private const int DefaultAtOnce = 16;
-
     private static readonly TimeSpan DefaultTimeLimit = TimeSpan.FromSeconds(30);
 
     private static readonly Setting<TimeSpan?> TimeLimit =
         Setting.Duration("time-limit", "How long to search (30s). Shrinking what was found may take half as long again, or 10s.");
 
-    private static readonly Setting<int?> AtOnce = Setting.Count("at-once", "How many sequences run at the same time (16).", max: 1000);
+    private static readonly Setting<int?> AtOnce =
+        Setting.Count("at-once", "How many sequences run at the same time (16, and more while shrinking).", max: 1000);
 
     public override string Name => "explore";
 
@@ -43,7 +42,7 @@ internal sealed class ExploreVerb : Verb
     public static (Verdict Verdict, string Folder) Explore(Invocation invocation)
     {
         var (subject, settings) = (invocation.Arguments[0], invocation.Settings);
-        var (limit, atOnce) = (settings.Get(TimeLimit) ?? DefaultTimeLimit, settings.Get(AtOnce) ?? DefaultAtOnce);
+        var (limit, atOnce) = (settings.Get(TimeLimit) ?? DefaultTimeLimit, settings.Get(AtOnce));
         var isScenario = invocation.App.ScenarioTypes.Exists(type => type.Name.Equals(subject, StringComparison.OrdinalIgnoreCase));
         if (!isScenario && (Directory.Exists(subject) || subject.IndexOfAny(['/', '\\']) >= 0))
         {
@@ -56,7 +55,8 @@ internal sealed class ExploreVerb : Verb
         }
 
         // Unlike the tries that follow it, the search is a load: it needs evidence, and --max-errors ends it.
-        var planned = Planner.Plan(invocation, new LoopingPlan(atOnce) { Duration = limit, Iterations = settings.Get(Sequences) });
+        var load = new LoopingPlan(atOnce ?? Exploration.DefaultAtOnce) { Duration = limit, Iterations = settings.Get(Sequences) };
+        var planned = Planner.Plan(invocation, load);
         var lone = LoneIteration.Of(planned.Request, invocation.App);
         var run = planned.With(request => lone with { Plan = lone.Plan with { IsTrial = false, MaxErrors = request.Plan.MaxErrors } });
         using var session = BackendSession.Open(invocation, run);
@@ -66,7 +66,7 @@ internal sealed class ExploreVerb : Verb
 
     public override int Run(Invocation invocation) => (int)Explore(invocation).Verdict;
 
-    private static (Verdict Verdict, string Folder) ShrinkStored(Invocation invocation, string folder, TimeSpan limit, int atOnce)
+    private static (Verdict Verdict, string Folder) ShrinkStored(Invocation invocation, string folder, TimeSpan limit, int? atOnce)
     {
         var (stored, result) = (RequestFile.Read(folder), StoredResult.Read(folder));
         var cases = StoredCase.Choose(result, folder, invocation.Arguments.ElementAtOrDefault(1))

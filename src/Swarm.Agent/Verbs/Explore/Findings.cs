@@ -19,7 +19,8 @@ internal sealed partial class Findings
     {
         lock (_gate)
         {
-            _bots.UnionWith(script.Steps.SelectMany(step => step.Arguments).Where(argument => argument.IsBot).Select(bot => bot.Key));
+            var bots = script.Steps.SelectMany(step => step.Arguments).Where(argument => argument.IsBot);
+            _bots.UnionWith(bots.Select(bot => bot.Label ?? bot.Key));
             _bots.UnionWith(failure.Cases.SelectMany(one => one.Story.Bots));
             var finding = Of(failure);
             if (finding is null && _all.Count < Most && failure.Cases.Count > 0)

@@ -59,6 +59,7 @@ internal sealed class ReplayWriter(AppDefinition app, ScenarioPlan explored)
         [
             .. options.Select(option => $"Set({Literal(option.Key)}, {Literal(option.Value)})"),
             Invariant($"Seeds(setUp: 0x{script.SetUpSeed:x16}, run: 0x{script.RunSeed:x16})"),
+            .. script.Bots is [_, ..] bots ? [$"Bots({string.Join(", ", bots.Select(Literal))})"] : (string[])[],
             .. Calls(script.Steps),
         ];
         return Invariant($$"""

@@ -13,6 +13,7 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
     // A race does not come back every time, so a candidate is given up only after several passes.
     private const int Passes = 3;
     private const int LongestForPairs = 9;
+    private const int CandidatesInView = 1000;
 
     private readonly Dictionary<string, int> _tries = [];
     private MoveStep[]? _merged;
@@ -29,9 +30,10 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
         var smaller = Shorter(steps).Concat(Calmer(steps)).Select(candidate => (Steps: candidate, Passes));
         var all = smaller.Concat(Plainer(steps).Select(candidate => (Steps: candidate, Passes: 1)))
             .Where(candidate => candidate.Steps.Length < steps.Count || !candidate.Steps.SequenceEqual(steps))
-            .Take(width * 20)
             .Select(candidate => (candidate.Steps, candidate.Passes, Key: KeyOf(candidate.Steps)))
-            .DistinctBy(candidate => candidate.Key);
+            .DistinctBy(candidate => candidate.Key)
+            .Where(candidate => _tries.GetValueOrDefault(candidate.Key) < candidate.Passes)
+            .Take(CandidatesInView);
         var round = (
             from candidate in all
             from pass in Enumerable.Range(0, candidate.Passes).Skip(_tries.GetValueOrDefault(candidate.Key))

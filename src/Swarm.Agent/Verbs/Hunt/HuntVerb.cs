@@ -12,7 +12,7 @@ namespace Swarm.Agent.Verbs.Hunt;
 internal sealed class HuntVerb : Verb
 {
     private static readonly Setting<TimeSpan?> TimeLimit =
-        Setting.Duration("time-limit", "How long to search. Shrinking what was found may take half as long again (30s).");
+        Setting.Duration("time-limit", "How long to search (30s). Shrinking what was found takes more time.");
 
     private static readonly Setting<TimeSpan?> MaxDelay = new("max-delay", "TIME", "The longest delay of one message (50ms).", text =>
         FaultSettings.ParseDelay(text) is { TotalMilliseconds: >= 1 } delay

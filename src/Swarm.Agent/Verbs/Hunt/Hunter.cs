@@ -16,12 +16,10 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
     // The first try has no delays, so a hunt of one try has looked for nothing.
     private const int FewestTries = 2;
 
-    // A case is steady if it fails again twice in three tries. A narrow race may have none, so only a few finds are weighed.
-    private const int SteadyFailures = 2;
-    private const int SteadyTries = 3;
-    private const int UnsteadyTries = 8;
-    private const int WeighingTries = 5;
+    // A narrow race may have no ideal case, so only a few finds are weighed.
     private const int MostFinds = 6;
+
+    private static readonly TimeSpan LeastTimeOfAStep = TimeSpan.FromSeconds(10);
 
     private readonly Terminal _terminal = invocation.Terminal;
     private readonly long _began = time.GetTimestamp();
@@ -40,6 +38,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
     {
         _terminal.WriteWrapped(Invariant($"Hunting {Scenario} for up to {TimeLimit.TotalSeconds:0.###} s, from seed {FirstSeed}, ")
             + Invariant($"with delays of up to {MaxDelay.TotalMilliseconds:0} ms."));
+        var refiner = new Refiner(trials, TimeLimit / 2 > LeastTimeOfAStep ? TimeLimit / 2 : LeastTimeOfAStep, time);
         List<Find> finds = [];
         var tries = 0;
         do
@@ -51,7 +50,8 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
             if (result is { Failures: [var failure, ..], Verdict: not Verdict.Invalid })
             {
                 _terminal.WriteLine(Invariant($"Try {tries} failed after {Elapsed.TotalSeconds:0.0} s: {failure.Cause}"));
-                finds.Add(Refine(new Suspect(seed, delays?.Struck ?? [], result, failure, events)));
+                var found = new Suspect(seed, delays?.Struck ?? [], result, failure, events);
+                finds.Add(new Find(found, refiner.Refine(found)));
             }
             else if (!LoneIteration.HasPassed(result))
             {
@@ -64,7 +64,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
                 return LoneIteration.VerdictWithoutPass(result);
             }
         }
-        while ((tries < FewestTries || Elapsed < TimeLimit) && finds.Count < MostFinds && !finds.Exists(find => find.IsIdeal));
+        while ((tries < FewestTries || Elapsed < TimeLimit) && finds.Count < MostFinds && !finds.Exists(find => find.Refined.IsIdeal));
 
         if (finds.Count == 0)
         {
@@ -72,27 +72,8 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
             return Verdict.Passed;
         }
 
-        Present(finds.MaxBy(find => (find.IsIdeal, find.Again, -find.Refined.Delays.Count))!);
+        Present(finds.MaxBy(find => find.Merit)!);
         return Verdict.Failed;
-    }
-
-    private Find Refine(Suspect found)
-    {
-        trials.Hurry(found);
-        var again = trials.Repeat(found, SteadyTries).Take(SteadyFailures).Count();
-        if (again == 0 && found.Delays.Count == 0)
-        {
-            return new Find(found, found, Again: 0);
-        }
-
-        // A steady case must stay steady, or it would shrink until it hardly ever fails.
-        var deadline = Elapsed + (TimeLimit / 2);
-        var refiner = new Refiner(trials, () => Elapsed >= deadline);
-        var refined = refiner.Order(again == SteadyFailures
-            ? refiner.Shrink(found, SteadyFailures, SteadyTries)
-            : refiner.Shrink(found, failures: 1, UnsteadyTries));
-        refined = refiner.Pin(refined);
-        return new Find(found, refined, trials.Repeat(refined, WeighingTries).Count());
     }
 
     // It states no rate: these tries ran in a process that is warm, and the command starts a cold one.
@@ -106,11 +87,13 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
         _terminal.WriteLine(Invariant($"Smallest case: --seed {shown.Seed}, with {faults}"), Tone.Heading);
         _terminal.Write(shown.Holds.Select(hold => new Line($"  {FaultSettings.Holds.Flag} {AgentCommand.Quote($"{hold}")}")));
         _terminal.Write(shown.Delays.Select(delay => new Line($"  {FaultSettings.Delays.Flag} {AgentCommand.Quote($"{delay}")}")));
-        if (confirmed is null || shown.Delays.Count > 0)
+        if (confirmed is not { IsIdeal: true })
         {
             _terminal.WriteWrapped(
                 confirmed is null ? "It failed once and did not come back, so this is that try as it was."
-                    : "No order of messages had the effect of those delays, so they may act differently at another speed.",
+                    : shown.Delays.Count > 0
+                        ? "No order of messages had the effect of those delays, so they may act differently at another speed."
+                    : "No order of messages made it fail steadily at every speed, so its command may not bring it back.",
                 Tone.Warning);
         }
 
@@ -123,9 +106,9 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
 
     /// <param name="Original">The try that failed.</param>
     /// <param name="Refined">What was made of it.</param>
-    /// <param name="Again">In how many of the weighing tries that failed.</param>
-    private sealed record Find(Suspect Original, Suspect Refined, int Again)
+    private sealed record Find(Suspect Original, Suspect Refined)
     {
-        public bool IsIdeal => Again >= WeighingTries - 1 && Refined.Delays.Count == 0;
+        // An order that fails half as often as it should still beats delays, which may not fail at all in another process.
+        public (int, int) Merit => (Refined.Steadiness * (Refined.Delays.Count == 0 ? 2 : 1), -Refined.Delays.Count);
     }
 }

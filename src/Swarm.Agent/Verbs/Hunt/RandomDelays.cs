@@ -16,8 +16,13 @@ internal sealed class RandomDelays(long seed, TimeSpan longest) : ISpawnHook
     // Some races need one late message among prompt ones, and others need several.
     private static readonly double[] Shares = [0.05, 0.15, 0.3, 0.5];
 
-    private readonly double _share = Shares[new SeededRandom((ulong)seed).Next(Shares.Length)];
     private readonly ConcurrentDictionary<MessageDelay, int> _struck = new();
+
+    /// <summary>The share of the messages that is delayed.</summary>
+    public double Share { get; init; } = Shares[new SeededRandom((ulong)seed).Next(Shares.Length)];
+
+    /// <summary>Messages that are never delayed.</summary>
+    public HashSet<BotEvent> Spared { get; init; } = [];
 
     public IReadOnlyList<MessageDelay> Struck => [.. _struck.OrderBy(delay => delay.Value).Select(delay => delay.Key)];
 
@@ -26,7 +31,7 @@ internal sealed class RandomDelays(long seed, TimeSpan longest) : ISpawnHook
     private TimeSpan Draw(string bot, NetworkMessage message)
     {
         var random = new SeededRandom(SeededRandom.Derive(SeededRandom.Derive((ulong)seed, $"{bot} {message}"), message.Ordinal));
-        if (random.NextDouble() >= _share || _struck.Count >= MostDelays)
+        if (random.NextDouble() >= Share || _struck.Count >= MostDelays || Spared.Contains(new BotEvent(bot, message)))
         {
             return TimeSpan.Zero;
         }

@@ -5,20 +5,46 @@ namespace Swarm.Agent.Verbs.Hunt;
 
 /// <summary>Turns random delays that made a scenario fail into the few holds that do.</summary>
 /// <param name="trials">Makes the tries.</param>
-/// <param name="isLate">Whether the time for it is over.</param>
-internal sealed class Refiner(Trials trials, Func<bool> isLate)
+/// <param name="timeOfAStep">How long each of its three steps may take. A slow one must not cost the next its turn.</param>
+/// <param name="time">The clock.</param>
+internal sealed class Refiner(Trials trials, TimeSpan timeOfAStep, TimeProvider time)
 {
     private const int TriesOfAHold = 4;
     private const int EventsTried = 6;
-    private const int OtherSeeds = 8;
+    private const int HalfOfTheWeighing = 5;
 
-    /// <summary>Leaves out every delay without which it still fails so many times in so many tries.</summary>
-    public Suspect Shrink(Suspect suspect, int failures, int tries)
+    private long _stepBegan;
+
+    private bool IsLate => time.GetElapsedTime(_stepBegan) >= timeOfAStep;
+
+    /// <summary>The smallest and steadiest case that can be made of a try that failed, with its steadiness.</summary>
+    public Suspect Refine(Suspect found)
     {
+        trials.Hurry(found);
+        Func<Suspect, Suspect>[] steps = [Shrink, Order, Pin];
+        return steps.Aggregate(found, (suspect, step) =>
+        {
+            _stepBegan = time.GetTimestamp();
+            return step(suspect);
+        });
+    }
+
+    // A case that fails in none of the first half of its tries is not worth the second.
+    private static int CountFailures(Func<int, IEnumerable<Suspect>> failuresIn)
+    {
+        var first = failuresIn(HalfOfTheWeighing).Take(Suspect.Steady).Count();
+        return first == 0 ? 0 : first + failuresIn(HalfOfTheWeighing).Take(Suspect.Steady - first).Count();
+    }
+
+    /// <summary>Leaves out every delay without which it still fails.</summary>
+    private Suspect Shrink(Suspect suspect)
+    {
+        // A case that fails twice in three tries must go on doing so, or it would shrink until it hardly ever fails.
+        var (failures, tries) = suspect.Delays.Count > 0 && trials.Repeat(suspect, tries: 3).Skip(1).Any() ? (2, 3) : (1, 8);
         var smallest = suspect;
         Shrinker.Shrink(suspect.Delays, rest =>
         {
-            var failed = isLate() ? null : trials.Repeat(suspect with { Delays = rest }, tries).ElementAtOrDefault(failures - 1);
+            var failed = IsLate ? null : trials.Repeat(suspect with { Delays = rest }, tries).ElementAtOrDefault(failures - 1);
             smallest = failed ?? smallest;
             return failed is not null;
         });
@@ -26,7 +52,7 @@ internal sealed class Refiner(Trials trials, Func<bool> isLate)
     }
 
     /// <summary>Replaces each delay with a hold, where one has the same effect.</summary>
-    public Suspect Order(Suspect suspect)
+    private Suspect Order(Suspect suspect)
     {
         foreach (var delay in suspect.Delays)
         {
@@ -37,29 +63,31 @@ internal sealed class Refiner(Trials trials, Func<bool> isLate)
     }
 
     /// <summary>
-    /// For a case that needs no delay, because its seed happens to bring two events together on this machine: looks for the holds that do
-    /// so on any. Those make other seeds fail too.
+    /// A case may need no delay only because its seed happens to bring two events together, at the speed of this process. Adds the
+    /// holds that do so at any speed.
     /// </summary>
-    public Suspect Pin(Suspect suspect)
+    private Suspect Pin(Suspect suspect)
     {
-        if (suspect is not { Delays: [], Holds: [] } || FailsWithOtherSeeds(suspect))
+        var best = Weigh(suspect);
+        var overlaps = suspect.Delays.Count == 0 ? suspect.Events.Overlaps().Distinct().Take(EventsTried) : [];
+        foreach (var hold in overlaps.TakeWhile(_ => !best.IsIdeal && !IsLate))
         {
-            return suspect;
+            // Two requests wait for each other, since at another speed either may be the first.
+            MessageHold[] added = hold.Until.Message is { Kind: MessageKind.Request } ? [hold, new(hold.Until, hold.Held)] : [hold];
+            var pinned = Weigh(suspect with { Holds = [.. suspect.Holds.Union(added)] });
+            best = pinned.Steadiness > best.Steadiness ? pinned : best;
         }
 
-        // Two requests wait for each other, since at another speed either may be the first.
-        return suspect.Events.Overlaps().Distinct().Take(EventsTried)
-            .Select(hold => suspect with
-            {
-                Holds = hold.Until.Message is { Kind: MessageKind.Request } ? [hold, new MessageHold(hold.Until, hold.Held)] : [hold],
-            })
-            .FirstOrDefault(FailsWithOtherSeeds) ?? suspect;
+        return best;
     }
 
-    private bool FailsWithOtherSeeds(Suspect suspect) => !Enumerable.Range(1, OtherSeeds)
-        .Where(next => isLate() || !trials.Repeat(suspect with { Seed = (suspect.Seed + next) & long.MaxValue }, tries: 1).Any())
-        .Skip(OtherSeeds / 3)
-        .Any();
+    // Shaken tries alone would not do, since their delays may themselves be what makes it fail.
+    private Suspect Weigh(Suspect suspect)
+    {
+        var plain = CountFailures(tries => trials.Repeat(suspect, tries));
+        var shaken = plain > 0 && suspect.Delays.Count == 0 ? CountFailures(tries => trials.Shake(suspect, tries)) : plain;
+        return suspect with { Steadiness = Math.Min(plain, shaken) };
+    }
 
     private Suspect? Replace(Suspect suspect, MessageDelay delay)
     {
@@ -71,7 +99,7 @@ internal sealed class Refiner(Trials trials, Func<bool> isLate)
             select suspect with { Delays = rest, Holds = [.. suspect.Holds, new MessageHold(delay.Event, until)] };
 
         List<Suspect> best = [];
-        foreach (var candidate in candidates.TakeWhile(_ => best.Count < TriesOfAHold - 1 && !isLate()))
+        foreach (var candidate in candidates.TakeWhile(_ => best.Count < TriesOfAHold - 1 && !IsLate))
         {
             List<Suspect> failed = [.. trials.Repeat(candidate, TriesOfAHold).Take(TriesOfAHold - 1)];
             best = failed.Count > best.Count ? failed : best;

@@ -15,6 +15,9 @@ namespace Swarm.Agent.Verbs.Hunt;
 /// <summary>Runs a scenario quietly, again and again. Each try is a whole run, so it starts from nothing, just as its repro will.</summary>
 internal sealed class Trials(Invocation invocation, BackendSession session, PreparedRun prepared, TimeSpan maxDelay)
 {
+    // Far wider than the races that two messages can lose, so that hardly any is lost by luck.
+    private static readonly TimeSpan LeastShake = TimeSpan.FromMilliseconds(50);
+
     private readonly TimeSpan _holdPatience = (2 * maxDelay) + TimeSpan.FromMilliseconds(250);
     private RunRequest _hurried = prepared.Request;
     private TimeSpan? _longestPassed;
@@ -23,10 +26,19 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
 
     /// <summary>Runs with a seed, and with random delays if given.</summary>
     public (RunResult Result, EventLog Events) Search(long seed, RandomDelays? delays) =>
-        Run(RequestFor(prepared.Request, seed, []), delays);
+        Run(RequestFor(prepared.Request, seed, []), [delays]);
 
     /// <summary>Tries a suspect, lazily, up to <paramref name="tries"/> times, and gives each try that failed the same way.</summary>
     public IEnumerable<Suspect> Repeat(Suspect suspect, int tries) => Repeat(suspect, tries, _hurried, _holdPatience);
+
+    /// <summary>The same at other speeds: each message that no hold names is delayed at random, and differently in each try.</summary>
+    public IEnumerable<Suspect> Shake(Suspect suspect, int tries) =>
+        Repeat(suspect, tries, _hurried, MessageOrder.DefaultPatience, () =>
+            new RandomDelays(suspect.Seed ^ _count, maxDelay > LeastShake ? maxDelay : LeastShake)
+            {
+                Share = 1,
+                Spared = [.. suspect.Holds.SelectMany(hold => (BotEvent[])[hold.Held, hold.Until])],
+            });
 
     /// <summary>The first try that fails with the timeouts that its repro will have; null if none does.</summary>
     public Suspect? Confirm(Suspect suspect, int tries) =>
@@ -64,12 +76,13 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
                 .. holds.Select(hold => new SettingValue(FaultSettings.Holds.Name, $"{hold}")),
             ]));
 
-    private IEnumerable<Suspect> Repeat(Suspect suspect, int tries, RunRequest request, TimeSpan holdPatience)
+    private IEnumerable<Suspect> Repeat(
+        Suspect suspect, int tries, RunRequest request, TimeSpan holdPatience, Func<RandomDelays>? shake = null)
     {
         for (var tried = 0; tried < tries; tried++)
         {
             var order = new MessageOrder(suspect.Holds, holdPatience);
-            var (result, events) = Run(RequestFor(request, suspect.Seed, suspect.Delays), order);
+            var (result, events) = Run(RequestFor(request, suspect.Seed, suspect.Delays), order, shake?.Invoke());
             if (order.HasGivenUp)
             {
                 // That order cannot be had, and a hold that runs out is only a long delay.
@@ -85,7 +98,7 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
         bool IsAlike(FailureGroup failure) => FailureReader.AreAlike(failure, suspect.Failure);
     }
 
-    private (RunResult Result, EventLog Events) Run(RunRequest one, ISpawnHook? faults)
+    private (RunResult Result, EventLog Events) Run(RunRequest one, params ISpawnHook?[] faults)
     {
         var events = new EventLog();
         var options = new ExecutionOptions { Quiet = true, KeepsFiles = false, AddServices = AddServices };
@@ -97,8 +110,8 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
         _slowestMs = Math.Max(isWarm ? _slowestMs : 0, ShortWaits.SlowestMs(result, operation => operation.MaxMs));
         if (LoneIteration.HasPassed(result))
         {
-            var tookMs = result.Operations.Where(operation => operation.Kind == OperationKind.Iteration).Max(operation => operation.MaxMs);
-            _longestPassed = TimeSpan.FromMilliseconds(Math.Max(isWarm ? _longestPassed?.TotalMilliseconds ?? 0 : 0, tookMs ?? 0));
+            var took = LoneIteration.LengthOf(result);
+            _longestPassed = isWarm && _longestPassed > took ? _longestPassed : took;
         }
 
         return (result, events);
@@ -106,9 +119,9 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
         void AddServices(IServiceCollection services)
         {
             services.AddSingleton<ISpawnHook>(events).AddSingleton(new Rerun { LongestPassed = _longestPassed });
-            if (faults is not null)
+            foreach (var fault in faults.OfType<ISpawnHook>())
             {
-                services.AddSingleton(faults);
+                services.AddSingleton(fault);
             }
         }
     }

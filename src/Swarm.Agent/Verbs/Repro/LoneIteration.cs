@@ -16,6 +16,10 @@ internal static class LoneIteration
     /// <summary>Whether an iteration ran to its end, and nothing went wrong.</summary>
     public static bool HasPassed(RunResult result) => result is { Verdict: Verdict.Passed, Iterations.Passed: > 0 };
 
+    /// <summary>How long its longest iteration took.</summary>
+    public static TimeSpan LengthOf(RunResult result) => TimeSpan.FromMilliseconds(
+        result.Operations.Where(operation => operation.Kind == OperationKind.Iteration).Max(operation => operation.MaxMs) ?? 0);
+
     /// <summary>Of a run that did not pass: if no iteration came to an end, it cannot tell whether the scenario fails.</summary>
     public static Verdict VerdictWithoutPass(RunResult result) =>
         result.Verdict == Verdict.Failed && (result.Failures.Count > 0 || result.Iterations.Passed > 0) ? Verdict.Failed : Verdict.Invalid;

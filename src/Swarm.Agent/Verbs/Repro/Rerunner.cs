@@ -22,7 +22,11 @@ internal sealed class Rerunner(Invocation invocation, StoredCase stored)
     public const int MostTries = 50;
 
     private const int FewestTries = 10;
+    private const int MostUnpassedTries = 8;
     private static readonly TimeSpan TimeForTries = TimeSpan.FromSeconds(15);
+
+    private readonly Direction _direction =
+        new(stored.Failure.Scenario) { ScriptOf = instance => instance == stored.Case.Instance ? stored.Case.Moves : null };
 
     public bool IsRace => stored.Case.IsRace || stored.Case.Moves is not null;
 
@@ -41,35 +45,47 @@ internal sealed class Rerunner(Invocation invocation, StoredCase stored)
             return Try(session, run, new ExecutionOptions());
         }
 
-        var began = TimeProvider.System.GetTimestamp();
-        var folder = ResultFolder.Create(run.Request.Settings.Get(GeneralSettings.Out), stored.Failure.Scenario);
-        var before = Directory.GetFileSystemEntries(folder);
-        while (true)
+        var folder = new TryFolder(ResultFolder.Create(run.Request.Settings.Get(GeneralSettings.Out), stored.Failure.Scenario));
+        var outcome = TryUntilReproduced(session, run, folder);
+        folder.Close();
+        ResultSummary.Print(invocation.Terminal, outcome);
+        return outcome;
+    }
+
+    // One race can be lost in several ways, so another failure does not end the tries. Nor may later tries that pass hide it.
+    private ExplainedResult TryUntilReproduced(BackendSession session, PreparedRun run, TryFolder folder)
+    {
+        ExplainedResult? otherFailure = null;
+        for (var (spent, unpassed) = (TimeSpan.Zero, 0); ;)
         {
-            var outcome = Try(session, run, new ExecutionOptions { Quiet = true, Folder = folder });
-            var isOver = Tries == MostTries || (Tries >= FewestTries && TimeProvider.System.GetElapsedTime(began) >= TimeForTries);
-            if (isOver || !LoneIteration.HasPassed(outcome.Result))
+            var outcome = Try(session, run, new ExecutionOptions { Quiet = true, Folder = folder.FullPath });
+            var result = outcome.Result;
+            if (IsReproducedBy(result) || result.Verdict == Verdict.Interrupted)
             {
-                ResultSummary.Print(invocation.Terminal, outcome);
                 return outcome;
             }
 
-            ResultFolder.Refusing(folder, () => Delete(Directory.GetFileSystemEntries(folder).Except(before)));
-        }
-    }
+            // Only the iterations' own time counts. By the clock, a busy machine would get the fewest tries, and it needs the most.
+            spent += LoneIteration.LengthOf(result);
+            unpassed += LoneIteration.HasPassed(result) ? 0 : 1;
+            if (Tries == MostTries || unpassed == MostUnpassedTries || (Tries >= FewestTries && spent >= TimeForTries))
+            {
+                if (otherFailure is not null)
+                {
+                    folder.Restore();
+                    Passed = null;
+                }
 
-    private static void Delete(IEnumerable<string> paths)
-    {
-        foreach (var path in paths)
-        {
-            if (Directory.Exists(path))
-            {
-                Directory.Delete(path, recursive: true);
+                return otherFailure ?? outcome;
             }
-            else
+
+            if (otherFailure is null && result is { Verdict: Verdict.Failed, Failures.Count: > 0 })
             {
-                File.Delete(path);
+                otherFailure = outcome;
+                folder.SetAside();
             }
+
+            folder.Clear();
         }
     }
 
@@ -88,10 +104,9 @@ internal sealed class Rerunner(Invocation invocation, StoredCase stored)
             services.AddSingleton(new BlackboardReplay(failed.Story.Instance, draws));
         }
 
-        if (failed.Moves is { } moves)
+        if (failed.Moves is not null)
         {
-            services.AddSingleton(
-                new Direction(stored.Failure.Scenario) { ScriptOf = instance => instance == failed.Instance ? moves : null });
+            services.AddSingleton(_direction);
         }
     }
 

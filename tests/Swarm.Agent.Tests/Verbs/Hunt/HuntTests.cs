@@ -35,6 +35,17 @@ internal sealed class HuntTests : ReproFixture
     }
 
     [Test]
+    public void A_failure_that_needs_no_delay_at_this_speed_still_gets_the_holds_that_it_needs_at_another()
+    {
+        var hunt = Command("hunt Hasty --seed 1 --time-limit 5m");
+        var slower = Repro(hunt, "--set HeadStartMs=100");
+
+        Assert.That(hunt.Output, Does.Contain("Try 1 failed").And.Contain("ann:request:Take until bob:request:Take"));
+        Assert.That(hunt.Output, Does.Contain("with 2 holds").And.Not.Contain("No order of messages"));
+        Assert.That(slower.Output, Does.Contain("Reproduced: it failed the same way").And.Not.Contain("in try"));
+    }
+
+    [Test]
     public void A_hold_that_matches_nothing_is_reported_and_a_malformed_one_refused()
     {
         var unmatched = Command("run Overtaken --hold 'guest:request:Nothing until host:drop' --set Mended=true");
@@ -119,6 +130,23 @@ internal sealed class HuntTests : ReproFixture
             var isInTime = subscribed.IsCompleted;
             await Task.WhenAll(subscribed, host.Send("Invite"));
             BotScript.Check(Mended || isInTime);
+        }
+    }
+
+    // It fails if the two requests arrive together, as they happen to do when there is no head start.
+    public sealed class Hasty : ScenarioBase
+    {
+        [ScenarioOption("")]
+        public int HeadStartMs { get; set; }
+
+        public override async Task Run(ISwarmAgent swarm)
+        {
+            var (ann, bob) = (Spawn<Sender>("ann"), Spawn<Sender>("bob"));
+            var first = ann.Send("Take");
+            await Task.Delay(TimeSpan.FromMilliseconds(HeadStartMs), swarm.Cancellation);
+            var isLevel = HeadStartMs == 0 || !first.IsCompleted;
+            var delays = await Task.WhenAll(first, bob.Send("Take"));
+            BotScript.Check(!isLevel || delays[1] > TimeSpan.Zero);
         }
     }
 

@@ -20,6 +20,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
     private const int MostPasses = 2;
 
     private static readonly TimeSpan LeastShrinking = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan MostShrinking = TimeSpan.FromMinutes(5);
 
     // Most candidates have lost a move that a later one needs, and the wait for that one is in vain.
     private static readonly TimeSpan HurriedMoveWait = TimeSpan.FromMilliseconds(50);
@@ -74,7 +75,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
         var hurried = ShortWaits.Of(run.Request, earlier, ShortWaits.SlowestMs(earlier, operation => operation.P99Ms));
         var direction = new Direction(_scenario) { Patience = _patience, MoveWait = HurriedMoveWait, IsHurried = true };
         var (began, allowed) = (TimeProvider.System.GetTimestamp(), timeLimit / 2 > LeastShrinking ? timeLimit / 2 : LeastShrinking);
-        for (var open = _findings.All.ToList(); open.Count > 0 && TimeProvider.System.GetElapsedTime(began) < allowed;)
+        for (var open = _findings.All.ToList(); open.Count > 0; open.RemoveAll(IsOutOfTime))
         {
             var width = atOnce ?? Math.Max(DefaultAtOnce, 3 * DefaultAtOnce / open.Count);
             List<(Finding Finding, MoveScript Script)> round =
@@ -89,6 +90,10 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
 
         Confirm(finding => [shrinkers[finding].Best]);
         Confirm(finding => shrinkers[finding].History.SkipLast(1).TakeLast(2).Reverse().Append(finding.First.Script));
+
+        // A busy machine plays few rounds in the time allowed, so that does not stop a sequence which is still getting shorter.
+        bool IsOutOfTime(Finding finding) => TimeProvider.System.GetElapsedTime(began) is var spent
+            && spent >= allowed && (spent >= MostShrinking || !shrinkers[finding].IsGaining);
     }
 
     // With the scenario's own timeouts, since a wait that was cut short proves nothing.

@@ -15,7 +15,7 @@ internal sealed class ExploreVerb : Verb
     private static readonly TimeSpan DefaultTimeLimit = TimeSpan.FromSeconds(30);
 
     private static readonly Setting<TimeSpan?> TimeLimit =
-        Setting.Duration("time-limit", "How long to search (30s). Shrinking what was found may take half as long again, or 10s.");
+        Setting.Duration("time-limit", "How long to search (30s). Shrinking what was found takes more time.");
 
     private static readonly Setting<int?> AtOnce =
         Setting.Count("at-once", "How many sequences run at the same time (16, and more while shrinking).", max: 1000);

@@ -15,29 +15,40 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
     private const int LongestForPairs = 9;
     private const int CandidatesInView = 1000;
 
+    private static readonly double[] SharesMerged = [1, 0.5, 0.25];
+
     private readonly Dictionary<string, int> _tries = [];
-    private MoveStep[]? _merged;
+    private List<MoveStep[]> _merged = [];
+    private int _roundsAtThisLength;
 
     public MoveScript Best => History[^1];
 
     /// <summary>Every sequence that has been the best.</summary>
     public List<MoveScript> History { get; } = [Numbered(start, from: 0)];
 
+    /// <summary>Whether one of its last few rounds has saved a move, or it has not had that many yet.</summary>
+    public bool IsGaining => _roundsAtThisLength < Passes;
+
     /// <summary>Up to that many sequences to try; none when nothing is left.</summary>
     public List<MoveScript> NextRound(int width)
     {
         var steps = Best.Steps;
-        var smaller = Shorter(steps).Concat(Calmer(steps)).Select(candidate => (Steps: candidate, Passes));
-        var all = smaller.Concat(Plainer(steps).Select(candidate => (Steps: candidate, Passes: 1)))
+        _roundsAtThisLength++;
+
+        // A move that was refused has mostly changed nothing.
+        var bold = _merged.Append(Keep(steps, (step, index) => step.Outcome is null or "ok" or "true" || index == steps.Count - 1));
+        var all = bold.Select(candidate => (Steps: candidate, Passes, IsBold: true))
+            .Concat(Shorter(steps).Concat(Calmer(steps)).Select(candidate => (Steps: candidate, Passes, IsBold: false)))
+            .Concat(Plainer(steps).Select(candidate => (Steps: candidate, Passes: 1, IsBold: false)))
             .Where(candidate => candidate.Steps.Length < steps.Count || !candidate.Steps.SequenceEqual(steps))
-            .Select(candidate => (candidate.Steps, candidate.Passes, Key: KeyOf(candidate.Steps)))
+            .Select(candidate => (candidate.Steps, candidate.Passes, candidate.IsBold, Key: KeyOf(candidate.Steps)))
             .DistinctBy(candidate => candidate.Key)
             .Where(candidate => _tries.GetValueOrDefault(candidate.Key) < candidate.Passes)
             .Take(CandidatesInView);
         var round = (
             from candidate in all
             from pass in Enumerable.Range(0, candidate.Passes).Skip(_tries.GetValueOrDefault(candidate.Key))
-            orderby pass
+            orderby candidate.IsBold ? 0 : pass
             select candidate).Take(width).ToList();
         round.ForEach(candidate => _tries[candidate.Key] = _tries.GetValueOrDefault(candidate.Key) + 1);
         var hints = Enumerable.Repeat(Numbered(hint, start.Steps.Count), History.Count == 1 && hint.Steps.Count < steps.Count ? Passes : 0);
@@ -49,11 +60,14 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
     {
         if (failed.MinBy(SizeOf) is { } smallest && SizeOf(smallest).CompareTo(SizeOf(Best)) < 0)
         {
-            // What each of them could do without, all may be able to do without at once.
+            _roundsAtThisLength = smallest.Steps.Count < Best.Steps.Count ? 0 : _roundsAtThisLength;
             History.Add(smallest);
-            var kin = failed.Select(other => other.Steps.Select(step => step.Id).ToHashSet())
+
+            // What each of them could do without, all may be able to do without at once, or else the shorter half or quarter of them.
+            var kin = failed.OrderBy(SizeOf).Select(other => other.Steps.Select(step => step.Id).ToHashSet())
                 .Where(ids => Best.Steps.Any(step => ids.Contains(step.Id))).ToList();
-            _merged = Keep(Best.Steps, (step, _) => kin.TrueForAll(ids => ids.Contains(step.Id)));
+            _merged = [.. SharesMerged.Select(share => kin[..(int)Math.Ceiling(share * kin.Count)])
+                .Select(some => Keep(Best.Steps, (step, _) => some.TrueForAll(ids => ids.Contains(step.Id))))];
         }
     }
 
@@ -106,9 +120,9 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
         let arguments = one.Item.Arguments.Select((old, at) => at == argument.Index ? earlier : old)
         select With(steps, one.Index, one.Item with { Arguments = [.. arguments] });
 
-    private IEnumerable<MoveStep[]> Shorter(IReadOnlyList<MoveStep> steps)
+    private static IEnumerable<MoveStep[]> Shorter(IReadOnlyList<MoveStep> steps)
     {
-        yield return _merged ?? [];
+        yield return [];
         foreach (var move in steps.Select(step => step.Move).Distinct())
         {
             yield return Keep(steps, (step, _) => step.Move != move);

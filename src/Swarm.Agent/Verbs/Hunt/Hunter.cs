@@ -64,7 +64,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
                 return LoneIteration.VerdictWithoutPass(result);
             }
         }
-        while ((tries < FewestTries || Elapsed < TimeLimit) && finds.Count < MostFinds && !finds.Exists(find => find.Refined.IsIdeal));
+        while ((tries < FewestTries && finds.Count == 0) || WantsMore(finds));
 
         if (finds.Count == 0)
         {
@@ -75,6 +75,10 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
         Present(finds.MaxBy(find => find.Merit)!);
         return Verdict.Failed;
     }
+
+    // Once a bug is known to be there, a case that brings it back is worth the time limit again.
+    private bool WantsMore(List<Find> finds) =>
+        Elapsed < TimeLimit * (finds.Count == 0 ? 1 : 2) && finds.Count < MostFinds && !finds.Exists(find => find.Refined.IsIdeal);
 
     // It states no rate: these tries ran in a process that is warm, and the command starts a cold one.
     private void Present(Find find)

@@ -5,7 +5,7 @@ namespace Swarm.Agent.Verbs.Hunt;
 
 /// <summary>Turns random delays that made a scenario fail into the few holds that do.</summary>
 /// <param name="trials">Makes the tries.</param>
-/// <param name="timeOfAStep">How long each of its three steps may take. A slow one must not cost the next its turn.</param>
+/// <param name="timeOfAStep">How long each of its steps may take. A slow one must not cost the next its turn.</param>
 /// <param name="time">The clock.</param>
 internal sealed class Refiner(Trials trials, TimeSpan timeOfAStep, TimeProvider time)
 {
@@ -13,20 +13,32 @@ internal sealed class Refiner(Trials trials, TimeSpan timeOfAStep, TimeProvider 
     private const int EventsTried = 6;
     private const int HalfOfTheWeighing = 5;
 
-    private long _stepBegan;
+    // A busy machine makes few tries in a step's time, and its case is to be as good as any.
+    private const int TriesOfAStep = 100;
+    private const int MostOvertime = 4;
 
-    private bool IsLate => time.GetElapsedTime(_stepBegan) >= timeOfAStep;
+    private (long Timestamp, int Tries) _stepBegan;
+
+    private bool IsLate =>
+        time.GetElapsedTime(_stepBegan.Timestamp) >= timeOfAStep * (trials.Count - _stepBegan.Tries < TriesOfAStep ? MostOvertime : 1);
 
     /// <summary>The smallest and steadiest case that can be made of a try that failed, with its steadiness.</summary>
     public Suspect Refine(Suspect found)
     {
         trials.Hurry(found);
-        Func<Suspect, Suspect>[] steps = [Shrink, Order, Pin];
-        return steps.Aggregate(found, (suspect, step) =>
+        if (found.Delays.Count == 0)
         {
-            _stepBegan = time.GetTimestamp();
-            return step(suspect);
-        });
+            return Pin(found);
+        }
+
+        // A case that fails twice in three tries must go on doing so, or it would shrink until it hardly ever fails.
+        if (trials.Repeat(found, tries: 3).Skip(1).Any())
+        {
+            return Pin(Order(Shrink(found, failures: 2, tries: 3)));
+        }
+
+        // Delays seldom hit a narrow race twice, so they are slow to shrink. What met in the try that failed is the better lead.
+        return Pin(found with { Delays = [] }) is { Steadiness: > 1 } pinned ? pinned : Pin(Order(Shrink(found, failures: 1, tries: 8)));
     }
 
     // A case that fails in none of the first half of its tries is not worth the second.
@@ -36,11 +48,12 @@ internal sealed class Refiner(Trials trials, TimeSpan timeOfAStep, TimeProvider 
         return first == 0 ? 0 : first + failuresIn(HalfOfTheWeighing).Take(Suspect.Steady - first).Count();
     }
 
-    /// <summary>Leaves out every delay without which it still fails.</summary>
-    private Suspect Shrink(Suspect suspect)
+    private void BeginStep() => _stepBegan = (time.GetTimestamp(), trials.Count);
+
+    /// <summary>Leaves out every delay without which it still fails so many times in so many tries.</summary>
+    private Suspect Shrink(Suspect suspect, int failures, int tries)
     {
-        // A case that fails twice in three tries must go on doing so, or it would shrink until it hardly ever fails.
-        var (failures, tries) = suspect.Delays.Count > 0 && trials.Repeat(suspect, tries: 3).Skip(1).Any() ? (2, 3) : (1, 8);
+        BeginStep();
         var smallest = suspect;
         Shrinker.Shrink(suspect.Delays, rest =>
         {
@@ -54,6 +67,7 @@ internal sealed class Refiner(Trials trials, TimeSpan timeOfAStep, TimeProvider 
     /// <summary>Replaces each delay with a hold, where one has the same effect.</summary>
     private Suspect Order(Suspect suspect)
     {
+        BeginStep();
         foreach (var delay in suspect.Delays)
         {
             suspect = suspect.Delays.Contains(delay) ? Replace(suspect, delay) ?? suspect : suspect;
@@ -69,6 +83,7 @@ internal sealed class Refiner(Trials trials, TimeSpan timeOfAStep, TimeProvider 
     private Suspect Pin(Suspect suspect)
     {
         var best = Weigh(suspect);
+        BeginStep();
         var overlaps = suspect.Delays.Count == 0 ? suspect.Events.Overlaps().Distinct().Take(EventsTried) : [];
         foreach (var hold in overlaps.TakeWhile(_ => !best.IsIdeal && !IsLate))
         {

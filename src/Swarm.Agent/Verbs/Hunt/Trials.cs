@@ -22,7 +22,9 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
     private RunRequest _hurried = prepared.Request;
     private TimeSpan? _longestPassed;
     private double _slowestMs;
-    private int _count;
+
+    /// <summary>How many tries have been made.</summary>
+    public int Count { get; private set; }
 
     /// <summary>Runs with a seed, and with random delays if given.</summary>
     public (RunResult Result, EventLog Events) Search(long seed, RandomDelays? delays) =>
@@ -34,7 +36,7 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
     /// <summary>The same at other speeds: each message that no hold names is delayed at random, and differently in each try.</summary>
     public IEnumerable<Suspect> Shake(Suspect suspect, int tries) =>
         Repeat(suspect, tries, _hurried, MessageOrder.DefaultPatience, () =>
-            new RandomDelays(suspect.Seed ^ _count, maxDelay > LeastShake ? maxDelay : LeastShake)
+            new RandomDelays(suspect.Seed ^ Count, maxDelay > LeastShake ? maxDelay : LeastShake)
             {
                 Share = 1,
                 Spared = [.. suspect.Holds.SelectMany(hold => (BotEvent[])[hold.Held, hold.Until])],
@@ -106,7 +108,7 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
         invocation.Interrupted.ThrowIfCancellationRequested();
 
         // The first try pays for compiling code at both ends, so its times stand only until there are others.
-        var isWarm = ++_count > 2;
+        var isWarm = ++Count > 2;
         _slowestMs = Math.Max(isWarm ? _slowestMs : 0, ShortWaits.SlowestMs(result, operation => operation.MaxMs));
         if (LoneIteration.HasPassed(result))
         {

@@ -13,9 +13,6 @@ namespace Swarm.Agent.Verbs.Hunt;
 /// <summary>One hunt: it searches for a failure, and for the order of events that brings it back.</summary>
 internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider time)
 {
-    // The first try has no delays, so a hunt of one try has looked for nothing.
-    private const int FewestTries = 2;
-
     // A narrow race may have no ideal case, so only a few finds are weighed.
     private const int MostFinds = 6;
 
@@ -40,13 +37,17 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
             + Invariant($"with delays of up to {MaxDelay.TotalMilliseconds:0} ms."));
         var refiner = new Refiner(trials, TimeLimit / 2 > LeastTimeOfAStep ? TimeLimit / 2 : LeastTimeOfAStep, time);
         List<Find> finds = [];
-        var tries = 0;
+        var (tries, searched) = (0, TimeSpan.Zero);
         do
         {
             // The first try has no delays: a scenario that fails anyway needs none.
             var seed = (FirstSeed + tries) & long.MaxValue;
             var delays = tries++ == 0 ? null : new RandomDelays(seed, MaxDelay);
+            var before = Elapsed;
             var (result, events) = trials.Search(seed, delays);
+
+            // Without delays it looks for nothing, and it pays for compiling code at both ends, so the first try takes none of the limit.
+            searched += delays is null ? TimeSpan.Zero : Elapsed - before;
             if (result is { Failures: [var failure, ..], Verdict: not Verdict.Invalid })
             {
                 _terminal.WriteLine(Invariant($"Try {tries} failed after {Elapsed.TotalSeconds:0.0} s: {failure.Cause}"));
@@ -64,7 +65,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
                 return LoneIteration.VerdictWithoutPass(result);
             }
         }
-        while ((tries < FewestTries && finds.Count == 0) || WantsMore(finds));
+        while (searched < TimeLimit && !AreEnough(finds));
 
         if (finds.Count == 0)
         {
@@ -76,9 +77,9 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
         return Verdict.Failed;
     }
 
-    // Once a bug is known to be there, a case that brings it back is worth the time limit again.
-    private bool WantsMore(List<Find> finds) =>
-        Elapsed < TimeLimit * (finds.Count == 0 ? 1 : 2) && finds.Count < MostFinds && !finds.Exists(find => find.Refined.IsIdeal);
+    // A find that never came back is no reason to stop, however long it took to learn that.
+    private bool AreEnough(List<Find> finds) =>
+        finds.Count == MostFinds || finds.Exists(find => find.Refined.IsIdeal || (find.Refined.Steadiness > 0 && Elapsed >= 2 * TimeLimit));
 
     // It states no rate: these tries ran in a process that is warm, and the command starts a cold one.
     private void Present(Find find)

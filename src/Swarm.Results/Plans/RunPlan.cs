@@ -47,4 +47,7 @@ public sealed record RunPlan
 
     /// <summary>Whether it only tries a few iterations, which is no load however many instances they take.</summary>
     internal bool IsTrial { get; init; }
+
+    /// <summary>Whether it looks for failures alone, and so promises no amount of load.</summary>
+    internal bool SeeksFailures { get; init; }
 }

@@ -160,7 +160,7 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
 
         // Collecting garbage is work, which takes long on a saturated machine. That is judged as overload.
         var lostLoad = harmful.Count > 0 && agent.FrozenSeconds >= Math.Max(2 * HarmfulSuspension, run.LoadSeconds / 10);
-        if (lostLoad || harmful.Exists(pause => failures.Any(failure =>
+        if ((lostLoad && !plan.SeeksFailures) || harmful.Exists(pause => failures.Any(failure =>
             !failure.Allowed && Math.Abs(failure.FirstSeconds - pause.EndedBy) <= AftermathSeconds)))
         {
             yield return new Notice(

@@ -180,6 +180,16 @@ internal sealed class RunAggregatorTests
         Assert.That(result.Reasons, Has.Exactly(verdict == "Invalid" ? 1 : 0).StartsWith("Swarm stood still for"));
     }
 
+    [Test]
+    public void A_pause_that_broke_nothing_does_not_spoil_a_search_for_failures()
+    {
+        var result = Replay(Plan() with { SeeksFailures = true }, Enumerable.Range(0, 20).Select(second => second == 5
+            ? Snapshot("a", second, 20) with { Health = new HealthSample { Seconds = 1, SuspendedSeconds = 11 } }
+            : Snapshot("a", second, 20)));
+
+        Assert.That(result.Verdict, Is.EqualTo(Verdict.Passed));
+    }
+
     [TestCase(0, 450, "Invalid")]
     [TestCase(0, 100, "Failed")]
     [TestCase(5, 450, "Failed")]

@@ -38,7 +38,7 @@ internal sealed class Refiner(Trials trials, TimeSpan timeOfAStep, TimeProvider 
         }
 
         // Delays seldom hit a narrow race twice, so they are slow to shrink. What met in the try that failed is the better lead.
-        return Pin(found with { Delays = [] }) is { Steadiness: > 1 } pinned ? pinned : Pin(Order(Shrink(found, failures: 1, tries: 8)));
+        return Pin(found with { Delays = [] }) is { Steadiness: > 0 } pinned ? pinned : Pin(Order(Shrink(found, failures: 1, tries: 8)));
     }
 
     // A case that fails in none of the first half of its tries is not worth the second.

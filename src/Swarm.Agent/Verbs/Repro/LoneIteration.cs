@@ -26,6 +26,14 @@ internal static class LoneIteration
 
     /// <summary>The request without limits, warm-up or shard, and in this process whatever a file or variable says.</summary>
     public static RunRequest Of(RunRequest request, AppDefinition app) => new(
-        request.Plan with { Thresholds = [], AbortOnBreach = false, MaxErrors = null, Warmup = TimeSpan.Zero, IsTrial = true },
+        request.Plan with
+        {
+            Thresholds = [],
+            AbortOnBreach = false,
+            MaxErrors = null,
+            Warmup = TimeSpan.Zero,
+            IsTrial = true,
+            SeeksFailures = true,
+        },
         request.Settings.Without([GeneralSettings.Shard, .. app.LauncherOf(request)?.Settings ?? []]));
 }

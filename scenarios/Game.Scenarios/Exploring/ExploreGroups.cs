@@ -18,10 +18,11 @@ public sealed class ExploreGroups : GameScenario
 
         await swarm.Explore(steps: 30, moves => moves
             .Add("create", players, Moves.Range(2, 4), (a, seats) => a.Group.CreateGroup(seats),
-                when: (a, _) => a.Group.State.GroupId is null)
+                when: (a, _) => a.Group.State.GroupId is null, weight: 4)
             .MayRefuse(StatusCode.FailedPrecondition)
             .Add("invite", players, players, (a, b) => a.Group.SendGroupInvite(b.PlayerId), when: (a, b) => a != b, weight: 2)
-            .Add("accept", players, a => a.Group.State.IncomingInvites, (a, invite) => a.Group.AcceptGroupInvite(invite.GroupId), weight: 2)
+            .Add("accept", players, a => a.Group.State.IncomingInvites, (a, invite) => a.Group.AcceptGroupInvite(invite.GroupId),
+                when: (a, _) => a.Group.State.GroupId is null, weight: 4)
             .MayRefuse(StatusCode.FailedPrecondition, StatusCode.NotFound, StatusCode.ResourceExhausted)
             .Add("leave", players, a => a.Group.LeaveGroup(), when: a => a.Group.State.GroupId is not null)
             .MayRefuse(StatusCode.FailedPrecondition));

@@ -6,6 +6,7 @@ namespace Game.Tests.Exploring;
 public sealed class LastSeatTakenTwice : Replay<ExploreGroups>
 {
     protected override void Write(ReplayScript script) => script
+        .Bots("ann", "bob", "cat")
         .Then("create", "ann", "2")
         .Then("invite", "ann", "bob")
         .Then("invite", "ann", "cat")

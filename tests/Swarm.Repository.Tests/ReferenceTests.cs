@@ -18,7 +18,7 @@ internal sealed class ReferenceTests
         ["Swarm.Agent"] = ["Swarm.Core", "Swarm.Reports", "Swarm.Transport", "OpenTelemetry", "Spectre.Console", "System.CommandLine"],
         ["Swarm.NUnit"] = ["Swarm.Agent", "NUnit"],
         ["Swarm.Cluster"] = ["Swarm.Agent", "Microsoft.Orleans", "StackExchange.Redis"],
-        ["Swarm.Templates"] = [],
+        ["Swarm.Templates"] = ["Google.Protobuf"],
         ["Swarm.Generators"] = ["Microsoft.CodeAnalysis"],
         ["Game.Bots"] = ["Swarm.Bots", "Swarm.Transport", "Swarm.Generators", "Grpc.Tools"],
         ["Game.DevServer"] = ["Swarm.Transport.AspNetCore", "Microsoft.AspNetCore.App", "Microsoft.Orleans", "Grpc", "OpenTelemetry"],

@@ -13,13 +13,21 @@ concurrency:
   group: ${{ github.workflow }}-${{ github.ref }}
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
+env:
+  DOTNET_CLI_TELEMETRY_OPTOUT: "1"
+  DOTNET_NOLOGO: "1"
+
 jobs:
   check:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 30
-    env:
-      DOTNET_CLI_TELEMETRY_OPTOUT: "1"
-      DOTNET_NOLOGO: "1"
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, windows-2025, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v5
         with:
@@ -30,4 +38,15 @@ jobs:
         with:
           dotnet-version: 10.0.x
       # As root, because the cluster's tests make network namespaces.
-      - run: sudo --preserve-env env "PATH=$PATH" bash .ci/run
+      - name: Every check
+        if: runner.os == 'Linux'
+        run: sudo --preserve-env env "PATH=$PATH" bash .ci/run
+      # The other checks need Debian's packages, or give the same answer on every system.
+      - name: Tests
+        if: runner.os != 'Linux'
+        run: dotnet test
+      - name: Templates
+        if: runner.os != 'Linux' && !cancelled()
+        run: |
+          dotnet pack Swarm.sln --output "$RUNNER_TEMP/templates/feed"
+          bash .ci/check-templates "$RUNNER_TEMP/templates"

@@ -28,6 +28,10 @@ public sealed record DevServerOptions
     [Range(0, 60_000)]
     public int LobbyTickMs { get; init; } = 1000;
 
+    [Description("How long a query of the account store takes, in milliseconds.")]
+    [Range(1, 60_000)]
+    public int StoreQueryMs { get; init; } = 4;
+
     [Description("Bottleneck: a change in the lobby sends everyone the whole player list.")]
     public bool FullLobbyList { get; init; }
 

@@ -2,10 +2,12 @@ using System.Collections.Concurrent;
 
 namespace Game.DevServer.Accounts;
 
-/// <summary>The database: 8 connections, 4 ms a query. It keeps the newest accounts only.</summary>
+/// <summary>The database: 8 connections, and a fixed time for each query. It keeps the newest accounts only.</summary>
 internal sealed class AccountStore(DevServerOptions options, TimeProvider time) : IDisposable
 {
-    private readonly WorkerPool _connections = new("store", 8, options.UncachedStore ? 100 : 10_000, TimeSpan.FromMilliseconds(4), time);
+    private readonly WorkerPool _connections =
+        new("store", 8, options.UncachedStore ? 100 : 10_000, TimeSpan.FromMilliseconds(options.StoreQueryMs), time);
+
     private readonly ConcurrentDictionary<long, Account> _accounts = [];
     private readonly ConcurrentQueue<long> _oldestFirst = [];
 

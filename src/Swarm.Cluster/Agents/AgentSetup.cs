@@ -12,8 +12,11 @@ namespace Swarm.Cluster.Agents;
 /// <param name="Folder">Where it leaves its part of a run that it is cut off from.</param>
 internal sealed record AgentSetup(AppDefinition App, ClusterConnection Cluster, Terminal Terminal, string Folder)
 {
-    /// <summary>Whether it keeps from saying what it does, as the child of a controller that says it all.</summary>
-    public bool IsQuiet { get; init; }
+    /// <summary>
+    /// Whether it was started for one run, by a controller that says all there is to say. It ends with its part in that run, since its
+    /// parent vouches for it for as long as it uses CPU.
+    /// </summary>
+    public bool IsChild { get; init; }
 
     /// <summary>Settings of this machine's, which beat those of every run.</summary>
     public SettingValues OwnSettings { get; init; } = SettingValues.Empty;
@@ -26,7 +29,7 @@ internal sealed record AgentSetup(AppDefinition App, ClusterConnection Cluster, 
 
     public void Say(string text)
     {
-        if (!IsQuiet)
+        if (!IsChild)
         {
             Terminal.WriteLine(text);
         }

@@ -23,7 +23,7 @@ internal sealed class AgentVerb : Verb
         "out", "DIR", $"Where to leave this agent's figures if it is cut off from a run. Default: {ResultFolder.DefaultParent}.");
 
     public static readonly Setting<bool> ExitWithParent =
-        Setting.Switch("exit-with-parent", "End when standard input closes, and say little. --local-agents starts its agents so.");
+        Setting.Switch("exit-with-parent", "End after one run or when standard input closes. Say little. --local-agents starts its agents so.");
 
     public static readonly Setting<bool> KeyFromInput =
         Setting.Switch("key-from-input", "Read the key from standard input. --local-agents starts its agents so.");
@@ -67,7 +67,7 @@ internal sealed class AgentVerb : Verb
             using var cluster = ClusterConnection.Open(silos, key!, leaving.Token, machine?.SiloSocket);
             var setup = new AgentSetup(invocation.App, cluster, terminal, settings.Get(PartsFolder) ?? ResultFolder.DefaultParent)
             {
-                IsQuiet = isChild,
+                IsChild = isChild,
                 OwnSettings = machine?.Settings ?? SettingValues.Empty,
                 Leaving = invocation.Interrupted,
                 Orphaned = orphaned,

@@ -6,7 +6,7 @@ namespace Swarm.Cluster.Agents;
 /// <summary>Waits in the lobby, and serves run after run.</summary>
 internal static class ClusterAgent
 {
-    /// <summary>Blocks until the agent is told to leave.</summary>
+    /// <summary>Blocks until the agent is told to leave, or a child has served its run.</summary>
     public static void Serve(AgentSetup setup, string name, CodeStamp code)
     {
         using var leaving = CancellationTokenSource.CreateLinkedTokenSource(setup.Leaving, setup.Orphaned);
@@ -41,6 +41,10 @@ internal static class ClusterAgent
                 lastRun = assignment.RunId;
                 using var run = new AssignedRun(setup, assignment);
                 run.Serve();
+                if (setup.IsChild)
+                {
+                    return;
+                }
             }
         }
     }

@@ -3,6 +3,7 @@ using System.Net;
 using System.Reflection;
 using Swarm.Agent.Display;
 using Swarm.Cluster.Connection;
+using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Security;
 
 namespace Swarm.Cluster.Agents;
@@ -15,11 +16,9 @@ internal sealed class LocalAgents(ClusterKey key, Terminal terminal) : IDisposab
 {
     private readonly Dictionary<string, Process> _processes = [];
     private readonly CancellationTokenSource _anyExited = new();
+    private WorkWatch? _watch;
 
     public CancellationToken AnyExited => _anyExited.Token;
-
-    /// <summary>By the agents' names.</summary>
-    public IReadOnlyDictionary<string, Process> Processes => _processes;
 
     /// <summary>How long they get to end by themselves, before they are killed.</summary>
     public TimeSpan LongestExit { get; init; } = TimeSpan.FromSeconds(5);
@@ -63,8 +62,12 @@ internal sealed class LocalAgents(ClusterKey key, Terminal terminal) : IDisposab
         }
     }
 
+    /// <summary>Names, each second, those that have used CPU. Call it when all have been started.</summary>
+    public void WatchWork(Action<WorkingAgents> vouch) => _watch = new WorkWatch(_processes, vouch);
+
     public void Dispose()
     {
+        _watch?.Dispose();
         _processes.Values.ToList().ForEach(process => process.StandardInput.BaseStream.Close());
         var start = Stopwatch.GetTimestamp();
         foreach (var process in _processes.Values)

@@ -129,11 +129,10 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
             agents.Start(Invariant($"agent-{number:00}"), silo.Address, run.Folder ?? Path.GetTempPath());
         }
 
+        agents.WatchWork(VouchTo(silo, wanted));
         const string Ended = "A local agent ended before it had joined. --local-agents starts this program again with the verb \"agent\", "
             + "so its Main must hand its arguments to Swarm.";
-        var recruited = RecruitOwn(run, wanted, silo, Ended, agents.AnyExited);
-        resources.Add(new WorkWatch(silo.Grains.GetGrain<IRunGrain>(wanted.RunId), agents.Processes));
-        return recruited;
+        return RecruitOwn(run, wanted, silo, Ended, agents.AnyExited);
     }
 
     private static (IGrainFactory, IReadOnlyList<string>) StartOverSsh(ActiveRun run, Recruitment wanted)
@@ -142,7 +141,7 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
         var resources = new Resources();
         run.Afterwards.Add(resources.Dispose);
         var (silo, key) = StartSilo(run, resources);
-        var fleet = resources.Add(new Fleet(run));
+        var fleet = resources.Add(new Fleet(run, VouchTo(silo, wanted)));
         var count = fleet.Start(key, silo.Address, PatienceOf(run));
         const string Ended = "An agent of --ssh ended, or its link was lost, before it had joined. What it printed is above.";
         return RecruitOwn(run, wanted with { Agents = count }, silo, Ended, fleet.Faltered);
@@ -152,6 +151,12 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
     {
         var options = new SiloOptions(new IPEndPoint(IPAddress.Loopback, 0), ClusterKey.CreateLasting());
         return (resources.Add(SiloHost.Start(options, run.Invocation.Interrupted)), options.Key);
+    }
+
+    private static Action<WorkingAgents> VouchTo(SiloHost silo, Recruitment wanted)
+    {
+        var coordinator = silo.Grains.GetGrain<IRunGrain>(wanted.RunId);
+        return working => coordinator.Vouch(working).Ignore();
     }
 
     // Nobody replaces an agent that the controller started, so there is no point in waiting once one has ended.

@@ -37,7 +37,7 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
     public Task Open(string[] agents)
     {
         (_orders, _controllerSeenAt) = (new Orders(), time.GetTimestamp());
-        Array.ForEach(agents, agent => _members[agent] = new Member { SeenAt = _controllerSeenAt });
+        Array.ForEach(agents, agent => _members[agent] = new Member(new Presence(time)));
         _watch ??= this.RegisterGrainTimer(Watch, new GrainTimerCreationOptions(GatherPeriod, GatherPeriod) { KeepAlive = true });
         return Blackboard.Open(agents);
     }
@@ -62,7 +62,7 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
         }
 
         var member = _members[report.Agent];
-        member.SeenAt = time.GetTimestamp();
+        member.Presence.Hear();
         foreach (var dispatch in report.Dispatches.Skip((int)(member.Received - report.First)))
         {
             member.Received++;
@@ -132,7 +132,7 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
     {
         foreach (var member in agents.Names.Select(_members.GetValueOrDefault).OfType<Member>())
         {
-            member.WorkedAt = time.GetElapsedTime(member.SeenAt) < Timing.SilenceAtWork ? time.GetTimestamp() : member.WorkedAt;
+            member.Presence.SeeAtWork();
         }
 
         return Task.CompletedTask;
@@ -170,10 +170,9 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
 
         foreach (var (name, member) in _members)
         {
-            if (member is { IsLost: false, Finished: not RunPhase.Finish }
-                && time.GetElapsedTime(Math.Max(member.SeenAt, member.WorkedAt)) > Timing.Silence)
+            if (member is { IsLost: false, Finished: not RunPhase.Finish, Presence.IsGone: true })
             {
-                var seconds = (int)time.GetElapsedTime(member.SeenAt).TotalSeconds;
+                var seconds = (int)member.Presence.Silence.TotalSeconds;
                 Forward(member, new Dispatch(name, Loss: $"nothing was heard from it for {seconds} s. Check its process and link."));
             }
         }
@@ -190,11 +189,9 @@ internal sealed class RunGrain(TimeProvider time) : Grain, IRunGrain
         return Blackboard.Close();
     }
 
-    private sealed class Member
+    private sealed class Member(Presence presence)
     {
-        public long SeenAt { get; set; }
-
-        public long WorkedAt { get; set; }
+        public Presence Presence => presence;
 
         public long Received { get; set; }
 

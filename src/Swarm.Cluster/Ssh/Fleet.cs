@@ -4,6 +4,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
+using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Security;
 using Swarm.Cluster.Ssh.Copying;
 using Swarm.Cluster.Ssh.Link;
@@ -13,7 +14,9 @@ using Swarm.Results;
 namespace Swarm.Cluster.Ssh;
 
 /// <summary>The machines of <c>--ssh</c>, for one run.</summary>
-internal sealed class Fleet(ActiveRun run) : IDisposable
+/// <param name="run">The run.</param>
+/// <param name="vouch">Hears which agents their machines see at work.</param>
+internal sealed class Fleet(ActiveRun run, Action<WorkingAgents> vouch) : IDisposable
 {
     // A jump host's sshd starts to drop connections when ten are logging in.
     private const int MostPreparing = 8;
@@ -55,7 +58,8 @@ internal sealed class Fleet(ActiveRun run) : IDisposable
             Watch(machine);
             machine.Start(
                 new MachineOrders([.. names[index]], key.ToLine(), silo.ToString(), backend, settings, feeds, TelemetryVariables()),
-                destinations);
+                destinations,
+                vouch);
             var copied = machine.FilesCopied == 0 ? "nothing to copy" : $"{Figures.Count(machine.FilesCopied, "file")} copied";
             Say($"{machine.Host}: {Figures.Count(plan.Agents[index], "agent")} on {Figures.Count(machine.Facts.Cores, "core")}, {copied}.");
         }

@@ -3,6 +3,7 @@ using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Agent.Running;
 using Swarm.Agent.Storage;
+using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Ssh.Copying;
 using Swarm.Cluster.Ssh.Link;
 using Swarm.Results;
@@ -22,6 +23,7 @@ internal sealed class Machine(SshHost host, string? resultFolder, Terminal termi
     private readonly TaskCompletionSource _ended = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private FrameLink? _link;
     private Tunnels? _tunnels;
+    private Action<WorkingAgents>? _vouch;
 
     public SshHost Host => host;
 
@@ -63,8 +65,9 @@ internal sealed class Machine(SshHost host, string? resultFolder, Terminal termi
     }
 
     /// <summary>Starts its agents, and lets them connect to these places on this machine, and to no others.</summary>
-    public void Start(MachineOrders orders, IEnumerable<DnsEndPoint> destinations)
+    public void Start(MachineOrders orders, IEnumerable<DnsEndPoint> destinations, Action<WorkingAgents> vouch)
     {
+        _vouch = vouch;
         foreach (var destination in destinations)
         {
             _tunnels!.Destinations[destination.Port] = destination;
@@ -154,6 +157,9 @@ internal sealed class Machine(SshHost host, string? resultFolder, Terminal termi
         {
             case FrameKind.Facts:
                 _facts.TrySetResult(frame.Read<MachineFacts>());
+                break;
+            case FrameKind.Working:
+                _vouch?.Invoke(frame.Read<WorkingAgents>());
                 break;
             case FrameKind.AgentEnded:
                 _agentEnded.TrySetResult();

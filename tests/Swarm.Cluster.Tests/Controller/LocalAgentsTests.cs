@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using System.Globalization;
 using Swarm.Cluster.Tests.Support;
+using Swarm.Results;
 
 namespace Swarm.Cluster.Tests.Controller;
 
@@ -95,6 +96,22 @@ internal sealed class LocalAgentsTests
         await processes.Swarm("run Hog --local-agents 1 -i 1 --out run").Exits(0);
 
         Assert.That(processes.Files.Result("run").Health.Single().ThreadDelayP99Ms, Is.GreaterThan(10_000));
+    }
+
+    [Test, Explicit, Category("External"), Platform("Linux")]
+    public async Task An_agent_that_is_suspended_is_named_within_15_seconds_and_is_not_left_behind()
+    {
+        using var processes = new ProcessSet();
+        using var witness = new Witness();
+        var run = processes.Swarm($"run Knock --local-agents 1 -u 1 -d 3m {witness.Flag}");
+        await Eventually.Holds(() => witness.Requests.Count > 0, () => run.Output);
+        var agent = witness.Requests.First().Process;
+
+        await processes.Start("sh", "-c", $"kill -STOP {agent}").Exits(0);
+
+        await run.Exits((int)Verdict.Invalid);
+        Assert.That(run.Output, Does.Match("agent-01 was lost: nothing was heard from it for 1[0-4] s"));
+        await Eventually.Holds(() => !IsAlive(agent), () => "The agent lives.");
     }
 
     [Test, Platform("Linux")]

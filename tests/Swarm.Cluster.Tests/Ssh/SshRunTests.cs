@@ -118,6 +118,19 @@ internal sealed class SshRunTests
     }
 
     [Test]
+    public async Task An_agent_that_a_collection_halts_for_longer_than_the_silence_is_not_lost()
+    {
+        using var machines = new SshMachines().Add("A");
+
+        using var run = Controller(machines, "run Halt -i 1 --out run --ssh A");
+        await run.Says("Results:");
+
+        var result = ResultOf(machines, "run");
+        Assert.That((result.Health.Single().Lost, result.Iterations.Passed), Is.EqualTo((false, 1)), run.Output);
+        Assert.That(result.Health.Single().GcPauseMs, Is.GreaterThan(10_000));
+    }
+
+    [Test]
     public async Task A_search_for_capacity_and_another_run_share_a_machine()
     {
         using var machines = new SshMachines().Add("A");

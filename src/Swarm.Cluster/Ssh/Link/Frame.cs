@@ -31,6 +31,9 @@ internal enum FrameKind : byte
     /// <summary>From the controller: <see cref="MachineOrders"/>.</summary>
     Orders,
 
+    /// <summary>From the machine: its <see cref="Protocol.WorkingAgents"/>.</summary>
+    Working,
+
     /// <summary>From the machine: one of its agents has ended.</summary>
     AgentEnded,
 

@@ -3,6 +3,7 @@ using System.Net.Sockets;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Display;
 using Swarm.Cluster.Agents;
+using Swarm.Cluster.Protocol;
 using Swarm.Cluster.Security;
 using Swarm.Cluster.Ssh.Link;
 
@@ -21,7 +22,7 @@ internal sealed class MachineAgents(MachineOrders orders, Terminal terminal) : I
 
     public CancellationToken AnyExited => _agents.AnyExited;
 
-    public void Start(Tunnels tunnels, string folder)
+    public void Start(Tunnels tunnels, string folder, Action<WorkingAgents> vouch)
     {
         var (silo, socket) = (IPEndPoint.Parse(orders.Silo), Path.Combine(_private.FullName, "silo"));
         _ = tunnels.Accept(Listen(new UnixDomainSocketEndPoint(socket)), silo.Port);
@@ -48,6 +49,8 @@ internal sealed class MachineAgents(MachineOrders orders, Terminal terminal) : I
         {
             _agents.Start(name, silo, folder, setup);
         }
+
+        _agents.WatchWork(vouch);
     }
 
     public void Dispose()

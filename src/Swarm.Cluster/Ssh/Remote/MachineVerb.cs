@@ -49,7 +49,7 @@ internal sealed class MachineVerb : Verb
         if (Task.WaitAny(orders.Task, end.Task, link.Closed) == 0)
         {
             using var agents = new MachineAgents(orders.Task.Result, invocation.Terminal);
-            agents.Start(tunnels, folder);
+            agents.Start(tunnels, folder, working => _ = link.Send(Frame.Json(FrameKind.Working, working)));
             using var watch = agents.AnyExited.Register(() => _ = link.Send(new Frame(FrameKind.AgentEnded)));
             Task.WaitAny(end.Task, link.Closed);
         }

@@ -3,10 +3,10 @@ using System.Diagnostics;
 using Swarm.Cluster.Protocol;
 using Swarm.Core.Timing;
 
-namespace Swarm.Cluster.Controller;
+namespace Swarm.Cluster.Agents;
 
 /// <summary>
-/// Vouches for local agents whose processes are using CPU. A collection of garbage halts every thread of an agent, heartbeat included,
+/// Vouches for child agents whose processes are using CPU. A collection of garbage halts every thread of an agent, heartbeat included,
 /// and a dozen agents on two cores stretch one to many seconds. An agent that was killed or suspended uses none.
 /// </summary>
 internal sealed class WorkWatch : IDisposable
@@ -14,12 +14,12 @@ internal sealed class WorkWatch : IDisposable
     private readonly CancellationTokenSource _over = new();
     private readonly Task _watching;
 
-    public WorkWatch(IRunGrain run, IReadOnlyDictionary<string, Process> agents) => _watching = DedicatedThread.Run(() =>
+    public WorkWatch(IReadOnlyDictionary<string, Process> agents, Action<WorkingAgents> vouch) => _watching = DedicatedThread.Run(() =>
     {
         for (var before = Read(agents); !_over.Token.WaitHandle.WaitOne(Timing.Heartbeat);)
         {
             var now = Read(agents);
-            run.Vouch(new WorkingAgents([.. agents.Keys.Where(name => now[name] > before[name])])).Ignore();
+            vouch(new WorkingAgents([.. agents.Keys.Where(name => now[name] > before[name])]));
             before = now;
         }
     });

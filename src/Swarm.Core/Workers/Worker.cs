@@ -19,6 +19,7 @@ internal sealed class Worker(ScenarioLoad load)
     private volatile bool _isSettingUp;
     private readonly long _madeAt = load.Scenario.Agent.Clock.Now;
     private long _timeToGetGoing;
+    private bool _wasSetUp;
     private bool _hasLeft;
     private int _failuresInARow;
     private Task? _parkedAtProbe;
@@ -72,8 +73,8 @@ internal sealed class Worker(ScenarioLoad load)
 
     public async Task Work()
     {
-        var wasSpent = false;
-        for (var first = true; first || await BackOff(pauses: !wasSpent); first = false)
+        var (wasSpent, hasFailed) = (false, false);
+        for (var first = true; first || await BackOff(pauses: !wasSpent, hasFailed); first = false)
         {
             var instance = new ScenarioInstance(load.Scenario, load.NextInstanceNumber());
             lock (_gate)
@@ -91,7 +92,7 @@ internal sealed class Worker(ScenarioLoad load)
             _isSettingUp = true;
             load.OnSetUpBegan(this);
             await instance.Host.Scheduler.RunScenario(() => Live(instance, first));
-            (Instance, wasSpent) = (null, instance.IsSpent);
+            (Instance, wasSpent, hasFailed) = (null, instance.IsSpent, instance.IsBroken || !_wasSetUp);
         }
     }
 
@@ -102,7 +103,7 @@ internal sealed class Worker(ScenarioLoad load)
         var wanted = IsInstanceWanted;
         var setUp = wanted ? await instance.Run(FailureStep.SetUp, start) : Outcome.Cancelled;
         var isReady = setUp == Outcome.Ok && IsInstanceWanted;
-        _isSettingUp = false;
+        (_isSettingUp, _wasSetUp) = (false, setUp == Outcome.Ok);
 
         // Counted first, since the end of the last SetUp starts the clock.
         load.CountReady(isReady ? 1 : 0);
@@ -160,14 +161,19 @@ internal sealed class Worker(ScenarioLoad load)
     }
 
     /// <returns>Whether a new instance is still wanted afterwards.</returns>
-    private async Task<bool> BackOff(bool pauses)
+    private async Task<bool> BackOff(bool pauses, bool hasFailed)
     {
         if (pauses && IsInstanceWanted)
         {
             var pause = TimeSpan.FromMilliseconds(Math.Min(LongestBackOffMs, FirstBackOffMs * Math.Pow(2, _failuresInARow++)));
             var began = Agent.Clock.Now;
             await Task.WhenAny(Task.Delay(pause, Agent.Clock.Time), load.NoMoreInstances);
-            load.OnBackedOff(began);
+
+            // A sound instance comes here too when the starts have run out a moment before they are declared ended.
+            if (hasFailed)
+            {
+                load.OnBackedOff(began);
+            }
         }
 
         var isWanted = load.TakesReplacement();

@@ -51,16 +51,16 @@ internal sealed class TickTests : EngineFixture
         Assert.That(result.Reasons.Single(), Does.Contain($"ticks of \"{row}\""));
     }
 
-    [TestCase(0.2)]
-    [TestCase(20)]
-    public void Ticks_that_pass_while_the_job_awaits_the_backend_are_only_counted(double latency)
+    [TestCase(0.2, Verdict.Passed)]
+    [TestCase(20, Verdict.Failed, Description = "The one call is never answered, which fails any run.")]
+    public void Ticks_that_pass_while_the_job_awaits_the_backend_are_counted_and_not_blamed_on_Swarm(double latency, Verdict verdict)
     {
         var backend = new FakeBackend(Clock) { Latency = Seconds(latency) };
 
         var result = Play(1, 4, bot => bot.Runtime.Tick(20, _ => backend.Call(bot)));
 
         var row = Row(result, "tick");
-        Assert.That(result.Verdict, Is.EqualTo(Verdict.Passed));
+        Assert.That(result.Verdict, Is.EqualTo(verdict));
         Assert.That(row.Count + row.Skipped, Is.InRange(78, 81));
         Assert.That(row.SkippedAwaiting, Is.EqualTo(row.Skipped).And.GreaterThan(50));
     }

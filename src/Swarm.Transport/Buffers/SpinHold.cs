@@ -1,8 +1,8 @@
 namespace Swarm.Transport.Buffers;
 
 /// <summary>
-/// Holds a <see cref="SpinLock"/> for a few stores, on the path of every call. A monitor asks for the thread's id on entering and on
-/// leaving, and those calls were a twentieth of a WebSocket call's CPU. It cannot be entered twice.
+/// Holds a <see cref="SpinLock"/> for a few stores, on the path of every call. Unlike a monitor, it does not ask for the thread's id on
+/// entering and on leaving, and so it cannot be entered twice.
 /// </summary>
 internal readonly ref struct SpinHold
 {

@@ -1,0 +1,34 @@
+using Swarm.Core.Health;
+
+namespace Swarm.Core.Tests.Health;
+
+internal sealed class PoolGuardTests
+{
+    [Test]
+    public void The_pool_grows_while_its_threads_are_blocked_and_shrinks_afterwards()
+    {
+        var (usual, patience) = (LeastThreads(), TimeSpan.FromSeconds(60));
+        using var started = new CountdownEvent(ThreadPool.ThreadCount + usual + 40);
+        using var released = new ManualResetEventSlim();
+        using (new PoolGuard())
+        {
+            var blockers = Enumerable.Range(0, started.InitialCount)
+                .Select(_ => Task.Run(() => started.Signal() | released.Wait(patience)))
+                .ToArray();
+            var (haveStarted, grown) = (started.Wait(patience), LeastThreads());
+            released.Set();
+            Task.WaitAll(blockers);
+
+            Assert.That(haveStarted);
+            Assert.That(grown, Is.GreaterThan(usual));
+        }
+
+        Assert.That(SpinWait.SpinUntil(() => LeastThreads() <= usual, patience));
+    }
+
+    private static int LeastThreads()
+    {
+        ThreadPool.GetMinThreads(out var least, out _);
+        return least;
+    }
+}

@@ -71,45 +71,65 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
         }
 
         invocation.Terminal.WriteLine($"Shrinking {Figures.Count(_findings.All.Count, "failure")}.");
-        var shrinkers = _findings.All.ToDictionary(one => one, one => new SequenceShrinker(one.First.Script, one.Shortest));
         var hurried = ShortWaits.Of(run.Request, earlier, ShortWaits.SlowestMs(earlier, operation => operation.P99Ms));
-        var direction = new Direction(_scenario) { Patience = _patience, MoveWait = HurriedMoveWait, IsHurried = true };
+        var misled = Shorten(_findings.All, hurried, _patience);
+
+        // A sequence that was only slow has passed for one that fails, and led the shrinking astray. Full waits cannot be misled so.
+        misled.ForEach(finding => finding.Shortest = finding.Shown.Script);
+        Shorten(misled, run.Request, patience: null);
+    }
+
+    /// <returns>The findings that came back only with more moves than they had been shrunk to.</returns>
+    private List<Finding> Shorten(IReadOnlyList<Finding> findings, RunRequest request, Patience? patience)
+    {
+        var shrinkers = findings.ToDictionary(one => one, one => new SequenceShrinker(one.Shown.Script, one.Shortest));
+        var direction = new Direction(_scenario) { Patience = patience, MoveWait = HurriedMoveWait, IsHurried = true };
         var (began, allowed) = (TimeProvider.System.GetTimestamp(), timeLimit / 2 > LeastShrinking ? timeLimit / 2 : LeastShrinking);
-        for (var open = _findings.All.ToList(); open.Count > 0; open.RemoveAll(IsOutOfTime))
+        for (var open = findings.ToList(); open.Count > 0; open.RemoveAll(IsOutOfTime))
         {
             var width = atOnce ?? Math.Max(DefaultAtOnce, 3 * DefaultAtOnce / open.Count);
             List<(Finding Finding, MoveScript Script)> round =
                 [.. open.SelectMany(finding => shrinkers[finding].NextRound(width).Select(script => (finding, script)))];
             open.ForEach(finding => finding.MayShrinkFurther = round.Exists(candidate => candidate.Finding == finding));
             open.RemoveAll(finding => !finding.MayShrinkFurther);
-            foreach (var failed in round.Chunk(_mostAtOnce).SelectMany(batch => Play(hurried, direction, batch).Failed))
+            foreach (var failed in round.Chunk(_mostAtOnce).SelectMany(batch => Play(request, direction, batch).Failed))
             {
                 shrinkers[failed.Key].Learn([.. failed.Select(example => example.Script)]);
             }
         }
 
-        Confirm(finding => [shrinkers[finding].Best]);
-        Confirm(finding => shrinkers[finding].History.SkipLast(1).TakeLast(2).Reverse().Append(finding.First.Script));
+        var refuted = Confirm(findings, finding => [shrinkers[finding].Best]);
+        Confirm(refuted, finding => shrinkers[finding].History.SkipLast(1).TakeLast(2).Reverse().Append(finding.Shown.Script));
+        var misled = refuted.FindAll(finding => finding.Confirmed?.Script.Steps.Count > shrinkers[finding].Best.Steps.Count);
+        misled.ForEach(finding => finding.MayShrinkFurther = true);
+        return misled;
 
         // A busy machine plays few rounds in the time allowed, so that does not stop a sequence which is still getting shorter.
         bool IsOutOfTime(Finding finding) => TimeProvider.System.GetElapsedTime(began) is var spent
             && spent >= allowed && (spent >= MostShrinking || !shrinkers[finding].IsGaining);
     }
 
-    // With the scenario's own timeouts, since a wait that was cut short proves nothing.
-    private void Confirm(Func<Finding, IEnumerable<MoveScript>> scriptsOf)
+    /// <summary>Plays scripts with the scenario's own timeouts, since a wait that was cut short proves nothing.</summary>
+    /// <returns>The findings that did not come back.</returns>
+    private List<Finding> Confirm(IReadOnlyList<Finding> findings, Func<Finding, IEnumerable<MoveScript>> scriptsOf)
     {
-        var direction = new Direction(_scenario);
+        var (direction, open) = (new Direction(_scenario), findings.ToList());
         for (var pass = 0; pass < MostPasses; pass++)
         {
             // Read batch by batch, so the copies of a finding that an earlier batch has confirmed are not played.
-            var round = _findings.All.SelectMany(finding =>
-                scriptsOf(finding).SelectMany(script => Copies(finding, script)).Where(_ => finding.Confirmed is null));
+            var round = findings.SelectMany(finding =>
+                scriptsOf(finding).SelectMany(script => Copies(finding, script)).Where(_ => open.Contains(finding)));
             foreach (var failed in round.Chunk(_mostAtOnce).SelectMany(batch => Play(run.Request, direction, batch).Failed))
             {
-                failed.Key.Confirmed = failed.Where(one => one.Failure.Cases.Count > 0).MinBy(one => one.Script.Steps.Count);
+                if (failed.Where(one => one.Failure.Cases.Count > 0).MinBy(one => one.Script.Steps.Count) is { } example)
+                {
+                    failed.Key.Confirmed = example;
+                    open.Remove(failed.Key);
+                }
             }
         }
+
+        return open;
     }
 
     /// <summary>Plays each script on an instance of its own, and gives those that failed as their finding did.</summary>

@@ -104,6 +104,11 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
     private static MoveStep[] With(IReadOnlyList<MoveStep> steps, int index, MoveStep changed) =>
         [.. steps.Take(index), changed, .. steps.Skip(index + 1)];
 
+    private static MoveStep[] With(IReadOnlyList<MoveStep> steps, int index, int position, long rank) => With(
+        steps,
+        index,
+        steps[index] with { Arguments = [.. steps[index].Arguments.Select((old, at) => at == position ? MoveArgument.At(rank) : old)] });
+
     private static IEnumerable<MoveStep[]> Calmer(IReadOnlyList<MoveStep> steps) => (
         from one in steps.Index()
         where one.Item.OverlapMs is not null
@@ -116,9 +121,7 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
         from one in steps.Index()
         from argument in one.Item.Arguments.Index()
         from back in Enumerable.Range(0, 33).Select(halvings => argument.Item.Rank >> halvings).TakeWhile(back => back > 0)
-        let earlier = MoveArgument.At(argument.Item.Rank - back)
-        let arguments = one.Item.Arguments.Select((old, at) => at == argument.Index ? earlier : old)
-        select With(steps, one.Index, one.Item with { Arguments = [.. arguments] });
+        select With(steps, one.Index, argument.Index, argument.Item.Rank - back);
 
     private static IEnumerable<MoveStep[]> Shorter(IReadOnlyList<MoveStep> steps)
     {
@@ -138,6 +141,18 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
             for (var from = 0; from < steps.Count; from += length)
             {
                 yield return Keep(steps, (_, index) => index < from || index >= from + length);
+            }
+        }
+
+        // A move that did nothing but add to a list has pushed what a later move takes from that list one place back.
+        for (var first = 0; first < steps.Count && steps.Count <= LongestForPairs; first++)
+        {
+            foreach (var later in steps.Index().Skip(first + 1))
+            {
+                foreach (var place in later.Item.Arguments.Index().Where(one => one.Item is { Key: ['#', ..], Rank: > 0 }))
+                {
+                    yield return Keep(With(steps, later.Index, place.Index, place.Item.Rank - 1), (_, index) => index != first);
+                }
             }
         }
 

@@ -83,14 +83,20 @@ internal sealed class Refiner(Trials trials, TimeSpan timeOfAStep, TimeProvider 
     private Suspect Pin(Suspect suspect)
     {
         var best = Weigh(suspect);
+
+        // A starved machine widens a race until most orders lose it. If any order does not, a faster machine will need the holds.
+        var isLucky = best is { IsIdeal: true, Holds: [] } && trials.Shake(best, 2 * HalfOfTheWeighing).Count() < 2 * HalfOfTheWeighing;
         BeginStep();
         var overlaps = suspect.Delays.Count == 0 ? suspect.Events.Overlaps().Distinct().Take(EventsTried) : [];
-        foreach (var hold in overlaps.TakeWhile(_ => !best.IsIdeal && !IsLate))
+        foreach (var hold in overlaps.TakeWhile(_ => (isLucky || !best.IsIdeal) && !IsLate))
         {
             // Two requests wait for each other, since at another speed either may be the first.
             MessageHold[] added = hold.Until.Message is { Kind: MessageKind.Request } ? [hold, new(hold.Until, hold.Held)] : [hold];
             var pinned = Weigh(suspect with { Holds = [.. suspect.Holds.Union(added)] });
-            best = pinned.Steadiness > best.Steadiness ? pinned : best;
+            if (pinned.Steadiness > best.Steadiness || pinned.IsIdeal)
+            {
+                (best, isLucky) = (pinned, false);
+            }
         }
 
         return best;

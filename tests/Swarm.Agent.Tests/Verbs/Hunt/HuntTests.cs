@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using CsCheck;
 using Swarm.Agent.Tests.Faults;
 using Swarm.Agent.Tests.Verbs.Repro;
@@ -35,9 +36,9 @@ internal sealed class HuntTests : ReproFixture
     }
 
     [Test]
-    public void A_failure_that_needs_no_delay_at_this_speed_still_gets_the_holds_that_it_needs_at_another()
+    public void A_failure_that_needs_no_delay_at_this_speed_still_gets_the_holds_that_it_needs_at_another([Values] bool isStarved)
     {
-        var hunt = Command("hunt Hasty --seed 1 --time-limit 5m");
+        var hunt = Command($"hunt Hasty --set IsStarved={isStarved} --seed 1 --time-limit 5m");
         var slower = Repro(hunt, "--set HeadStartMs=100");
 
         Assert.That(hunt.Output, Does.Contain("Try 1 failed").And.Contain("ann:request:Take until bob:request:Take"));
@@ -134,8 +135,11 @@ internal sealed class HuntTests : ReproFixture
     }
 
     // It fails if the two requests arrive together, as they happen to do when there is no head start.
-    public sealed class Hasty : ScenarioBase
+    public sealed class Hasty(ConcurrentQueue<string> tries) : ScenarioBase
     {
+        [ScenarioOption("Every other try fails although a request was delayed.")]
+        public bool IsStarved { get; set; }
+
         [ScenarioOption("")]
         public int HeadStartMs { get; set; }
 
@@ -146,7 +150,8 @@ internal sealed class HuntTests : ReproFixture
             await Task.Delay(TimeSpan.FromMilliseconds(HeadStartMs), swarm.Cancellation);
             var isLevel = HeadStartMs == 0 || !first.IsCompleted;
             var delays = await Task.WhenAll(first, bob.Send("Take"));
-            BotScript.Check(!isLevel || delays[1] > TimeSpan.Zero);
+            tries.Enqueue("");
+            BotScript.Check(!isLevel || (delays[1] > TimeSpan.Zero && !(IsStarved && tries.Count % 2 == 0)));
         }
     }
 

@@ -6,7 +6,7 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
 {
     private readonly Lock _gate = new();
     private IInterruptible[] _interruptibles = [];
-    private string[][] _expectedErrors = [];
+    private Expectation[] _expectedErrors = [];
     private InstanceSecrets? _secrets;
     private int _connections;
 
@@ -123,28 +123,46 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     }
 
     /// <summary>Declares that calls may fail with these codes, until the result is disposed.</summary>
-    public IDisposable ExpectErrors(IEnumerable<string> codes)
+    /// <param name="codes">The codes.</param>
+    /// <param name="isBystander">Whether it is for another bot's move, and so hears only of refusals that no other declares.</param>
+    public Expectation ExpectErrors(IEnumerable<string> codes, bool isBystander = false)
     {
-        string[] expected = [.. codes];
+        var expected = new Expectation(this, [.. codes]) { IsBystander = isBystander };
         lock (_gate)
         {
             _expectedErrors = [.. _expectedErrors, expected];
         }
 
-        return new Expectation(this, expected);
+        return expected;
     }
 
     /// <summary>Whether the scenario has declared this <see cref="Sample.ErrorCode"/>.</summary>
-    public bool Expects(string errorCode) =>
-        Array.Exists(_expectedErrors, codes => codes.Contains(errorCode, StringComparer.OrdinalIgnoreCase));
+    public bool Expects(string errorCode) => Array.Exists(_expectedErrors, expected => expected.Find(errorCode) is not null);
 
-    private sealed class Expectation(BotContext bot, string[] codes) : IDisposable
+    /// <summary>Tells the newest declaration that is still waiting for it of an error that a call has returned instead of thrown.</summary>
+    public void NoteRefusal(string errorCode)
     {
+        var fitting = Array.FindAll(_expectedErrors, expected => expected.Find(errorCode) is not null);
+        var hasOwn = Array.Exists(fitting, expected => !expected.IsBystander);
+        var newest = Array.FindLast(fitting, expected => expected.Refusal is null && expected.IsBystander != hasOwn);
+        newest?.Refusal = newest.Find(errorCode);
+    }
+
+    public sealed class Expectation(BotContext bot, string[] codes) : IDisposable
+    {
+        public bool IsBystander { get; init; }
+
+        /// <summary>The first of its codes that a reply has held.</summary>
+        public string? Refusal { get; set; }
+
+        public string? Find(string errorCode) =>
+            Array.Find(codes, code => string.Equals(code, errorCode, StringComparison.OrdinalIgnoreCase));
+
         public void Dispose()
         {
             lock (bot._gate)
             {
-                bot._expectedErrors = Array.FindAll(bot._expectedErrors, other => other != codes);
+                bot._expectedErrors = Array.FindAll(bot._expectedErrors, other => other != this);
             }
         }
     }

@@ -177,6 +177,11 @@ public class TimedOperation(BotWire bot, Operation operation) : IInboxItem
     {
         var ending = errorInReply ?? _ending ?? throw new InvalidOperationException($"{Operation.Name} has not ended. Call Finish first.");
         var error = errorInReply is null ? Error : errorInReply.Cause ?? CreateError(errorInReply);
+        if (errorInReply?.Code is { } code)
+        {
+            Bot.Context.NoteRefusal(code);
+        }
+
         if (!WasAccepted || (ending.Kind == EndingKind.GivenUp && Bot.CountsAsError(ending)))
         {
             Record(_endedAt, ending, error, reply);

@@ -181,12 +181,14 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
     {
         var (move, outcome) = (bound.Move, "failed");
         var bots = bound.Actor is null ? instance.Host.Bots() : bound.Values.OfType<BotClientBase>().Select(bot => bot.Runtime);
-        List<IDisposable> expected = move.Refusals.Length == 0 ? [] : [.. bots.Select(bot => bot.Context.ExpectErrors(move.Refusals))];
+        List<BotContext.Expectation> expected = move.Refusals.Length == 0 ? []
+            : [.. bots.Distinct().Select(bot => bot.Context.ExpectErrors(move.Refusals, isBystander: bot != bound.Actor?.Runtime))];
         try
         {
             var task = move.Act(bound.Values) ?? throw new InvalidOperationException($"\"{move.Name}\" returned null, not a task.");
             await task;
-            outcome = task is Task<bool> answer ? (await answer ? "true" : "false") : "ok";
+            outcome = task is Task<bool> answer ? (await answer ? "true" : "false")
+                : expected.Find(expectation => expectation.Refusal is not null)?.Refusal ?? "ok";
         }
         catch (Exception error) when (RefusalOf(move, error) is { } refusal)
         {

@@ -82,7 +82,7 @@ internal static class WebSocketUpgrade
             response.Advance(read);
             if (read == 0)
             {
-                throw new ConnectionException($"{Causes.PeerClosed} before it answered the upgrade");
+                throw new ConnectionException($"{Causes.PeerClosed} before it answered the upgrade, as some servers do for a wrong path");
             }
 
             if (response.Length > MaxResponseBytes || !"HTTP/"u8.StartsWith(response.Written.Span[..Math.Min(5, response.Length)]))
@@ -99,9 +99,10 @@ internal static class WebSocketUpgrade
     private static void Check(string[] lines, string key)
     {
         var status = lines[0].Split(' ', 2)[^1].Trim();
-        if (status.Split(' ')[0] != "101")
+        if (status.Split(' ')[0] is not "101" and var code)
         {
-            throw new ConnectionException($"the server refused the upgrade with HTTP {BoundedText.Cut(status, 100)}");
+            var advice = code is "200" or "400" or "404" ? ". Check the path and the query of the address" : "";
+            throw new ConnectionException($"the server refused the upgrade with HTTP {BoundedText.Cut(status, 100)}{advice}");
         }
 
         if (!string.Equals(Header(lines, "Upgrade"), "websocket", StringComparison.OrdinalIgnoreCase))

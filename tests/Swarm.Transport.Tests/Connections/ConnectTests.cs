@@ -62,11 +62,12 @@ public sealed class ConnectTests
         Assert.That(() => bot.Connection.Token = "t\r\nX-Admin: 1", Throws.ArgumentException);
     }
 
-    [Test]
-    public async Task A_refused_upgrade_shows_its_status()
+    [TestCase(403, "Forbidden")]
+    [TestCase(400, "Bad Request. Check the path and the query of the address")]
+    public async Task A_refused_upgrade_shows_its_status(int status, string rest)
     {
-        await using var bot = new TestBot(new Uri(Backend.Address("ws"), "/status/403"));
-        Assert.That((await bot.Call().Failure()).Message, Does.EndWith("the server refused the upgrade with HTTP 403 Forbidden"));
+        await using var bot = new TestBot(new Uri(Backend.Address("ws"), $"/status/{status}"));
+        Assert.That((await bot.Call().Failure()).Message, Does.EndWith($"the server refused the upgrade with HTTP {status} {rest}"));
     }
 
     [TestCaseSource(nameof(TlsSchemes))]

@@ -9,6 +9,7 @@ internal sealed class PoolGuard : IDisposable
     private const int MostExtraThreads = 256;
     private const int NapsBeforeShrinking = 20;
     private static readonly TimeSpan Nap = TimeSpan.FromMilliseconds(10);
+    private static readonly TimeSpan NapWhenCrowded = TimeSpan.FromMilliseconds(100);
 
     // Several runs in one process share the pool.
     private static readonly Lock Resizing = new();
@@ -31,6 +32,7 @@ internal sealed class PoolGuard : IDisposable
     private void Watch()
     {
         var (last, wasHeld, calmNaps) = (LookNow(), false, 0);
+        var lastProgress = last;
         while (!_isDisposed)
         {
             Thread.Sleep(Nap);
@@ -38,6 +40,15 @@ internal sealed class PoolGuard : IDisposable
             // Once may be a method being compiled, or another process on the core.
             var seemsHeld = AreThreadsHeld(last, last = LookNow());
             (var isHeld, wasHeld) = (seemsHeld && (wasHeld || _extra > 0), seemsHeld);
+            lastProgress = last.Completed == lastProgress.Completed ? lastProgress : last;
+
+            // On a crowded machine threads get nothing done because they wait for a core. More of them would starve the other processes.
+            if (isHeld && last.Cpu - lastProgress.Cpu < Nap && PoolThreads.IsAnyRunnable())
+            {
+                Thread.Sleep(NapWhenCrowded);
+                (last, isHeld) = (LookNow(), false);
+            }
+
             calmNaps = isHeld ? 0 : (calmNaps + 1) % NapsBeforeShrinking;
             Resize(isHeld ? Math.Min(MostExtraThreads, (_extra * 2) + 1) : calmNaps == 0 ? _extra / 2 : _extra);
         }

@@ -26,6 +26,9 @@ internal sealed class PoolGuardTests
         Assert.That(SpinWait.SpinUntil(() => LeastThreads() <= usual, patience));
     }
 
+    [Test, Platform("Linux")]
+    public async Task A_thread_of_the_pool_that_wants_a_core_is_seen_to() => Assert.That(await Task.Run(PoolThreads.IsAnyRunnable));
+
     private static int LeastThreads()
     {
         ThreadPool.GetMinThreads(out var least, out _);

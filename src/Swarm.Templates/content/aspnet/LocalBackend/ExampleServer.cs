@@ -35,6 +35,11 @@ internal static class ExampleServer
         app.MapSwarmWebSocket("/ws");
         await app.StartAsync(cancellation);
         return new LocalBackend(new Uri($"ws://{new Uri(app.Urls.Single()).Authority}/ws"), app);
+#elseif (json)
+        app.UseWebSockets();
+        app.Map("/ws", new ChatSockets().Serve);
+        await app.StartAsync(cancellation);
+        return new LocalBackend(new Uri($"ws://{new Uri(app.Urls.Single()).Authority}/ws"), app);
 #elseif (grpc)
         app.MapGrpcService<ChatService>();
         await app.StartAsync(cancellation);

@@ -10,7 +10,11 @@ public sealed class Whisper : ScenarioBase
         await Task.WhenAll(alice.Chat.Login(), bob.Chat.Login());
 
         // A wait sees only later pushes, so arm it before the call that causes one.
+#if (json)
+        var heard = bob.Chat.Subscription.ListenOnceUntil(packet => packet.Type == "whispered").ThrowIfTimeout();
+#else
         var heard = bob.Chat.Subscription.ListenOnceUntil(message => message.SenderId == alice.Chat.PlayerId).ThrowIfTimeout();
+#endif
         await alice.Chat.Whisper(bob.Chat.PlayerId, "gg");
         await heard;
 

@@ -1,4 +1,3 @@
-using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
@@ -15,7 +14,6 @@ namespace Swarm;
 public sealed class BotRuntime : IWaitOwner
 {
     private const double MostTicksPerSecond = 1000;
-    private const string OverloadsDiffer = "The two overloads differ in the task that their delegate returns.";
 
     private Task? _ending;
     private LibraryBridge? _library;
@@ -93,12 +91,10 @@ public sealed class BotRuntime : IWaitOwner
     /// <param name="call">Starts it, on the bot's scheduler. The token fires when Swarm gives the call up.</param>
     /// <param name="request">What the story shows as its request.</param>
     /// <param name="cancellation">Gives it up early.</param>
-    [SuppressMessage("ApiDesign", "RS0026", Justification = OverloadsDiffer)]
     public Task Call(string name, Func<CancellationToken, Task> call, object? request = null, CancellationToken cancellation = default) =>
         Library.Call<NoReply>(LibraryNames.Calls.Get(name), request, call, cancellation);
 
     /// <inheritdoc cref="Call(string, Func{CancellationToken, Task}, object, CancellationToken)"/>
-    [SuppressMessage("ApiDesign", "RS0026", Justification = OverloadsDiffer)]
     public Task<T> Call<T>(
         string name, Func<CancellationToken, Task<T>> call, object? request = null, CancellationToken cancellation = default) =>
         Library.Call<T>(LibraryNames.Calls.Get(name), request, call, cancellation);

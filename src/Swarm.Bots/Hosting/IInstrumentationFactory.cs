@@ -19,4 +19,12 @@ public interface IInstrumentationFactory
         [CallerMemberName] string member = "",
         [CallerFilePath] string file = "",
         [CallerLineNumber] int line = 0);
+
+    /// <summary>Opens a scope that is named after the method that calls this.</summary>
+    /// <inheritdoc cref="CreateScope(string, BotClientBase, string, string, int)" path="/param[@name!='name']"/>
+    InstrumentationScope CreateScope(
+        BotClientBase? actor = null,
+        [CallerMemberName] string member = "",
+        [CallerFilePath] string file = "",
+        [CallerLineNumber] int line = 0) => CreateScope(member, actor, member, file, line);
 }

@@ -37,5 +37,5 @@ public interface IMetrics
     /// Sets a gauge, such as a hit ratio that the backend reports, to a finite number. The level that was set last holds, by whichever
     /// instance or agent. Either set a gauge or add to it, not both.
     /// </summary>
-    void SetGauge(string name, double level) => throw new NotSupportedException($"{GetType().Name} cannot set the gauge \"{name}\".");
+    void SetGauge(string name, double level);
 }

@@ -54,40 +54,28 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     /// Starts reading <paramref name="call"/>, in place of any earlier stream. If the stream later breaks, the iteration fails, unless
     /// the bot expected that.
     /// </summary>
-    /// <returns>
-    /// A task that completes when the server has accepted the stream, by sending its response headers or its first message.
-    /// </returns>
-    public Task Start(AsyncServerStreamingCall<T> call) => Runtime.Do(() => Begin(call, call.ResponseStream, call.ResponseHeadersAsync));
-
-    /// <inheritdoc cref="Start(AsyncServerStreamingCall{T})"/>
-    public Task Start<TRequest>(AsyncDuplexStreamingCall<TRequest, T> call) =>
-        Runtime.Do(() => Begin(call, call.ResponseStream, call.ResponseHeadersAsync));
-
-    /// <summary>Calls a server-streaming method on the bot's scheduler, and reads its stream in place of any earlier one.</summary>
-    /// <param name="method">A method of a Grpc.Tools client, such as <c>Client.Subscribe</c>.</param>
-    /// <param name="request">What to call it with.</param>
-    /// <inheritdoc cref="Start(AsyncServerStreamingCall{T})" path="/returns"/>
-    public Task Start<TRequest>(Func<TRequest, CallOptions, AsyncServerStreamingCall<T>> method, TRequest request) =>
-        Runtime.Do(() => Start(method(request, default)));
-
-    /// <summary>Starts reading <paramref name="call"/>, and lets you choose whether to wait for the server to accept it.</summary>
     /// <param name="call">The stream.</param>
     /// <param name="waitForHeaders">
     /// False for a server that holds its headers until the first push. The task then completes once the request is sent, the call is
     /// timed to that moment, and a later refusal fails the iteration as a stream that breaks does.
     /// </param>
-    public Task Start(AsyncServerStreamingCall<T> call, bool waitForHeaders) =>
-        waitForHeaders ? Start(call) : Runtime.Do(() => BeginOnceSent(call, call.ResponseStream));
+    /// <returns>
+    /// A task that completes when the server has accepted the stream, by sending its response headers or its first message.
+    /// </returns>
+    public Task Start(AsyncServerStreamingCall<T> call, bool waitForHeaders = true) => Runtime.Do(() =>
+        waitForHeaders ? Begin(call, call.ResponseStream, call.ResponseHeadersAsync) : BeginOnceSent(call, call.ResponseStream));
 
     /// <inheritdoc cref="Start(AsyncServerStreamingCall{T}, bool)"/>
-    public Task Start<TRequest>(AsyncDuplexStreamingCall<TRequest, T> call, bool waitForHeaders) =>
-        waitForHeaders ? Start(call) : Runtime.Do(() => BeginOnceSent(call, call.ResponseStream));
+    public Task Start<TRequest>(AsyncDuplexStreamingCall<TRequest, T> call, bool waitForHeaders = true) => Runtime.Do(() =>
+        waitForHeaders ? Begin(call, call.ResponseStream, call.ResponseHeadersAsync) : BeginOnceSent(call, call.ResponseStream));
 
-    /// <summary>Calls a server-streaming method, and lets you choose whether to wait for the server to accept it.</summary>
+    /// <summary>Calls a server-streaming method on the bot's scheduler, and reads its stream in place of any earlier one.</summary>
     /// <param name="method">A method of a Grpc.Tools client, such as <c>Client.Subscribe</c>.</param>
     /// <param name="request">What to call it with.</param>
     /// <param name="waitForHeaders">False completes the task once the request is sent, for a server that holds its headers.</param>
-    public Task Start<TRequest>(Func<TRequest, CallOptions, AsyncServerStreamingCall<T>> method, TRequest request, bool waitForHeaders) =>
+    /// <inheritdoc cref="Start(AsyncServerStreamingCall{T}, bool)" path="/returns"/>
+    public Task Start<TRequest>(
+        Func<TRequest, CallOptions, AsyncServerStreamingCall<T>> method, TRequest request, bool waitForHeaders = true) =>
         Runtime.Do(() => Start(method(request, default), waitForHeaders));
 
     /// <summary>Takes the messages of a message protocol's connection, from its greeting on, in place of any earlier stream.</summary>

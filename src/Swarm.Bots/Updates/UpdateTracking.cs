@@ -16,7 +16,7 @@ public static class UpdateTracking
     /// protocol keeps in 16 bits to <see cref="ushort"/>.
     /// </param>
     /// <param name="step">How far the number rises from one update to the next, if the server does not send every tick.</param>
-    public static SequenceTracker TrackSequence<T, TNumber>(this StreamSubscription<T> updates, Func<T, TNumber?> number, int step)
+    public static SequenceTracker TrackSequence<T, TNumber>(this StreamSubscription<T> updates, Func<T, TNumber?> number, int step = 1)
         where TNumber : struct, IBinaryInteger<TNumber>
     {
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(step);
@@ -25,16 +25,8 @@ public static class UpdateTracking
     }
 
     /// <inheritdoc cref="TrackSequence{T, TNumber}(StreamSubscription{T}, Func{T, TNumber?}, int)"/>
-    public static SequenceTracker TrackSequence<T, TNumber>(this StreamSubscription<T> updates, Func<T, TNumber> number, int step)
+    public static SequenceTracker TrackSequence<T, TNumber>(this StreamSubscription<T> updates, Func<T, TNumber> number, int step = 1)
         where TNumber : struct, IBinaryInteger<TNumber> => updates.TrackSequence(update => (TNumber?)number(update), step);
-
-    /// <inheritdoc cref="TrackSequence{T, TNumber}(StreamSubscription{T}, Func{T, TNumber?}, int)"/>
-    public static SequenceTracker TrackSequence<T, TNumber>(this StreamSubscription<T> updates, Func<T, TNumber?> number)
-        where TNumber : struct, IBinaryInteger<TNumber> => updates.TrackSequence(number, step: 1);
-
-    /// <inheritdoc cref="TrackSequence{T, TNumber}(StreamSubscription{T}, Func{T, TNumber?}, int)"/>
-    public static SequenceTracker TrackSequence<T, TNumber>(this StreamSubscription<T> updates, Func<T, TNumber> number)
-        where TNumber : struct, IBinaryInteger<TNumber> => updates.TrackSequence(number, step: 1);
 
     /// <summary>Times each input, from <see cref="InputTracker.Sent"/> to the first update that shows it or a later one.</summary>
     /// <param name="updates">The subscription.</param>

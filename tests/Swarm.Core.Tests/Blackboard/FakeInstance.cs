@@ -67,4 +67,6 @@ internal sealed class FakeInstance : BotObserver, IInstanceContext, IMetrics
     public void Count(string name, long amount = 1) => throw new NotSupportedException();
 
     public void AddToGauge(string name, long amount) => throw new NotSupportedException();
+
+    public void SetGauge(string name, double level) => throw new NotSupportedException();
 }

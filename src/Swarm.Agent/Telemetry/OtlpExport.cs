@@ -77,7 +77,7 @@ internal sealed class OtlpExport : ILoggerProvider
         ];
         if (!Task.WaitAll(ending, _lastWaitMs) || !ending.All(shutdown => shutdown.Result))
         {
-            _watch.Report($"It had not taken the last of it {Quantities.FormatMilliseconds(_lastWaitMs)} after the run ended.");
+            _watch.Report($"It had not taken the last of it {Figures.Milliseconds(_lastWaitMs)} after the run ended.");
         }
     }
 

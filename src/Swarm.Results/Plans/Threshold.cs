@@ -95,7 +95,7 @@ internal sealed record Threshold
     };
 
     public string Describe(double value) => $"{Word}{(IsMatch ? $" of {Subject}" : "")} was " + (IsTime
-        ? Quantities.FormatMilliseconds(value)
+        ? Figures.Milliseconds(value)
         : Unit.StartsWith('B') && !RoundsToLimit(value) ? Figures.Bytes(value) + Unit[1..]
         : IsOnGauge && Unit == "" && Math.Abs(value) < 1 ? value.ToString("G6", CultureInfo.InvariantCulture)
         : string.Create(CultureInfo.InvariantCulture, $"{value:#,0.###}{(Unit.StartsWith('B') ? " " : "")}{Unit}"));

@@ -36,7 +36,15 @@ public static class Figures
     };
 
     /// <summary>A time with three significant digits, in the unit that suits it.</summary>
-    public static string Milliseconds(double? value) => value is null ? None : Quantities.FormatMilliseconds(value.Value);
+    public static string Milliseconds(double? value) => value switch
+    {
+        null => None,
+        < 1 => string.Create(CultureInfo.InvariantCulture, $"{value:0.###} ms"),
+        < 10 => string.Create(CultureInfo.InvariantCulture, $"{value:0.##} ms"),
+        < 100 => string.Create(CultureInfo.InvariantCulture, $"{value:0.#} ms"),
+        < 10_000 => string.Create(CultureInfo.InvariantCulture, $"{value:#,0} ms"),
+        _ => string.Create(CultureInfo.InvariantCulture, $"{value / 1000:#,0.#} s"),
+    };
 
     /// <summary>As it would follow <c>--rate</c>.</summary>
     public static string Rate(double perSecond) => perSecond.ToString("0.#####", CultureInfo.InvariantCulture) + "/s";

@@ -62,16 +62,6 @@ internal static partial class Quantities
         ? ToNumber(text)
         : throw new FormatException($"\"{text}\" is not a number. Write it like 1000 or 0.5.");
 
-    /// <summary>Writes a time with three significant digits, in the unit that suits it.</summary>
-    public static string FormatMilliseconds(double milliseconds) => milliseconds switch
-    {
-        < 1 => string.Create(CultureInfo.InvariantCulture, $"{milliseconds:0.###} ms"),
-        < 10 => string.Create(CultureInfo.InvariantCulture, $"{milliseconds:0.##} ms"),
-        < 100 => string.Create(CultureInfo.InvariantCulture, $"{milliseconds:0.#} ms"),
-        < 10_000 => string.Create(CultureInfo.InvariantCulture, $"{milliseconds:#,0} ms"),
-        _ => string.Create(CultureInfo.InvariantCulture, $"{milliseconds / 1000:#,0.#} s"),
-    };
-
     private static double ToNumber(string text) => double.Parse(text, CultureInfo.InvariantCulture);
 
     private static double SecondsIn(string unit) => unit.ToUpperInvariant() switch

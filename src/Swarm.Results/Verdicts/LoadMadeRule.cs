@@ -1,5 +1,3 @@
-using static System.FormattableString;
-
 namespace Swarm.Results;
 
 /// <summary>
@@ -46,7 +44,7 @@ internal sealed class LoadMadeRule(RunPlan plan, RunTotals totals, IReadOnlyList
 
         var what = dropped > 0
             ? $"{Figures.Count(dropped, "start")} of {name} found no free instance and {(dropped == 1 ? "was" : "were")} dropped"
-            : $"Starts of {name} waited up to {Quantities.FormatMilliseconds(queuedMs)} for a free instance";
+            : $"Starts of {name} waited up to {Figures.Milliseconds(queuedMs)} for a free instance";
         what += limit is null ? "." : $", at the limit of {Describe(limit)}.";
         return HolderOf(name, heldBy) switch
         {
@@ -71,7 +69,7 @@ internal sealed class LoadMadeRule(RunPlan plan, RunTotals totals, IReadOnlyList
             : $"{name} did not keep up the load that was asked for, of up to {Figures.Count(asked, "instance")}";
         what += missed > 0
             ? $": {Figures.Count(missed)} did not get through SetUp in time."
-            : Invariant($": {overdue * 100:0}% of their time went on slow SetUps.");
+            : $": {Figures.Percent(overdue)} of their time went on slow SetUps.";
         return HolderOf(name, heldBy) switch
         {
             Holder.Backend => new Notice(NoticeKind.Failed, $"{what} The backend held them back."),

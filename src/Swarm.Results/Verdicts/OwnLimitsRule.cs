@@ -55,7 +55,7 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
             ? Explaining(
                 threshold,
                 $"The first samples were the slow ones, and {Who(agent)} spent "
-                + $"{Quantities.FormatMilliseconds(agent.MostCompilingMs)} compiling code",
+                + $"{Figures.Milliseconds(agent.MostCompilingMs)} compiling code",
                 "Leave them out with --warmup 1s.")
             : null;
     }
@@ -65,7 +65,7 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
             ? Explaining(
                 threshold,
                 $"The slow samples came while {Who(agents.MaxBy(agent => agent.Health.GcPauseMs)!)} paused for up to "
-                + $"{Quantities.FormatMilliseconds(slow.CollectionMs)} to collect garbage",
+                + $"{Figures.Milliseconds(slow.CollectionMs)} to collect garbage",
                 "Allocate less in the scenario, or spread the bots over more agents.")
             : null;
 
@@ -139,7 +139,7 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         return agents.FirstOrDefault(agent => agent.Health.WasOverloaded) is { } overloaded
             ? Explaining(threshold, $"{Who(overloaded)} had no CPU to spare")
             : Explains(working) && working >= 0.5
-            ? Explaining(threshold, Invariant($"{Who(busiest)} and the scenario's own code took {working * 100:0}% of the instances' time"))
+            ? Explaining(threshold, $"{Who(busiest)} and the scenario's own code took {Figures.Percent(working)} of the instances' time")
             : Explains(stopped.SuspendedSeconds / (threshold.WindowSeconds ?? run.MeasuredSeconds))
             ? Explaining(threshold, Suspended(stopped, stopped.SuspendedSeconds))
             : null;
@@ -149,10 +149,10 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         new(NoticeKind.Invalid, $"{cause}, enough to explain the broken threshold \"{threshold.Expression}\". {cure}");
 
     private string Queued(AgentRecord agent, double milliseconds) =>
-        $"Work queued inside {Who(agent)} for {Quantities.FormatMilliseconds(milliseconds)}";
+        $"Work queued inside {Who(agent)} for {Figures.Milliseconds(milliseconds)}";
 
     private string Suspended(AgentRecord agent, double seconds) =>
-        $"{Who(agent)} stood still for {Quantities.FormatMilliseconds(seconds * 1000)}";
+        $"{Who(agent)} stood still for {Figures.Milliseconds(seconds * 1000)}";
 
     private IEnumerable<Notice> OfSuspensions(AgentRecord agent, IReadOnlyList<FailureGroup> failures)
     {
@@ -212,17 +212,17 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         {
             yield return new Notice(
                 NoticeKind.Invalid,
-                Invariant($"{Who(agent)} read its UDP sockets too slowly, and they dropped {agent.DroppedDatagrams:#,0} datagrams. ")
+                $"{Who(agent)} read its UDP sockets too slowly, and they dropped {Figures.Count(agent.DroppedDatagrams, "datagram")}. "
                 + $"That loss is not the server's. {Cure} For bursts, raise net.core.rmem_max to 1048576.");
         }
 
         if (health.WasOverloaded)
         {
             var what = Invariant($"{Who(agent)} was overloaded for {health.OverloadedSeconds:0.#} s ")
-                + Invariant($"(CPU up to {(health.PeakMachineCpu ?? health.PeakCpu) * 100:0}% of {health.Cores} cores")
+                + $"(CPU up to {Figures.Percent(health.PeakMachineCpu ?? health.PeakCpu)} of {Figures.Count(health.Cores, "core")}"
                 + (health.PeakMachineCpu is null ? ", " : " with the other agents on its machine, ")
-                + $"{Quantities.FormatMilliseconds(health.ThreadDelayP99Ms ?? 0)} to get a thread at p99, "
-                + $"{Quantities.FormatMilliseconds(health.GcPauseMs)} in GC pauses)";
+                + $"{Figures.Milliseconds(health.ThreadDelayP99Ms ?? 0)} to get a thread at p99, "
+                + $"{Figures.Milliseconds(health.GcPauseMs)} in GC pauses)";
             var cure = health.PeakMachineCpu is null ? Cure : "Lower the load, do less work in the scenario, or add cores or machines.";
             var (isInvalid, effect) = plan.Scenarios.Select(scenario => scenario.Load.EffectOfOverload).MaxBy(one => one.IsInvalid);
             yield return new Notice(isInvalid ? NoticeKind.Invalid : NoticeKind.Warning, $"{what}, so {effect}. {cure}");
@@ -231,8 +231,8 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
         {
             yield return new Notice(
                 NoticeKind.Invalid,
-                $"{Who(agent)} started iterations up to {Quantities.FormatMilliseconds(lateness)} late (p99), with "
-                + $"{Quantities.FormatMilliseconds(health.GcPauseMs)} in GC pauses. See that nothing else uses its cores, or add agents.");
+                $"{Who(agent)} started iterations up to {Figures.Milliseconds(lateness)} late (p99), with "
+                + $"{Figures.Milliseconds(health.GcPauseMs)} in GC pauses. See that nothing else uses its cores, or add agents.");
         }
     }
 

@@ -85,7 +85,7 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
                 var meanMs = Enumerable.Range(0, 100).Select(index => (index + 0.5) * step)
                     .Sum(above => Share(view.SilentNs(above), view.HeldNs(above), view.LongHeldNs(above), view, threshold) * step) / 1e6;
                 return IsHidden(meanMs, threshold.Limit, totals.Times?.MeanMs ?? 0)
-                    ? $"over the time of the load an answer took {Quantities.FormatMilliseconds(meanMs)} on average"
+                    ? $"over the time of the load an answer took {Figures.Milliseconds(meanMs)} on average"
                     : null;
             default:
                 return null;

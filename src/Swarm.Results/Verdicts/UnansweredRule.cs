@@ -60,10 +60,10 @@ internal sealed class UnansweredRule(RunTotals run, IEnumerable<Threshold> thres
         var answerMs = wasAnswered ? LongestAnsweredMs(totals) : others.Times?.PercentileMs(50) ?? 0;
         var overdue = CountOverdue(abandoned, answerMs * OverdueFactor);
         string What(long count) => $"{scenario} stopped waiting for \"{name}\" {Figures.Count(count, "time")}, "
-            + $"after up to {Quantities.FormatMilliseconds(abandoned.MaxMs ?? 0)}";
+            + $"after up to {Figures.Milliseconds(abandoned.MaxMs ?? 0)}";
         if (overdue > 0)
         {
-            var ordinary = wasAnswered ? $"The others took at most {Quantities.FormatMilliseconds(answerMs)}" : "None ever came";
+            var ordinary = wasAnswered ? $"The others took at most {Figures.Milliseconds(answerMs)}" : "None ever came";
             return IsAllowed(scenario, name, overdue)
                 ? null
                 : new Notice(NoticeKind.Failed, $"{What(overdue)} with no answer. {ordinary}. {CureFor(kind)}");

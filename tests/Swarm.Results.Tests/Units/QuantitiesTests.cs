@@ -29,5 +29,6 @@ internal sealed class QuantitiesTests
     public void A_size_is_read(string text, double bytes) => Assert.That(Quantities.ParseBytes(text), Is.EqualTo(bytes));
 
     [Test]
-    public void A_time_is_written_the_same_in_every_locale() => Assert.That(Quantities.FormatMilliseconds(1900.4), Is.EqualTo("1,900 ms"));
+    public void A_time_is_written_the_same_in_every_locale() =>
+        Assert.That(Results.Figures.Milliseconds(1900.4), Is.EqualTo("1,900 ms"));
 }

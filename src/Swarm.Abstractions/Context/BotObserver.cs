@@ -6,8 +6,6 @@ namespace Swarm.Abstractions;
 /// </summary>
 internal abstract class BotObserver
 {
-    public static BotObserver None { get; } = new Deaf();
-
     /// <summary>Whether the bots belong to a run whose clock has started.</summary>
     public virtual bool HasRunStarted => false;
 
@@ -113,6 +111,4 @@ internal abstract class BotObserver
     public virtual void OnAbandoned(BotContext bot, in Sample sample)
     {
     }
-
-    private sealed class Deaf : BotObserver;
 }

@@ -10,8 +10,6 @@ internal sealed class Problems
     /// <summary>Settings whose value was refused. What follows only from their absence is not worth a second complaint.</summary>
     public HashSet<Setting> Refused { get; } = [];
 
-    public int Count => _found.Count;
-
     /// <summary>
     /// A sentence to append to a complaint about <paramref name="name"/>, with its leading space; empty without candidates.
     /// </summary>

@@ -25,6 +25,10 @@ internal static class AgentCommand
     public static string? Repro(AppDefinition app, string folder, FailureGroup failure, int index) =>
         index < failure.Cases.Count ? Of(app, "repro", Path.GetFullPath(folder), CaseName(failure, index)) : null;
 
+    /// <summary>The result, with the command for the first case of each failure.</summary>
+    public static RunResult WithRepros(AppDefinition app, string folder, RunResult result) =>
+        result with { Failures = [.. result.Failures.Select(failure => failure with { Repro = Repro(app, folder, failure, 0) })] };
+
     /// <summary>A case's name in files and after <c>repro DIR</c>: its failure's id, and from the second on its number.</summary>
     public static string CaseName(FailureGroup failure, int index) =>
         index == 0 ? failure.Id : FormattableString.Invariant($"{failure.Id}-{index + 1}");

@@ -20,8 +20,7 @@ internal static class Conclusion
         List<string> footnotes = [];
         if (run.Folder is { } folder)
         {
-            var failures = result.Failures.Select(failure => failure with { Repro = AgentCommand.Repro(app, folder, failure, 0) });
-            result = Store(result with { Failures = [.. failures] }, folder, footnotes);
+            result = Store(AgentCommand.WithRepros(app, folder, result), folder, footnotes);
         }
 
         outputs.End(result);

@@ -54,9 +54,6 @@ internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentL
         return _outgoing?.Write(buffer, cancellationToken) ?? WriteToSocket(buffer, cancellationToken);
     }
 
-    public override Task WriteAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken) =>
-        WriteAsync(buffer.AsMemory(offset, count), cancellationToken).AsTask();
-
     // Nothing beneath keeps bytes back, and TLS allows no flush beside the write that a delay has put off.
     public override Task FlushAsync(CancellationToken cancellationToken) => Task.CompletedTask;
 

@@ -126,7 +126,7 @@ internal sealed class SchedulingTests : BotFixture
     [Test]
     public async Task A_call_that_does_not_wait_allocates_nothing()
     {
-        var host = new BotHost(BotEnvironment.Of(Services), "test", BotObserver.None);
+        var host = new BotHost(BotEnvironment.Of(Services), "test", new Deaf());
         var allocated = await host.Scheduler.Run(() =>
         {
             var feed = host.Spawn<FeedBot>().Feed;
@@ -142,4 +142,6 @@ internal sealed class SchedulingTests : BotFixture
 
         Assert.That(allocated, Is.Zero);
     }
+
+    private sealed class Deaf : BotObserver;
 }

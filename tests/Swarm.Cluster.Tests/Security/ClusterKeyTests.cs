@@ -78,15 +78,15 @@ internal sealed class ClusterKeyTests
         Assert.That(exit, Is.EqualTo(2));
     }
 
-    [TestCase("localhost,127.0.0.2:1,[::1]", 0)]
-    [TestCase("localhost,silo.invalid", 1)]
-    public void Joining_beyond_loopback_needs_a_key(string silos, int expected)
+    [TestCase("localhost,127.0.0.2:1,[::1]", false)]
+    [TestCase("localhost,silo.invalid", true)]
+    public void Joining_beyond_loopback_needs_a_key(string silos, bool isRefused)
     {
         var problems = new Problems();
 
         ClusterSettings.KeyToJoin(SettingValues.Empty.With(ClusterSettings.Join, silos), problems);
 
-        Assert.That(problems.Count, Is.EqualTo(expected));
+        Assert.That(problems.ThrowIfAny, isRefused ? Throws.TypeOf<UsageException>().With.Message.Contains("--key") : Throws.Nothing);
     }
 
     [Test]

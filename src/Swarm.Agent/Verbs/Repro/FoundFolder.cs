@@ -13,10 +13,7 @@ internal static class FoundFolder
     /// <returns>The result as it was stored, with its repro commands.</returns>
     public static RunResult Write(AppDefinition app, string folder, RunRequest request, RunResult result)
     {
-        var stored = result with
-        {
-            Failures = [.. result.Failures.Select(failure => failure with { Repro = AgentCommand.Repro(app, folder, failure, 0) })],
-        };
+        var stored = AgentCommand.WithRepros(app, folder, result);
         RequestFile.Write(folder, HiddenValues.Hide(request, app));
         ResultFolder.Refusing(folder, () =>
         {

@@ -19,7 +19,7 @@ public static class ResultJson
     });
 
     /// <summary>For files that people open, such as <c>result.json</c>.</summary>
-    public static JsonSerializerOptions Indented { get; } = ReadOnly(new(Compact)
+    internal static JsonSerializerOptions Indented { get; } = ReadOnly(new(Compact)
     {
         DefaultIgnoreCondition = JsonIgnoreCondition.Never,
         NewLine = "\n",

@@ -8,7 +8,7 @@ namespace Swarm.Results;
 public sealed record RunResult
 {
     /// <summary>The version that this Swarm writes and reads.</summary>
-    public const int CurrentFormatVersion = 1;
+    internal const int CurrentFormatVersion = 1;
 
     /// <summary>Within one version, fields may be added but keep their meaning.</summary>
     public int FormatVersion { get; init; } = CurrentFormatVersion;

@@ -47,10 +47,10 @@ public static class Figures
     };
 
     /// <summary>As it would follow <c>--rate</c>.</summary>
-    public static string Rate(double perSecond) => perSecond.ToString("0.#####", CultureInfo.InvariantCulture) + "/s";
+    internal static string Rate(double perSecond) => perSecond.ToString("0.#####", CultureInfo.InvariantCulture) + "/s";
 
     /// <summary>A share from 0 to 1, in whole percent.</summary>
-    public static string Percent(double share) => (share * 100).ToString("0", CultureInfo.InvariantCulture) + "%";
+    internal static string Percent(double share) => (share * 100).ToString("0", CultureInfo.InvariantCulture) + "%";
 
     /// <summary>In B, kB, MB or GB.</summary>
     public static string Bytes(double bytes) => bytes switch

@@ -206,8 +206,8 @@ public sealed class BotConnection : ChannelBase, IInterruptible, IAsyncDisposabl
     /// Gives a loopback address that leads to a server through this bot's sockets, for a client library that opens its own. The same server
     /// gives the same address, until the bot ends.
     /// </summary>
-    /// <param name="server">A <c>tcp</c> or <c>udp</c> address. With <c>tcps</c>, the library speaks plain TCP and Swarm adds TLS.</param>
-    public Task<Uri> Relay(Uri server) => Task.FromResult(Lent.Relay(server));
+    /// <param name="address">A <c>tcp</c> or <c>udp</c> server. With <c>tcps</c>, the library speaks plain TCP and Swarm adds TLS.</param>
+    public Task<Uri> Relay(Uri address) => Task.FromResult(Lent.Relay(address));
 
     /// <inheritdoc/>
     public override CallInvoker CreateCallInvoker() => Invoker;

@@ -4,7 +4,7 @@ using Swarm.Bots.Updates;
 namespace Swarm;
 
 /// <summary>Measures what a player sees of a stream of updates. The figures are named after the push.</summary>
-public static class UpdateTracking
+public static class TrackingExtensions
 {
     /// <summary>
     /// Counts lost, duplicated and reordered updates, times the gaps between them, and measures the server's tick rate and the bytes a

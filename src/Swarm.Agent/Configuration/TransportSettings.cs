@@ -8,7 +8,10 @@ namespace Swarm.Agent.Configuration;
 internal static class TransportSettings
 {
     public static readonly Setting<Uri> Targets = new(
-        "target", "[NAME=]URL", "The backend: ws, wss, tcp, tcps, grpc, grpcs, http or https. With a name, one more endpoint.", ParseUrl)
+        "target",
+        "[NAME=]URL",
+        "The backend: ws, wss, tcp, tcps, udp, grpc, grpcs, http or https. With a name, one more endpoint.",
+        ParseUrl)
     { Shape = SettingShape.Map, Key = "targets", SplitEntry = entry => SplitTarget(entry) };
 
     public static readonly Setting<string> Headers =

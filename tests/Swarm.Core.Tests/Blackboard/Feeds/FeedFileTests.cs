@@ -107,8 +107,18 @@ internal sealed class FeedFileTests
     [TestCase("username,level,Level\nada,3,4\n", "Level is given twice")]
     [TestCase("username,level,admin\nada,3,maybe\n", "Admin is \"maybe\". Write true or false")]
     [TestCase("{\"username\":\"ada\",\"level\":3}\n{\"username\":\n", "line 2: this is not one whole JSON object")]
+    [TestCase("username,level\nada\0,3\n", "line 2: the text is not UTF-8, or has a NUL character")]
     public void A_file_that_cannot_be_trusted_is_refused_with_the_cause_and_line(string text, string message) =>
         Assert.That(() => Read(Encoding.UTF8.GetBytes(text)), Throws.TypeOf<FeedException>().With.Message.Contains(message));
+
+    [TestCase("[\n  {\n    \"username\": \"ada\",\n    \"level\": 3\n  }\n]\n")]
+    [TestCase("[{\"username\":\"ada\",\"level\":3}]")]
+    public void A_JSON_array_is_refused_as_one(string text)
+    {
+        _file = Path.ChangeExtension(_file, "json");
+
+        Assert.That(() => Read(Encoding.UTF8.GetBytes(text)), Throws.TypeOf<FeedException>().With.Message.Contains("is a JSON array"));
+    }
 
     [Test]
     public void A_legacy_code_page_is_refused_rather_than_guessed() =>

@@ -41,6 +41,7 @@ internal sealed class FeedLines : IDisposable
         // Files that were joined have a byte-order mark in the middle, and DOS tools end one with Ctrl-Z.
         var line = _reader.ReadLine()?.TrimStart('\uFEFF').TrimEnd('\u001A').TrimEnd('\0');
         return !line.AsSpan().ContainsAny(Undecodable, '\0') ? line
-            : throw new FeedException(_path, number, "the text is not UTF-8. Save the file as \"CSV UTF-8\", or as other UTF-8 text.");
+            : throw new FeedException(
+                _path, number, "the text is not UTF-8, or has a NUL character. Save the file as \"CSV UTF-8\", or as other UTF-8 text.");
     }
 }

@@ -29,10 +29,9 @@ internal static class JsonLinesFeed
             }
             catch (Exception error) when (error is JsonException or InvalidOperationException)
             {
-                throw new FeedException(
-                    binder.Path,
-                    lines.Number,
-                    "this is not one whole JSON object with each name once. Write one on each line, like {\"name\": \"ada\"}.");
+                throw new FeedException(binder.Path, lines.Number, line is ['[', ..]
+                    ? "this is a JSON array. Write one object on each line, with no brackets around them, as jq -c \".[]\" does."
+                    : "this is not one whole JSON object with each name once. Write one on each line, like {\"name\": \"ada\"}.");
             }
 
             rows.Add(lines.Number, cells);

@@ -73,7 +73,7 @@ internal sealed class Progress(Terminal terminal)
 
     private static double FractionSetUp(RunResult current) => Math.Min(1, (double)current.SetUps.Ready / Math.Max(1, current.SetUps.Asked));
 
-    private static double Fraction(RunResult current) => current.Plan.Scenarios.Where(plan => !plan.IsSupporting).Min(plan =>
+    private static double Fraction(RunResult current) => current.Plan.Named.Min(plan =>
     {
         var byTime = plan.Load.Length is { } length ? current.ElapsedSeconds / (length + current.Plan.Warmup).TotalSeconds : 0;
         var backlog = current.Backlogs.FirstOrDefault(backlog => backlog.Scenario == plan.Name && backlog.Total > 0);

@@ -128,7 +128,7 @@ internal static class ResultSummary
         var table = new TextTable("Scenarios", "passed", "failed", "cancelled", "dropped");
         foreach (var (name, counts, _) in result.Scenarios)
         {
-            var isSupporting = result.Plan.Scenarios.Any(plan => plan.Name == name && plan.IsSupporting);
+            var isSupporting = result.Plan.IsSupporting(name);
             long[] figures = [counts.Passed, counts.Failed, counts.Cancelled, counts.Dropped];
             table.Add(
                 counts.Failed + counts.Dropped > 0 ? Tone.Bad : Tone.Plain,

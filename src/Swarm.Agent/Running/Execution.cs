@@ -68,8 +68,7 @@ internal sealed class Execution
 
     private static string Claim(RunRequest hidden, string? path)
     {
-        var folder =
-            ResultFolder.Create(path, string.Join('-', hidden.Plan.Scenarios.Where(plan => !plan.IsSupporting).Select(plan => plan.Name)));
+        var folder = ResultFolder.Create(path, string.Join('-', hidden.Plan.Named.Select(plan => plan.Name)));
         RequestFile.Write(folder, hidden);
         return folder;
     }

@@ -36,7 +36,7 @@ internal sealed class Helm
         using var provider = shapes.BuildServiceProvider();
         _loads =
         [
-            .. run.Request.Plan.Scenarios.Where(scenario => !scenario.IsSupporting)
+            .. run.Request.Plan.Named
                 .GroupBy(scenario => scenario.Load.Share is null ? scenario.Name : "")
                 .Select(together => new SteeredLoad([.. together], run.Request.Plan.Warmup, provider)),
         ];

@@ -50,4 +50,9 @@ public sealed record RunPlan
 
     /// <summary>Whether it looks for failures alone, and so promises no amount of load.</summary>
     internal bool SeeksFailures { get; init; }
+
+    /// <summary>The scenarios that were named, without those that support them.</summary>
+    internal IEnumerable<ScenarioPlan> Named => Scenarios.Where(scenario => !scenario.IsSupporting);
+
+    internal bool IsSupporting(string scenario) => Scenarios.Any(plan => plan.IsSupporting && plan.Name == scenario);
 }

@@ -59,7 +59,7 @@ internal sealed class ResultBuilder(
     {
         var operations = source.ToList();
         var iterations = OperationSet.Sum(operations.Where(operation => operation.Kind == OperationKind.Iteration
-            && (includeSupporting || !plan.Scenarios.Any(scenario => scenario.IsSupporting && scenario.Name == operation.Scenario))));
+            && (includeSupporting || !plan.IsSupporting(operation.Scenario))));
         return new PartResult(
             name,
             IterationCounts.Of(iterations),

@@ -16,8 +16,8 @@ public sealed class RunSecond
     public double Seconds => Second < 0 ? 0 : _totals.Length;
 
     /// <summary>Of all scenarios but supporting ones.</summary>
-    public IterationCounts Iterations => field ??= IterationsIn(_totals.Operations.All.Where(operation =>
-        !_plan.Scenarios.Any(scenario => scenario.IsSupporting && scenario.Name == operation.Scenario)));
+    public IterationCounts Iterations =>
+        field ??= IterationsIn(_totals.Operations.All.Where(operation => !_plan.IsSupporting(operation.Scenario)));
 
     /// <summary>Of all scenarios together. An operation of which nothing ended has no row.</summary>
     public IReadOnlyList<OperationResult> Operations => field ??= RowsOf(_totals.Operations.All);

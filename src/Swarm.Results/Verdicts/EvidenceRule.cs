@@ -14,7 +14,7 @@ internal static class EvidenceRule
 
     public static IEnumerable<Notice> OfIterations(RunPlan plan, RunTotals totals)
     {
-        foreach (var (name, load) in plan.Scenarios.Where(scenario => !scenario.IsSupporting))
+        foreach (var (name, load) in plan.Named)
         {
             var iterations = totals.IterationsOf(operation => operation.Scenario == name && !operation.IsWarmup);
             var cancelled = iterations.Cancelled - iterations.OpenEnded;

@@ -22,7 +22,7 @@ internal sealed class LoadMadeRule(RunPlan plan, RunTotals totals, IReadOnlyList
         Swarm,
     }
 
-    public IEnumerable<Notice> Judge() => plan.Scenarios.Where(scenario => !scenario.IsSupporting).SelectMany(scenario =>
+    public IEnumerable<Notice> Judge() => plan.Named.SelectMany(scenario =>
     {
         List<LoadFacts> facts = [.. agents.SelectMany(agent => agent.Latest?.Loads ?? []).Where(load => load.Scenario == scenario.Name)];
         var heldBy = facts.Aggregate(default(InstanceHolders), (sum, load) => sum.Add(load.HeldBy));

@@ -124,7 +124,7 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
     private Notice? OfThroughput(Threshold threshold, double observed)
     {
         var isTotal = threshold.WindowSeconds is null && threshold.Unit is "" or "B";
-        if (plan.Scenarios.All(scenario => scenario.IsSupporting || !scenario.Load.GrowsWithSpeed(isTotal)))
+        if (plan.Named.All(scenario => !scenario.Load.GrowsWithSpeed(isTotal)))
         {
             return null;
         }

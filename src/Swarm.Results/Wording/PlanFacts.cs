@@ -6,8 +6,7 @@ public static class PlanFacts
     private const int MostChangesTold = 10;
 
     /// <summary>The names of its scenarios, without those in support.</summary>
-    public static string Title(RunPlan plan) =>
-        string.Join(" + ", plan.Scenarios.Where(scenario => !scenario.IsSupporting).Select(scenario => scenario.Name));
+    public static string Title(RunPlan plan) => string.Join(" + ", plan.Named.Select(scenario => scenario.Name));
 
     /// <summary>Each scenario's load and options, the warm-up, and how the load was steered.</summary>
     public static IReadOnlyList<PlanFact> Of(RunPlan plan) =>

@@ -9,7 +9,7 @@ internal sealed class CapacityView(Terminal terminal, CapacityRange range)
 {
     public void Begin(RunPlan first)
     {
-        var names = string.Join(" and ", first.Scenarios.Where(plan => !plan.IsSupporting).Select(plan => plan.Name));
+        var names = string.Join(" and ", first.Named.Select(plan => plan.Name));
         var step = Figures.Duration(first.Scenarios[0].Load.Length ?? TimeSpan.Zero);
         terminal.WriteWrapped(
             $"Searching in steps of {step} for the most {(range.IsRate ? "starts" : "instances")} of {names} at which:", Tone.Heading);

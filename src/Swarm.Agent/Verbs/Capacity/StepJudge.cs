@@ -27,7 +27,7 @@ internal sealed class StepJudge
 
     public CapacityStep Judge(double level, RunResult result, string folder)
     {
-        var named = result.Plan.Scenarios.Where(plan => !plan.IsSupporting).Select(plan => plan.Name);
+        var named = result.Plan.Named.Select(plan => plan.Name);
         var iterations = result.Operations.Where(operation => operation.Kind == OperationKind.Iteration && named.Contains(operation.Name))
             .ToList();
         var backend = new BackendEvidence(result);

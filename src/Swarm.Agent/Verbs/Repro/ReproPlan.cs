@@ -21,7 +21,7 @@ internal sealed class ReproPlan(RunPlan stored, FailureGroup failure, FailureCas
     // Stopping fires when it did. Otherwise it waits for the failure to come again, but it does fire: the scenario may loop until then.
     private TimeSpan StoppingAfter => failed.StoppingAfter ?? (failed.FailedAfter * 2) + Slack;
 
-    private bool IsMix => stored.Scenarios.Count(scenario => !scenario.IsSupporting) > 1;
+    private bool IsMix => stored.Named.Count() > 1;
 
     private ScenarioPlan? Reduce(ScenarioPlan scenario)
     {
@@ -54,7 +54,7 @@ internal sealed class ReproPlan(RunPlan stored, FailureGroup failure, FailureCas
     // A supporting scenario runs only for as long as one that it supports does.
     private long OtherPartners()
     {
-        var isSupported = stored.Scenarios.Any(scenario => scenario.IsSupporting && scenario.Name == failure.Scenario);
+        var isSupported = stored.IsSupporting(failure.Scenario);
         return Math.Max(isSupported ? 1 : 0, partners ?? _company.Tickets);
     }
 }

@@ -115,7 +115,7 @@ internal sealed class FeedFileTests
     [TestCase("[{\"username\":\"ada\",\"level\":3}]")]
     public void A_JSON_array_is_refused_as_one(string text)
     {
-        _file = Path.ChangeExtension(_file, "json");
+        File.Move(_file, _file += ".json");
 
         Assert.That(() => Read(Encoding.UTF8.GetBytes(text)), Throws.TypeOf<FeedException>().With.Message.Contains("is a JSON array"));
     }

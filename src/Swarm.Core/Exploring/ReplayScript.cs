@@ -9,7 +9,7 @@ namespace Swarm;
 public sealed class ReplayScript
 {
     private readonly List<MoveStep> _steps = [];
-    private (ulong SetUp, ulong Run) _seeds;
+    private (ulong? SetUp, ulong? Run) _seeds;
     private string[] _bots = [];
     private int _part;
 
@@ -28,7 +28,10 @@ public sealed class ReplayScript
         return this;
     }
 
-    /// <summary>Fixes the random choices that the scenario and its bots make for themselves, in <c>SetUp</c> and in <c>Run</c>.</summary>
+    /// <summary>
+    /// Fixes the random choices that the scenario and its bots make for themselves, in <c>SetUp</c> and in <c>Run</c>. Without it, each
+    /// iteration makes its own.
+    /// </summary>
     public ReplayScript Seeds(ulong setUp, ulong run)
     {
         _seeds = (setUp, run);

@@ -93,7 +93,7 @@ internal sealed class ScenarioRun
     public ulong SeedOf(FailureStep step, int instance, long iteration) => step switch
     {
         FailureStep.Run => Direction?.ScriptOf(instance)?.RunSeed ?? SeededRandom.Derive(_seed, iteration),
-        FailureStep.SetUp when Direction?.ScriptOf(instance) is { } script => script.SetUpSeed,
+        FailureStep.SetUp when Direction?.ScriptOf(instance)?.SetUpSeed is { } seed => seed,
         _ => SeededRandom.Derive(SeededRandom.Derive(_seed, step.ToString()), instance),
     };
 }

@@ -3,8 +3,8 @@ using System.Text.Json.Serialization;
 
 namespace Swarm.Results;
 
-/// <summary>The moves that one iteration played, or is to play, and the seeds of its other random choices.</summary>
-internal sealed record MoveScript(IReadOnlyList<MoveStep> Steps, ulong SetUpSeed, ulong RunSeed)
+/// <summary>The moves that one iteration played, or is to play, and the seeds of its other random choices, if those are fixed.</summary>
+internal sealed record MoveScript(IReadOnlyList<MoveStep> Steps, ulong? SetUpSeed, ulong? RunSeed)
 {
     /// <summary>What the steps call the iteration's bots, in the order in which those were spawned.</summary>
     public IReadOnlyList<string>? Bots { get; init; }

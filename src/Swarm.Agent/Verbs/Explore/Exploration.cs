@@ -1,5 +1,6 @@
 using System.Collections.Concurrent;
 using Microsoft.Extensions.DependencyInjection;
+using Swarm.Abstractions;
 using Swarm.Agent.Configuration;
 using Swarm.Agent.Planning;
 using Swarm.Agent.Running;
@@ -31,6 +32,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
     private readonly int _mostAtOnce = atOnce ?? int.MaxValue;
     private readonly Findings _findings = new();
     private readonly Patience _patience = new();
+    private readonly SeededRandom _seeds = new(SeededRandom.Derive((ulong)run.Request.Plan.Seed, nameof(Exploration)));
 
     public string Folder { get; } =
         ResultFolder.Create(run.Request.Settings.Get(GeneralSettings.Out), $"explore-{run.Request.Plan.Scenarios[0].Name}");
@@ -72,12 +74,36 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
 
         invocation.Terminal.WriteLine($"Shrinking {Figures.Count(_findings.All.Count, "failure")}.");
         var hurried = ShortWaits.Of(run.Request, earlier, ShortWaits.SlowestMs(earlier, operation => operation.P99Ms));
+        TryOtherSeeds(hurried);
         var misled = Shorten(_findings.All, hurried, _patience);
 
         // A sequence that was only slow has passed for one that fails, and led the shrinking astray. Full waits cannot be misled so.
         misled.ForEach(finding => finding.Shortest = finding.Shown.Script);
         Shorten(misled, run.Request, patience: null);
     }
+
+    // Tries with one seed draw the same names for their rooms and accounts, and so meet on the backend. A failure keeps its seeds only if
+    // it comes back far more often with them.
+    private void TryOtherSeeds(RunRequest request)
+    {
+        var direction = new Direction(_scenario) { Patience = _patience };
+        var others = FailuresOf(_findings.All, WithNewSeeds);
+        var own = FailuresOf(_findings.All.Where(finding => others[finding].Count() is > 0 and < Confirmations / 2), script => script);
+        foreach (var finding in _findings.All)
+        {
+            finding.TakesAnySeed = others[finding].Any() && 2 * others[finding].Count() >= own[finding].Count();
+        }
+
+        ILookup<Finding, Example> FailuresOf(IEnumerable<Finding> findings, Func<MoveScript, MoveScript> seeded) => findings
+            .SelectMany(finding => Copies(finding, finding.Shown.Script).Select(_ => (finding, seeded(finding.Shown.Script))))
+            .Chunk(_mostAtOnce)
+            .SelectMany(batch => Play(request, direction, batch).Failed)
+            .SelectMany(failed => failed, (failed, example) => (failed.Key, example))
+            .ToLookup(one => one.Key, one => one.example);
+    }
+
+    private MoveScript WithNewSeeds(MoveScript script) =>
+        script with { SetUpSeed = (ulong)_seeds.NextInt64(), RunSeed = (ulong)_seeds.NextInt64() };
 
     /// <returns>The findings that came back only with more moves than they had been shrunk to.</returns>
     private List<Finding> Shorten(IReadOnlyList<Finding> findings, RunRequest request, Patience? patience)
@@ -137,6 +163,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
         RunRequest request, Direction direction, (Finding Finding, MoveScript Script)[] round)
     {
         ConcurrentQueue<Example> failures = [];
+        var scripts = Array.ConvertAll(round, one => one.Finding.TakesAnySeed ? WithNewSeeds(one.Script) : one.Script);
         var load = new RerunPlan(round.Length, stoppingAfter: request.Plan.Grace);
         var plan = request.Plan with
         {
@@ -146,7 +173,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
         };
         var result = Execute(request with { Plan = plan }, direction with
         {
-            ScriptOf = instance => round.ElementAtOrDefault(instance).Script,
+            ScriptOf = scripts.ElementAtOrDefault,
             Failed = (failure, played) => failures.Enqueue(new Example(failure, played)),
         });
         var alike =
@@ -185,7 +212,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
         });
         var writer = new ReplayWriter(invocation.App, run.Hidden.Plan.Scenarios[0]);
         new ExploreView(invocation.Terminal, Folder).Print(
-            stored, [.. _findings.All.Zip(stored.Failures, (finding, failure) => (finding, failure, writer.Save(Folder, finding.Shown)))]);
+            stored, [.. _findings.All.Zip(stored.Failures, (finding, failure) => (finding, failure, writer.Save(Folder, finding)))]);
         return stored.Verdict;
 
         bool IsLeftOver(FailureGroup failure) =>

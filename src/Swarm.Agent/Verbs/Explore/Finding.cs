@@ -22,5 +22,8 @@ internal sealed class Finding(Example first)
     /// <summary>Whether shrinking had more to try when its time was over.</summary>
     public bool MayShrinkFurther { get; set; }
 
+    /// <summary>Whether its moves fail whatever the scenario draws for itself, so that each try can have its own seeds.</summary>
+    public bool TakesAnySeed { get; set; }
+
     public Example Shown => Confirmed ?? First;
 }

@@ -18,8 +18,9 @@ internal sealed class ReplayWriter(AppDefinition app, ScenarioPlan explored)
     private readonly ScenarioInfo _scenario = new ScenarioCatalog(app.ScenarioTypes).Get(explored.Name);
 
     /// <returns>The file's path; null for a failure without moves, which the scenario itself shows.</returns>
-    public string? Save(string folder, Example example)
+    public string? Save(string folder, Finding finding)
     {
+        var example = finding.Shown;
         if (example.Script.Steps.Count == 0)
         {
             return null;
@@ -29,7 +30,8 @@ internal sealed class ReplayWriter(AppDefinition app, ScenarioPlan explored)
             .Split(' ', StringSplitOptions.RemoveEmptyEntries).Take(WordsInName).Select(word => char.ToUpperInvariant(word[0]) + word[1..]);
         var name = $"{string.Concat(string.Concat(words).Take(60).DefaultIfEmpty('F'))}{example.Failure.Id.ToUpperInvariant()}";
         var path = Path.Combine(folder, $"{name}.cs");
-        ResultFolder.Refusing(folder, () => ResultFile.Write(path, file => file.Write(Encoding.UTF8.GetBytes(Source(name, example)))));
+        var source = Encoding.UTF8.GetBytes(Source(name, example, finding.TakesAnySeed));
+        ResultFolder.Refusing(folder, () => ResultFile.Write(path, file => file.Write(source)));
         return path;
     }
 
@@ -51,14 +53,14 @@ internal sealed class ReplayWriter(AppDefinition app, ScenarioPlan explored)
             .Append(step.OverlapMs is { } gap ? Invariant($"Meanwhile(afterMs: {gap}, {words})") : $"Then({words})");
     });
 
-    private string Source(string name, Example example)
+    private string Source(string name, Example example, bool takesAnySeed)
     {
         var (type, script) = (_scenario.Played, example.Script);
         var options = explored.Options.Where(option => _scenario.FindOption(option.Key) is { IsSecret: false });
         string[] calls =
         [
             .. options.Select(option => $"Set({Literal(option.Key)}, {Literal(option.Value)})"),
-            Invariant($"Seeds(setUp: 0x{script.SetUpSeed:x16}, run: 0x{script.RunSeed:x16})"),
+            .. takesAnySeed ? [] : (string[])[Invariant($"Seeds(setUp: 0x{script.SetUpSeed:x16}, run: 0x{script.RunSeed:x16})")],
             .. script.Bots is [_, ..] bots ? [$"Bots({string.Join(", ", bots.Select(Literal))})"] : (string[])[],
             .. Calls(script.Steps),
         ];

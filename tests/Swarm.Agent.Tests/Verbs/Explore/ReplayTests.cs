@@ -46,6 +46,17 @@ internal sealed class ReplayTests : ReproFixture
         Assert.That(Seen.Chunk(2), Has.All.EqualTo((string[])["began", "ended"]));
     }
 
+    [TestCase("Rooms", false)]
+    [TestCase("Lucky", true)]
+    public void A_failure_keeps_its_seeds_only_if_it_needs_them(string scenario, bool keeps)
+    {
+        var found = Command($"explore {scenario} --seed 1 --max-errors 1 --time-limit 5m");
+        var written = File.ReadAllText(Directory.GetFiles(found.Folder, "*.cs").Single());
+
+        Assert.That(found.Output, Does.Contain("shortest sequence has 1 move"));
+        Assert.That(written.Contains(".Seeds(", StringComparison.Ordinal), Is.EqualTo(keeps), written);
+    }
+
     [Test]
     public void Properties_whose_names_differ_only_in_a_number_are_two_failures() =>
         Assert.That(Command("explore Limits --seed 1 --sequences 40 --time-limit 5m").Output, Does.Contain("Failure 2 of 2"));
@@ -64,6 +75,13 @@ internal sealed class ReplayTests : ReproFixture
         Assert.That(repro.Output, Does.Contain(verdict).And.Not.Contain("which passed"));
         Assert.That(StoredResult.Read(repro.Folder).Failures.Single().Cause, Does.EndWith(kept));
         Assert.That(Directory.GetDirectories(repro.Folder).Select(Path.GetFileName), Is.EqualTo((string[])["stories"]));
+    }
+
+    private static Task Break(ISwarmAgent swarm, bool canBreak)
+    {
+        var isBroken = false;
+        swarm.Always("it is whole", () => !isBroken);
+        return swarm.Explore(3, moves => moves.Add("break", () => Task.FromResult(isBroken = canBreak)).Alone());
     }
 
     public enum Tone
@@ -136,6 +154,29 @@ internal sealed class ReplayTests : ReproFixture
     public sealed class Answered : Replay<SlowCall>
     {
         protected override void Write(ReplayScript script) => script.Then("answer");
+    }
+
+    // The queue is the backend's list of rooms, and only a new room can be broken.
+    public sealed class Rooms(ConcurrentQueue<string> rooms) : ScenarioBase
+    {
+        public override Task Run(ISwarmAgent swarm)
+        {
+            var room = $"room-{swarm.Random.NextInt64()}";
+            var isNew = !rooms.Contains(room);
+            rooms.Enqueue(room);
+            return Break(swarm, isNew);
+        }
+    }
+
+    // Only the first number that any iteration has drawn breaks it.
+    public sealed class Lucky(ConcurrentQueue<string> drawn) : ScenarioBase
+    {
+        public override Task Run(ISwarmAgent swarm)
+        {
+            var number = $"{swarm.Random.NextInt64()}";
+            drawn.Enqueue(number);
+            return Break(swarm, drawn.First() == number);
+        }
     }
 
     public sealed class Limits : ScenarioBase

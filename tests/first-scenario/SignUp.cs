@@ -37,7 +37,7 @@ public sealed class SignUp : ScenarioBase
     public override async Task Run(ISwarmAgent swarm)
     {
         var visitor = Spawn<Visitor>();
-        var name = $"bot-{swarm.Random.Next()}";
+        var name = $"bot-{Guid.NewGuid():N}";
 
         var id = await visitor.Users.SignUp(name);
 

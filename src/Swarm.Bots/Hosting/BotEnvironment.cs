@@ -10,6 +10,8 @@ namespace Swarm.Bots.Hosting;
 /// <summary>What all bots of a service provider share, resolved once so that no bot pays for it.</summary>
 internal sealed class BotEnvironment(IServiceProvider services)
 {
+    static BotEnvironment() => TimerResolution.Raise();
+
     public IServiceScopeFactory Scopes { get; } = services.GetRequiredService<IServiceScopeFactory>();
 
     public TimeProvider Time { get; } = services.GetRequiredService<TimeProvider>();

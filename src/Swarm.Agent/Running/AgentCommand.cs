@@ -8,17 +8,15 @@ namespace Swarm.Agent.Running;
 /// <summary>Writes commands of this agent that can be pasted into a shell in any folder.</summary>
 internal static class AgentCommand
 {
-    private const string PlainSigns = "-_.,/:=+%@";
-
     /// <summary>Starts with a placeholder where no agent can be found, as when the scenarios live in a test project.</summary>
     public static string Of(AppDefinition app, params IEnumerable<string> arguments)
     {
         // Under a test runner the agent is not the running program, but it usually lies beside it.
         var agent = app.ScenarioTypes.Select(type => type.Assembly).Prepend(Assembly.GetEntryAssembly()).FirstOrDefault(IsAgent);
         var program = agent is null ? "AGENT"
-            : agent.Location.Length == 0 ? Quote(Environment.ProcessPath!)
-            : $"dotnet {Quote(agent.Location)}";
-        return string.Join(' ', arguments.Select(Quote).Prepend(program));
+            : agent.Location.Length == 0 ? Shell.Here.Program(Environment.ProcessPath!)
+            : $"dotnet {Shell.Here.Quote(agent.Location)}";
+        return string.Join(' ', arguments.Select(Shell.Here.Quote).Prepend(program));
     }
 
     /// <summary>The command that runs one of a failure's cases again; null if it has no such case.</summary>
@@ -32,13 +30,6 @@ internal static class AgentCommand
     /// <summary>A case's name in files and after <c>repro DIR</c>: its failure's id, and from the second on its number.</summary>
     public static string CaseName(FailureGroup failure, int index) =>
         index == 0 ? failure.Id : FormattableString.Invariant($"{failure.Id}-{index + 1}");
-
-    public static string Quote(string word) =>
-        OperatingSystem.IsWindows() ? word.All(letter => IsPlain(letter) || letter == '\\') ? word : $"\"{word}\""
-        : word.All(IsPlain) ? word
-        : $"'{word.Replace("'", @"'\''", StringComparison.Ordinal)}'";
-
-    private static bool IsPlain(char letter) => char.IsAsciiLetterOrDigit(letter) || PlainSigns.Contains(letter, StringComparison.Ordinal);
 
     // The test SDK gives every test project an entry point, which does nothing.
     private static bool IsAgent([NotNullWhen(true)] Assembly? assembly) =>

@@ -90,8 +90,8 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
             + (shown.Delays.Count == 0 ? "" : $" and {Figures.Count(shown.Delays.Count, "delay")}");
         _terminal.WriteLine();
         _terminal.WriteLine(Invariant($"Smallest case: --seed {shown.Seed}, with {faults}"), Tone.Heading);
-        _terminal.Write(shown.Holds.Select(hold => new Line($"  {FaultSettings.Holds.Flag} {AgentCommand.Quote($"{hold}")}")));
-        _terminal.Write(shown.Delays.Select(delay => new Line($"  {FaultSettings.Delays.Flag} {AgentCommand.Quote($"{delay}")}")));
+        _terminal.Write(shown.Holds.Select(hold => new Line($"  {FaultSettings.Holds.Flag} {Shell.Here.Quote($"{hold}")}")));
+        _terminal.Write(shown.Delays.Select(delay => new Line($"  {FaultSettings.Delays.Flag} {Shell.Here.Quote($"{delay}")}")));
         if (confirmed is not { IsIdeal: true })
         {
             _terminal.WriteWrapped(

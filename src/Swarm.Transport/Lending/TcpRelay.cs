@@ -89,7 +89,7 @@ internal sealed class TcpRelay : IRelay
         {
             while (true)
             {
-                var library = await _listener.AcceptAsync().ConfigureAwait(false);
+                var library = await AcceptNext().ConfigureAwait(false);
                 var forwarded = new TaskCompletionSource();
                 _forwarding[library] = forwarded.Task;
                 _ = Serve(library, forwarded);
@@ -102,6 +102,21 @@ internal sealed class TcpRelay : IRelay
         catch (Exception error) when (error is SocketException or ObjectDisposedException)
         {
             // The relay has been closed.
+        }
+    }
+
+    private async Task<Socket> AcceptNext()
+    {
+        while (true)
+        {
+            try
+            {
+                return await _listener.AcceptAsync().ConfigureAwait(false);
+            }
+            catch (SocketException error) when (error.SocketErrorCode is SocketError.ConnectionReset or SocketError.ConnectionAborted)
+            {
+                // This is how Windows and macOS say that the library gave up a connection before it was taken.
+            }
         }
     }
 

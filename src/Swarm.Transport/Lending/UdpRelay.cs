@@ -18,7 +18,7 @@ internal sealed class UdpRelay : IRelay
 {
     private const int MostFlows = 16;
 
-    private readonly Socket _local = new(AddressFamily.InterNetwork, SocketType.Dgram, ProtocolType.Udp);
+    private readonly Socket _local = SocketOpener.NewForDatagrams(AddressFamily.InterNetwork);
     private readonly List<UdpFlow> _flows = new(1);
     private readonly TaskCompletionSource _drained = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly BotWire _bot;
@@ -31,7 +31,6 @@ internal sealed class UdpRelay : IRelay
     public UdpRelay(BotWire bot, TransportRuntime runtime, Endpoint server)
     {
         (_bot, _runtime, _server, _overflows) = (bot, runtime, server, new OverflowWatch(_local, bot));
-        _local.ReceiveBufferSize = SocketOpener.DatagramBufferBytes;
         _local.Bind(new IPEndPoint(IPAddress.Loopback, 0));
         (Address, _ownAddress) = (new Uri($"udp://{_local.LocalEndPoint}"), _local.LocalEndPoint!.Serialize());
 

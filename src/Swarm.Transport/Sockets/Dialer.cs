@@ -134,7 +134,7 @@ internal sealed class Dialer(TransportOptions options, string userAgent, Func<En
     }
 
     private Task<(BotStream Socket, Stream Stream)> Connect(string host, int port, BotWire? bot, CancellationToken cancellation) =>
-        Race(host, port, bot, (address, race) => _sockets.Open(new IPEndPoint(address, port), bot, race), cancellation);
+        Race(host, port, bot, (address, race) => _sockets.Open(new(address, port), !IPAddress.IsValid(host), bot, race), cancellation);
 
     private async Task<(BotStream Socket, Stream Stream)> Race(
         string host,

@@ -10,23 +10,60 @@ namespace Swarm.Transport.Sockets;
 internal sealed class SocketOpener(TransportOptions options)
 {
     /// <summary>Room for a burst, or for a pause of the process. It takes memory only while datagrams wait in it.</summary>
-    public const int DatagramBufferBytes = 1 << 20;
+    private const int DatagramBufferBytes = 1 << 20;
 
     private const int LinuxBindAddressNoPort = 24;
+    private const int WindowsInitialRto = unchecked((int)0x98000011);
 
     private static readonly bool Polls = Linux.IsSupported && !(AppContext.TryGetSwitch("Swarm.PortableSockets", out var isOn) && isOn);
 
     private int _lastSource;
 
-    public async Task<(BotStream Socket, Stream Stream)> Open(IPEndPoint remote, BotWire? bot, CancellationToken cancellation)
+    public static Socket NewForDatagrams(AddressFamily family)
+    {
+        var socket = new Socket(family, SocketType.Dgram, ProtocolType.Udp) { ReceiveBufferSize = DatagramBufferBytes };
+        if (OperatingSystem.IsMacOS())
+        {
+            // No datagram can be longer than this, which starts at 9,216 bytes.
+            socket.SendBufferSize = DatagramBufferBytes;
+        }
+
+        return socket;
+    }
+
+    /// <param name="remote">Where to connect to.</param>
+    /// <param name="isOfName">Whether the address came from a name, which may have others to try.</param>
+    /// <param name="bot">Null for a socket that bots share.</param>
+    /// <param name="cancellation">Gives it up.</param>
+    public async Task<(BotStream Socket, Stream Stream)> Open(
+        IPEndPoint remote, bool isOfName, BotWire? bot, CancellationToken cancellation)
     {
         var socket = new Socket(remote.AddressFamily, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
+        if (OperatingSystem.IsWindows() && isOfName && IPAddress.IsLoopback(remote.Address))
+        {
+            TakeFirstRefusal(socket);
+        }
+
         var stream = new BotStream(await Connect(socket, remote, cancellation).ConfigureAwait(false), bot);
         return (stream, stream);
     }
 
-    public Task<SocketDriver> OpenForDatagrams(IPEndPoint remote) => Connect(
-        new Socket(remote.AddressFamily, SocketType.Dgram, ProtocolType.Udp) { ReceiveBufferSize = DatagramBufferBytes }, remote, default);
+    public Task<SocketDriver> OpenForDatagrams(IPEndPoint remote) => Connect(NewForDatagrams(remote.AddressFamily), remote, default);
+
+    // Windows asks again for two seconds when it is refused. A server on one of localhost's two addresses would seem to take a whole
+    // head start to accept every second bot.
+    private static void TakeFirstRefusal(Socket socket)
+    {
+        try
+        {
+            // SIO_TCP_INITIAL_RTO takes 16 bits that leave the round trip as it is, a byte that means no further SYN, and padding.
+            socket.IOControl(WindowsInitialRto, [0xFF, 0xFF, 0xFE, 0], null);
+        }
+        catch (SocketException)
+        {
+            // Before version 1709, Windows cannot be told this.
+        }
+    }
 
     private async Task<SocketDriver> Connect(Socket socket, IPEndPoint remote, CancellationToken cancellation)
     {

@@ -94,8 +94,15 @@ internal sealed class Responder : IDisposable
         var buffer = new byte[BufferBytes];
         while (true)
         {
-            var got = await _socket.ReceiveFromAsync(buffer, new IPEndPoint(IPAddress.Any, 0), closing);
-            await _socket.SendToAsync(buffer.AsMemory(0, got.ReceivedBytes), got.RemoteEndPoint, closing);
+            try
+            {
+                var got = await _socket.ReceiveFromAsync(buffer, new IPEndPoint(IPAddress.Any, 0), closing);
+                await _socket.SendToAsync(buffer.AsMemory(0, got.ReceivedBytes), got.RemoteEndPoint, closing);
+            }
+            catch (SocketException error) when (error.SocketErrorCode == SocketError.ConnectionReset)
+            {
+                // This is how Windows says that an earlier echo found its bot gone.
+            }
         }
     }
 }

@@ -48,7 +48,8 @@ internal sealed class LocalDevServer(Process process) : IAsyncDisposable
     private static Process Launch(string[] arguments)
     {
         // The dotnet that runs this process, which need not be on the PATH.
-        var dotnet = Path.GetFullPath(Path.Combine(RuntimeEnvironment.GetRuntimeDirectory(), "..", "..", "..", "dotnet"));
+        var name = OperatingSystem.IsWindows() ? "dotnet.exe" : "dotnet";
+        var dotnet = Path.GetFullPath(Path.Combine(RuntimeEnvironment.GetRuntimeDirectory(), "..", "..", "..", name));
         var start = new ProcessStartInfo(dotnet, [typeof(CommandLine).Assembly.Location, .. arguments])
         {
             RedirectStandardInput = true,

@@ -79,7 +79,7 @@ internal static class ScenarioTest
         {
             if (!invocation.Flags.Has(GeneralSettings.Out))
             {
-                Directory.Delete(folder, recursive: true);
+                Discard(folder);
             }
 
             return;
@@ -91,6 +91,19 @@ internal static class ScenarioTest
         }
 
         Assert.Fail(message());
+    }
+
+    private static void Discard(string folder)
+    {
+        try
+        {
+            Directory.Delete(folder, recursive: true);
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            // Windows keeps a file that a virus scanner has open, which is no reason to fail a test.
+            TestContext.Out.WriteLine($"\"{folder}\" was not deleted: {error.Message}");
+        }
     }
 
     private static string MessageOf(ExplainedResult outcome)

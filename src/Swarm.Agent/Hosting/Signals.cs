@@ -17,6 +17,7 @@ internal sealed class Signals : IDisposable
     private readonly Action _beforeExit;
     private readonly TimeProvider _time;
     private long _firstAt;
+    private volatile bool _holdsProcess;
 
     public Signals(Action beforeExit, TimeProvider time)
     {
@@ -28,10 +29,20 @@ internal sealed class Signals : IDisposable
     public CancellationToken Interrupted => _interrupted.Token;
 
     // The source stays undisposed: it has no timer, and a handler may still be on its way to it.
-    public void Dispose() => Array.ForEach(_registrations, registration => registration.Dispose());
+    public void Dispose()
+    {
+        // Windows would make this wait for the handler that holds the process.
+        if (!_holdsProcess)
+        {
+            Array.ForEach(_registrations, registration => registration.Dispose());
+        }
+    }
 
     private void Handle(PosixSignalContext signal)
     {
+        // When its console closes or the machine shuts down, Windows ends a process as the handler returns, or else in a few seconds.
+        var holdsProcess = OperatingSystem.IsWindows() && signal.Signal != PosixSignal.SIGINT;
+        _holdsProcess |= holdsProcess;
         signal.Cancel = true;
         var firstAt = Interlocked.CompareExchange(ref _firstAt, _time.GetTimestamp(), 0);
         if (firstAt == 0)
@@ -43,6 +54,11 @@ internal sealed class Signals : IDisposable
             // A dropped connection sends SIGHUP more than once, from the shell and from the system, and nobody is there to ask for haste.
             _beforeExit();
             Environment.Exit((int)Verdict.Interrupted);
+        }
+
+        if (holdsProcess)
+        {
+            Thread.Sleep(Timeout.Infinite);
         }
     }
 }

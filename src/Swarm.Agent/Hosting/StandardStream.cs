@@ -1,4 +1,5 @@
 using System.Net.Sockets;
+using System.Text;
 
 namespace Swarm.Agent.Hosting;
 
@@ -37,7 +38,16 @@ internal sealed class StandardStream : IDisposable
     /// <summary>The console's own writer, which the program may have replaced.</summary>
     public TextWriter Writer { get; }
 
-    public static StandardStream Output() => new(Console.Out, 1, !Console.IsOutputRedirected);
+    public static StandardStream Output()
+    {
+        // A console's code page would turn most scripts into question marks. Unlike UTF-8, this leaves the shell's code page as it is.
+        if (OperatingSystem.IsWindows() && !Console.IsOutputRedirected && !Console.IsErrorRedirected)
+        {
+            Console.OutputEncoding = Encoding.Unicode;
+        }
+
+        return new(Console.Out, 1, !Console.IsOutputRedirected);
+    }
 
     public static StandardStream Error() => new(Console.Error, 2, !Console.IsErrorRedirected);
 

@@ -8,6 +8,8 @@ namespace Swarm.Agent.Reports;
 /// <summary>Where the live page or the Prometheus endpoint listens. Port 0 stands for any free one.</summary>
 internal sealed record ListenAddress(IPAddress Host, int Port)
 {
+    private const int WindowsAccessDenied = 5;
+
     public string Url =>
         string.Create(CultureInfo.InvariantCulture, $"http://{(Host.Equals(IPAddress.Any) ? IPAddress.Loopback : Host)}:{Port}/");
 
@@ -29,9 +31,12 @@ internal sealed record ListenAddress(IPAddress Host, int Port)
         }
         catch (Exception error) when (error.GetBaseException() is HttpListenerException cause)
         {
+            var advice = OperatingSystem.IsWindows() && cause.ErrorCode == WindowsAccessDenied
+                ? $"Run as an administrator, or have one reserve it: netsh http add urlacl url={Prefixes().First()} user=NAME"
+                : "Name another port.";
             throw new UsageException(string.Create(
                 CultureInfo.InvariantCulture,
-                $"{setting.Flag} cannot listen on {Host}:{Port}: {cause.Message.TrimEnd('.')}. Name another port."));
+                $"{setting.Flag} cannot listen on {Host}:{Port}: {cause.Message.TrimEnd('.')}. {advice}"));
         }
     }
 

@@ -63,10 +63,17 @@ internal static class SteeringClient
                 throw new UsageException($"No run is writing to \"{folder}\". Name the folder of a run that is going on.");
             }
 
-            if (File.Exists(file) && await File.ReadAllTextAsync(file, token).ConfigureAwait(false) is { Length: > 0 } name)
+            if (File.Exists(file) && ReadName(file) is { Length: > 0 } name)
             {
                 return name;
             }
         }
+    }
+
+    // The run may still be writing it, or be deleting it, which Windows allows only to those who share it.
+    private static string ReadName(string file)
+    {
+        using var reader = new StreamReader(File.Open(file, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete));
+        return reader.ReadToEnd();
     }
 }

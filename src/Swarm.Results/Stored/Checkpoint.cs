@@ -36,6 +36,11 @@ internal sealed class Checkpoint(string folder, TimeProvider time) : RunOutput, 
         {
             return error is not (FileNotFoundException or DirectoryNotFoundException);
         }
+        catch (UnauthorizedAccessException)
+        {
+            // Windows says this of a file that is being deleted. If the folder is really closed to this user, reading it will say so.
+            return false;
+        }
     }
 
     public override void OnProgress(RunResult soFar)

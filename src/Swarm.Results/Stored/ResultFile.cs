@@ -6,6 +6,10 @@ namespace Swarm.Results;
 /// <summary>Writes the files of a result folder.</summary>
 public static class ResultFile
 {
+    private const int SharingViolation = unchecked((int)0x80070020);
+    private const int RenameTries = 40;
+    private static readonly TimeSpan BetweenRenames = TimeSpan.FromMilliseconds(50);
+
     /// <summary>Writes a file whole or not at all, so that neither a crash nor a full disk leaves half of one.</summary>
     public static void Write(string path, Action<Stream> write, bool overwrite = true)
     {
@@ -23,7 +27,7 @@ public static class ResultFile
                 }
             }
 
-            File.Move(temporary, path, overwrite);
+            Rename(temporary, path, overwrite);
         }
         finally
         {
@@ -43,4 +47,22 @@ public static class ResultFile
             file.WriteByte((byte)'\n');
         },
         overwrite: false);
+
+    // Windows refuses while another process has either file open, as a virus scanner or an indexer does for a moment.
+    private static void Rename(string from, string to, bool overwrite)
+    {
+        for (var tried = 1; ; tried++)
+        {
+            try
+            {
+                File.Move(from, to, overwrite);
+                return;
+            }
+            catch (Exception error) when (
+                OperatingSystem.IsWindows() && tried < RenameTries && error is UnauthorizedAccessException or { HResult: SharingViolation })
+            {
+                Thread.Sleep(BetweenRenames);
+            }
+        }
+    }
 }

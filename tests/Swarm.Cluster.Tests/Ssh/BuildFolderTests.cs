@@ -13,9 +13,10 @@ internal sealed class BuildFolderTests
         "key/member.key", "publish/Game.runtimeconfig.json",
     ];
 
-    [TestCase(false, 5)]
-    [TestCase(true, 3)]
-    public void Results_keys_settings_and_other_builds_stay_behind(bool isSingleFile, int copied)
+    [TestCase(false, "staging.json", 5)]
+    [TestCase(false, "Staging.JSON", 5)]
+    [TestCase(true, "staging.json", 3)]
+    public void Results_keys_settings_and_other_builds_stay_behind(bool isSingleFile, string config, int copied)
     {
         using var files = new Scratch();
         foreach (var path in Build.Concat(Foreign))
@@ -24,7 +25,7 @@ internal sealed class BuildFolderTests
             File.WriteAllText(files[path], "");
         }
 
-        var found = BuildFolder.FilesOf(new AgentProgram(files.Root, "Game") { IsSingleFile = isSingleFile }, files["staging.json"]);
+        var found = BuildFolder.FilesOf(new AgentProgram(files.Root, "Game") { IsSingleFile = isSingleFile }, files[config]);
 
         Assert.That(found, Is.EquivalentTo(Build[..copied]));
     }

@@ -24,13 +24,18 @@ internal static class BuildFolder
             : FilesUnder(folder, program.Name);
         List<string> paths =
         [
-            .. files.Where(file => file.Name != ConfigFile.DefaultName && file.FullName != config).Take(MostFiles + 1)
+            .. files.Where(file => !IsConfiguration(file, config)).Take(MostFiles + 1)
                 .Select(file => Path.GetRelativePath(program.Folder, file.FullName).Replace(Path.DirectorySeparatorChar, '/')),
         ];
         return paths.Count <= MostFiles ? paths : throw new UsageException(
             $"--ssh copies the program's folder, and \"{program.Folder}\" holds more than {Figures.Count(MostFiles)} files. "
             + "Publish the program to a folder of its own.");
     }
+
+    // Windows and macOS find a file whatever the case in which it was named.
+    private static bool IsConfiguration(FileInfo file, string? config) =>
+        file.Name.Equals(ConfigFile.DefaultName, StringComparison.OrdinalIgnoreCase)
+        || file.FullName.Equals(config, StringComparison.OrdinalIgnoreCase);
 
     private static IEnumerable<FileInfo> FilesUnder(DirectoryInfo folder, string program) => folder.EnumerateFileSystemInfos()
         .Where(entry => !entry.Name.StartsWith('.'))

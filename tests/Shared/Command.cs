@@ -25,6 +25,21 @@ internal sealed class Command
 
     public static JsonNode ResultIn(string folder) => JsonNode.Parse(File.ReadAllText(Path.Combine(folder, "result.json")));
 
+    /// <summary>Null if there is none yet. It is opened so that Windows lets the run replace it meanwhile.</summary>
+    public static JsonNode CheckpointIn(string folder)
+    {
+        try
+        {
+            using var file = File.Open(
+                Path.Combine(folder, "checkpoint.json"), FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete);
+            return JsonNode.Parse(file);
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            return null;
+        }
+    }
+
     public async Task ExitsWith(int code) => Assert.That(await Exit, Is.EqualTo(code), () => Output);
 
     /// <summary>The address that it prints after <paramref name="label"/>.</summary>

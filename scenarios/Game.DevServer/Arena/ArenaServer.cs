@@ -9,7 +9,7 @@ namespace Game.DevServer.Arena;
 internal sealed class ArenaServer : IDisposable
 {
     private const int TicksPerSecond = 30;
-    private const int TickOfStall = 2 * TicksPerSecond;
+    private const int SecondsToStall = 2;
     private const int SaveMs = 10;
 
     private readonly DevServerOptions _options;
@@ -61,11 +61,13 @@ internal sealed class ArenaServer : IDisposable
     {
         var from = new SocketAddress(_socket.AddressFamily);
         var due = _time.GetTimestamp();
-        for (var tick = 0L; !_isStopping; tick++)
+        var stallAt = due + (SecondsToStall * _time.TimestampFrequency);
+        while (!_isStopping)
         {
             ReadUntil(due, from);
-            if (tick == TickOfStall)
+            if (due >= stallAt)
             {
+                stallAt = long.MaxValue;
                 Thread.Sleep(_options.ArenaStallMs);
             }
 

@@ -2,6 +2,7 @@ using System.Buffers;
 using System.Net;
 using System.Net.Sockets;
 using System.Text;
+using Microsoft.Extensions.DependencyInjection;
 
 namespace Game.Tests.Protocols;
 
@@ -11,6 +12,7 @@ public sealed class DatagramRunTests : IDisposable
 {
     private readonly UdpClient _server = new(new IPEndPoint(IPAddress.Loopback, 0));
     private readonly DirectoryInfo _results = Directory.CreateTempSubdirectory("swarm");
+    private readonly TaskCompletionSource _answered = new();
 
     public DatagramRunTests() => _ = Task.Run(Serve);
 
@@ -73,8 +75,9 @@ public sealed class DatagramRunTests : IDisposable
         Assert.That(report.ExitCode, Is.EqualTo(exitCode), string.Join(' ', report.Reasons));
     }
 
-    private static SwarmApp App<TScenario>()
-        where TScenario : ScenarioBase => new SwarmApp().AddScenario<TScenario>();
+    private SwarmApp App<TScenario>()
+        where TScenario : ScenarioBase =>
+        new SwarmApp().AddScenario<TScenario>().ConfigureServices(services => services.AddSingleton(_answered));
 
     private Task<RunReport> Run<TScenario>(params string[] flags)
         where TScenario : ScenarioBase => RunReport.Of(folder => App<TScenario>()
@@ -84,12 +87,24 @@ public sealed class DatagramRunTests : IDisposable
     {
         while (true)
         {
-            var order = await _server.ReceiveAsync();
+            UdpReceiveResult order;
+            try
+            {
+                order = await _server.ReceiveAsync();
+            }
+            catch (SocketException error) when (error.SocketErrorCode == SocketError.ConnectionReset)
+            {
+                // This is how Windows says that an earlier answer found its bot gone.
+                continue;
+            }
+
             var (count, size) = (BitConverter.ToInt32(order.Buffer), BitConverter.ToInt32(order.Buffer, 4));
             for (var number = 1; number <= count; number++)
             {
                 await _server.SendAsync(Encoding.ASCII.GetBytes($"{size}:{number}".PadRight(size)), order.RemoteEndPoint);
             }
+
+            _answered.TrySetResult();
         }
     }
 
@@ -143,22 +158,20 @@ public sealed class DatagramRunTests : IDisposable
         }
     }
 
-    internal sealed class ReadTooSlowly : ScenarioBase
+    internal sealed class ReadTooSlowly(TaskCompletionSource answered) : ScenarioBase
     {
         public override async Task Run(ISwarmAgent swarm)
         {
-            var shop = await Spawn<Customer>().Open(new SlowCodec());
+            var shop = await Spawn<Customer>().Open(new SlowCodec(answered.Task));
             await shop.Request<Item>(new(300, 60_000));
         }
 
-        // Reads the first datagram only when the server has had ample time to send all the others.
-        private sealed class SlowCodec : OrderCodec
+        // Reads the first datagram only when the server has sent all the others.
+        private sealed class SlowCodec(Task answered) : OrderCodec
         {
-            private bool _hasSlept;
-
             public override Item Decode(ReadOnlyMemory<byte> frame)
             {
-                Thread.Sleep(Interlocked.Exchange(ref _hasSlept, true) ? 0 : 500);
+                answered.Wait(TimeSpan.FromMinutes(1));
                 return base.Decode(frame);
             }
         }

@@ -1,5 +1,3 @@
-using System.Net;
-using System.Net.Sockets;
 using Game.Scenarios;
 
 namespace Game.Tests.Scenarios;
@@ -9,16 +7,13 @@ public sealed class FailureTests
     [Test]
     public async Task A_closed_port_fails_the_run_and_is_named()
     {
-        // Bound and not listening, so that the port refuses connections and nobody else can take it.
-        using var closed = new Socket(SocketType.Stream, ProtocolType.Tcp);
-        closed.Bind(new IPEndPoint(IPAddress.Loopback, 0));
-        var address = $"127.0.0.1:{((IPEndPoint)closed.LocalEndPoint).Port}";
+        using var closed = new ClosedPort();
 
         var run = await RunReport.Of(
-            folder => GameApp.Create().Run(["run", "GroupInvite", "--target", $"ws://{address}/ws", "--out", folder]));
+            folder => GameApp.Create().Run(["run", "GroupInvite", "--target", $"ws://{closed.Address}/ws", "--out", folder]));
 
         Assert.That(run.ExitCode, Is.EqualTo(1));
-        Assert.That(run.Reasons, Has.Some.Contains(address).And.Some.Contains("refused").IgnoreCase);
+        Assert.That(run.Reasons, Has.Some.Contains(closed.Address).And.Some.Contains("refused").IgnoreCase);
     }
 
     [Test]
@@ -26,10 +21,7 @@ public sealed class FailureTests
     {
         var server = await GameBackend.Start(new());
         var running = RunReport.Of(server, "Ping -u 2 -d 2m --max-errors 2");
-        while (!server.Stats.Calls.ContainsKey("game.PingService/Ping") && !running.IsCompleted)
-        {
-            await Task.Delay(10);
-        }
+        await Poll.Until(() => server.Stats.Calls.ContainsKey("game.PingService/Ping") || running.IsCompleted ? server : null);
 
         await server.DisposeAsync();
         var run = await running;

@@ -1,5 +1,4 @@
 using System.Collections.Concurrent;
-using System.Text.Json.Nodes;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Tests.Support;
 using Swarm.Results;
@@ -33,8 +32,7 @@ public sealed class SteeringTests
         await run.Steer(0, "--rate", "0/s");
 
         // The checkpoint shows when the run's clock has passed the last change.
-        var checkpoint = Path.Combine(run.Folder, Checkpoint.FileName);
-        await Until(() => File.Exists(checkpoint) && JsonNode.Parse(File.ReadAllText(checkpoint)) is var soFar
+        await Until(() => Command.CheckpointIn(run.Folder) is { } soFar
             && soFar["plan"]["changes"].AsArray() is [_, var last] && (double)soFar["elapsedSeconds"] > (double)last["atSeconds"] + 0.2);
         var result = await run.Stop();
 

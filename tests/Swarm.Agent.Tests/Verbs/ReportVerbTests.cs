@@ -1,8 +1,7 @@
-using System.Text.Json.Nodes;
 using System.Xml.Linq;
 using Microsoft.Extensions.DependencyInjection;
+using Swarm.Agent.Running;
 using Swarm.Agent.Tests.Support;
-using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Verbs;
 
@@ -45,9 +44,8 @@ public sealed class ReportVerbTests
         using var server = new WebServer(_ => Task.CompletedTask);
         using var run = ChildProcess.Sample(
             "Game.Scenarios", ["run", "HttpGet", "--target", server.Url, "--rate", "20/s", "-d", "2m", "--out", folder.Root]);
-        var file = folder[Checkpoint.FileName];
         await Poll.Until(
-            () => File.Exists(file) && JsonNode.Parse(File.ReadAllText(file)) is var saved && (int)saved["iterations"]["passed"] > 0
+            () => Command.CheckpointIn(folder.Root) is { } saved && (int)saved["iterations"]["passed"] > 0
             ? saved["series"].AsArray().FirstOrDefault()
             : null);
         run.Kill();
@@ -84,7 +82,9 @@ public sealed class ReportVerbTests
 
         await new Command(app, "report", scratch["1"], scratch["2"], "--out", scratch["whole"]).ExitsWith(1);
 
-        Assert.That((string)Command.ResultIn(scratch["whole"])["failures"][0]["repro"], Does.Contain($"repro {scratch["2"]} "));
+        Assert.That(
+            (string)Command.ResultIn(scratch["whole"])["failures"][0]["repro"],
+            Does.Contain($"repro {Shell.Here.Quote(Path.GetFullPath(scratch["2"]))} "));
     }
 
     [Test]

@@ -50,7 +50,9 @@ public sealed class EndingTests
         using var peer = new ScriptedPeer();
         await using var bot = new TestBot(peer.Address("http", "/"));
 
-        // Long enough for a busy machine to compile the handler, since a token that has fired before the send is no timeout.
+        // A token that has fired before the send is no timeout, so another bot has the handler compiled first.
+        await using var earlier = new TestBot("http");
+        await earlier.Http.GetAsync("/status/200").Soon();
         bot.Http.Timeout = TimeSpan.FromSeconds(1);
 
         var error = await Assert.CatchAsync<OperationCanceledException>(() => bot.Http.GetAsync("/").Soon());

@@ -12,13 +12,12 @@ public sealed class LifecycleTests(string scheme)
     [Test]
     public async Task A_closed_port_is_named_with_no_secret_and_keeps_its_socket_error()
     {
-        using var closed = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
-        closed.Bind(new IPEndPoint(IPAddress.Loopback, 0));
-        await using var bot = new TestBot(new Uri($"{scheme}://{closed.LocalEndPoint}?key=secret"));
+        using var closed = new ClosedPort();
+        await using var bot = new TestBot(new Uri($"{scheme}://{closed.Address}?key=secret"));
 
         var error = await bot.Connection.Connect().Failure();
 
-        Assert.That(error.Message, Is.EqualTo($"Cannot connect to {scheme}://{closed.LocalEndPoint}: connection refused"));
+        Assert.That(error.Message, Is.EqualTo($"Cannot connect to {scheme}://{closed.Address}: connection refused"));
         Assert.That(bot.Samples.Single().Error, Is.SameAs(error));
         Assert.That((await bot.Call().Failure()).GetBaseException(), Is.TypeOf<SocketException>());
         Assert.That(bot.Disconnects, Is.Empty);

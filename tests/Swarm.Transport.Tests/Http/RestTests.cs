@@ -1,4 +1,3 @@
-using System.Net;
 using System.Net.Http.Json;
 using System.Net.Sockets;
 using Microsoft.Extensions.Time.Testing;
@@ -117,13 +116,12 @@ public sealed class RestTests
     [Test]
     public async Task A_closed_port_is_named_and_keeps_its_socket_error()
     {
-        using var closed = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
-        closed.Bind(new IPEndPoint(IPAddress.Loopback, 0));
-        await using var bot = new TestBot(new Uri($"http://{closed.LocalEndPoint}"));
+        using var closed = new ClosedPort();
+        await using var bot = new TestBot(new Uri($"http://{closed.Address}"));
 
         var error = await Assert.ThrowsAsync<HttpRequestException>(() => bot.Http.GetAsync("/?key=secret"));
 
-        Assert.That(error.Message, Is.EqualTo($"GET / failed: Cannot connect to http://{closed.LocalEndPoint}: connection refused"));
+        Assert.That(error.Message, Is.EqualTo($"GET / failed: Cannot connect to http://{closed.Address}: connection refused"));
         Assert.That(bot.Samples.Select(sample => sample.Error.GetBaseException()), Has.Exactly(2).TypeOf<SocketException>());
     }
 

@@ -1,4 +1,5 @@
 using System.Net.Sockets;
+using Microsoft.Extensions.Time.Testing;
 
 namespace Swarm.Transport.Tests.Messages;
 
@@ -42,9 +43,12 @@ public sealed class DatagramTests
     public async Task A_server_that_stays_silent_is_a_failure_unless_the_codec_expects_that(bool expectsMessages)
     {
         using var peer = new WordPeer("udp");
-        await using var bot = new TestBot(peer.Address, options => options.ConnectTimeout = TimeSpan.FromSeconds(1));
+        var time = new FakeTimeProvider();
+        await using var bot = new TestBot(peer.Address, time: time);
         var room = await peer.Accept(bot, expectsMessages ? new WordCodec() : new OneWayCodec());
-        await room.Close().Soon();
+        var closing = room.Close();
+        await Waiting.Until(() => closing.IsCompleted, () => time.Advance(TimeSpan.FromSeconds(1)));
+        await closing;
 
         Assert.That(
             bot.Failures.Count(failure => failure.Message.Contains("no datagram came back", StringComparison.Ordinal)),

@@ -1,5 +1,3 @@
-using System.Net;
-using System.Net.Sockets;
 
 namespace Swarm.Transport.Tests.Proxies;
 
@@ -52,11 +50,10 @@ public sealed class ProxyTests
     [Test]
     public async Task A_proxy_that_is_down_is_named_and_never_passed_by()
     {
-        using var closed = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
-        closed.Bind(new IPEndPoint(IPAddress.Loopback, 0));
-        await using var bot = new TestBot("ws", options => options.Proxy = new Uri($"http://{closed.LocalEndPoint}"));
+        using var closed = new ClosedPort();
+        await using var bot = new TestBot("ws", options => options.Proxy = new Uri($"http://{closed.Address}"));
 
-        Assert.That((await bot.Call().Failure()).Message, Does.EndWith($"the proxy http://{closed.LocalEndPoint}: connection refused"));
+        Assert.That((await bot.Call().Failure()).Message, Does.EndWith($"the proxy http://{closed.Address}: connection refused"));
     }
 
     [TestCase("http", "its answer is not HTTP")]

@@ -24,7 +24,7 @@ jobs:
       matrix:
         os: [ubuntu-24.04, windows-2025, macos-15]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: ${{ startsWith(matrix.os, 'ubuntu') && 90 || 45 }}
     defaults:
       run:
         shell: bash

@@ -11,6 +11,8 @@ internal static partial class NamedSecrets
 {
     private static readonly SearchValues<char> ParameterEnds = SearchValues.Create(" \t\r\n&\"<\\");
     private static readonly SearchValues<char> WordEnds = SearchValues.Create(" \t\r\n&\"'<\\,;)]}");
+    private static readonly SearchValues<string> SelfEvidentParts =
+        SearchValues.Create(["Bearer ", "Basic ", "://", "eyJ"], StringComparison.Ordinal);
 
     public static void Find(string text, List<Range> found)
     {
@@ -23,7 +25,8 @@ internal static partial class NamedSecrets
             }
         }
 
-        foreach (var match in SelfEvident().EnumerateMatches(text))
+        // The pattern looks behind every letter, and a failing run hides the secrets of thousands of stack traces.
+        foreach (var match in SelfEvident().EnumerateMatches(text.ContainsAny(SelfEvidentParts) ? text : ""))
         {
             found.Add(match.Index..(match.Index + match.Length));
         }

@@ -67,6 +67,7 @@ internal struct SecretSearch
             return;
         }
 
+        // The messages of every call come first, since each case that is passed costs a cast.
         switch (value)
         {
             case string text:
@@ -78,17 +79,8 @@ internal struct SecretSearch
             case IMessage:
                 VisitFields(value, place, depth);
                 break;
-            case byte[] bytes:
-                VisitBytes(bytes, place);
-                break;
-            case int or long or uint or ulong or Guid when place == Place.Secret:
-                _secrets.Add(Convert.ToString(value, CultureInfo.InvariantCulture) is { } number and not "0" ? number : "");
-                break;
-            case Uri or JsonNode or JsonElement:
-                VisitText((value as Uri)?.OriginalString ?? value.ToString()!, place);
-                break;
             case HttpRequestMessage request:
-                Visit(request.RequestUri, place, depth);
+                VisitText(request.RequestUri?.OriginalString ?? "", place);
                 VisitHeaders(request.Headers);
                 VisitBody(request.Content, isBuffered: false, depth);
                 break;
@@ -98,6 +90,15 @@ internal struct SecretSearch
                 break;
             case HttpContent:
                 // It is searched with its request or response.
+                break;
+            case byte[] bytes:
+                VisitBytes(bytes, place);
+                break;
+            case int or long or uint or ulong or Guid when place == Place.Secret:
+                _secrets.Add(Convert.ToString(value, CultureInfo.InvariantCulture) is { } number and not "0" ? number : "");
+                break;
+            case Uri or JsonNode or JsonElement:
+                VisitText((value as Uri)?.OriginalString ?? value.ToString()!, place);
                 break;
             case Metadata.Entry entry:
                 Visit(entry.IsBinary ? entry.ValueBytes : entry.Value, PlaceOf(SecretNames.IsSecret(entry.Key), place), depth);
@@ -175,7 +176,9 @@ internal struct SecretSearch
     {
         foreach (var (name, values) in headers.NonValidated)
         {
-            if (SecretNames.MayOccurIn(name) && SecretNames.IsSecret(name))
+            // Nearly every request or response has these, and a search in so short a text is slow.
+            if (name is not ("Date" or "Server" or "Connection" or "User-Agent" or "Accept" or "Accept-Encoding" or "Transfer-Encoding")
+                && SecretNames.MayOccurIn(name) && SecretNames.IsSecret(name))
             {
                 foreach (var value in values)
                 {
@@ -188,7 +191,13 @@ internal struct SecretSearch
     // A stream is left alone, since reading it would take it from the server.
     private void VisitBody(HttpContent? body, bool isBuffered, int depth)
     {
-        var place = PlaceOf(!isBuffered && SecretNames.IsSecret(body?.Headers.ContentDisposition?.Name), Place.Open);
+        if (body is null)
+        {
+            return;
+        }
+
+        var isSecret = !isBuffered && body.Headers.ContentDisposition?.Name is { } name && SecretNames.IsSecret(name);
+        var place = PlaceOf(isSecret, Place.Open);
         if (body is JsonContent json)
         {
             Visit(json.Value, place, depth);
@@ -200,7 +209,7 @@ internal struct SecretSearch
                 VisitBody(part, isBuffered, depth);
             }
         }
-        else if ((isBuffered || body is ByteArrayContent or ReadOnlyMemoryContent) && body?.Headers.ContentLength is > 0 and <= LongestText)
+        else if ((isBuffered || body is ByteArrayContent or ReadOnlyMemoryContent) && body.Headers.ContentLength is > 0 and <= LongestText)
         {
             VisitBytes(HttpBody.Peek(body), place);
         }

@@ -75,11 +75,15 @@ internal sealed class ScopeRecorder(BotObserver observer, TimeProvider time, ILo
 
     private void Release(Exception? thrown, bool releaseAll)
     {
-        if (_held is not { Count: > 0 } held)
+        if (_held is { Count: > 0 } held)
         {
-            return;
+            Release(held, thrown, releaseAll);
         }
+    }
 
+    // Apart from the check, or its closure would be allocated for every iteration.
+    private void Release(List<HeldScope> held, Exception? thrown, bool releaseAll)
+    {
         List<HeldScope> released;
         lock (held)
         {

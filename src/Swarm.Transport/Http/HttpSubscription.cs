@@ -1,6 +1,7 @@
 using Grpc.Core;
 using Swarm.Abstractions;
 using Swarm.Transport.Errors;
+using Swarm.Transport.Naming;
 
 namespace Swarm.Transport.Http;
 
@@ -37,7 +38,7 @@ internal sealed class HttpSubscription<T> : IAsyncStreamReader<T>, IObservedRead
         Func<T, string> kindOf)
     {
         var stream = new HttpSubscription<T>(new SubscriptionRequest(mediaType));
-        request.Options.Set(SubscriptionRequest.Key, stream._request);
+        request.Mark(SubscriptionRequest.Key, stream._request);
         stream._accepted = stream.Open(http.SendAsync(request, HttpCompletionOption.ResponseHeadersRead), split, kindOf);
         return new AsyncServerStreamingCall<T>(stream, stream._accepted, stream.GetStatus, static () => Metadata.Empty, stream.Stop);
     }

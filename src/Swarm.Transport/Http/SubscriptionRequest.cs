@@ -1,3 +1,5 @@
+using Swarm.Transport.Naming;
+
 namespace Swarm.Transport.Http;
 
 /// <summary>Travels in a request's options, and tells the handler that its body is to be read as it comes.</summary>
@@ -11,5 +13,5 @@ internal sealed class SubscriptionRequest(string? mediaType)
     /// <summary>Set by the handler, so that a subscription can be stopped before it is answered.</summary>
     public HttpCall? Call { get; set; }
 
-    public static SubscriptionRequest? Of(HttpRequestMessage request) => request.Options.TryGetValue(Key, out var found) ? found : null;
+    public static SubscriptionRequest? Of(HttpRequestMessage request) => request.FindMark(Key);
 }

@@ -1,3 +1,5 @@
+using Swarm.Transport.Naming;
+
 namespace Swarm;
 
 /// <summary>Names REST calls by hand.</summary>
@@ -11,7 +13,7 @@ public static class HttpRequestExtensions
     {
         ArgumentNullException.ThrowIfNull(request);
         ArgumentException.ThrowIfNullOrWhiteSpace(name);
-        request.Options.Set(Key, name);
+        request.Mark(Key, name);
         return request;
     }
 }

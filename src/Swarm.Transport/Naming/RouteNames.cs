@@ -18,9 +18,8 @@ internal sealed class RouteNames(IEnumerable<string> templates)
 
     public Operation Of(HttpRequestMessage request)
     {
-        var key = request.Options.TryGetValue(HttpRequestExtensions.Key, out var name)
-            ? (Method: "", Path: name)
-            : (request.Method.Method, Path: request.RequestUri!.AbsolutePath);
+        var name = request.FindMark(HttpRequestExtensions.Key);
+        var key = name is null ? (request.Method.Method, Path: request.RequestUri!.AbsolutePath) : (Method: "", Path: name);
         if (_known.TryGetValue(key, out var operation))
         {
             return operation;

@@ -104,7 +104,7 @@ internal sealed class LocalAgentsTests
         using var processes = new ProcessSet();
         using var witness = new Witness();
         var run = processes.Swarm($"run Knock --local-agents 1 -u 1 -d 3m {witness.Flag}");
-        await Eventually.Holds(() => witness.Requests.Count > 0, () => run.Output);
+        await Eventually.Holds(() => !witness.Requests.IsEmpty, () => run.Output);
         var agent = witness.Requests.First().Process;
 
         await processes.Start("sh", "-c", $"kill -STOP {agent}").Exits(0);

@@ -117,6 +117,9 @@ public sealed class ReportTests : BrowserFixture
 
         await page.WaitForFunctionAsync("() => Math.round(document.querySelector('#timeline .chart').dataset.to) === 6");
         await page.TapAsync("#zoom-out");
+
+        // The browser makes a click of a tap only after the finger has left.
+        await page.WaitForFunctionAsync("() => Math.round(document.querySelector('#timeline .chart').dataset.to) !== 6");
         Assert.That(await Ranges(page), Is.EqualTo(["0 to 10"]));
     }
 

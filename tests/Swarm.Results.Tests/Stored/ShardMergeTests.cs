@@ -126,7 +126,7 @@ public sealed class ShardMergeTests
     [TestCase(null, "v2", "v2")]
     [TestCase("eu", "us", "eu, us")]
     [TestCase(null, null, null)]
-    public void The_shards_labels_are_kept(string first, string second, string merged) =>
+    public void The_shards_labels_are_kept(string? first, string? second, string? merged) =>
         Assert.That(Merge(Write(Run, 0, label: first), Write(Run, 1, label: second)).Label, Is.EqualTo(merged));
 
     private static RunResult Merge(params string[] folders) => ShardMerge.Of(StoredResult.ReadAll(folders, Journal.Open));

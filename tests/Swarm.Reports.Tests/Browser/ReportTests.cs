@@ -109,10 +109,14 @@ public sealed class ReportTests : BrowserFixture
         await chart.ScrollIntoViewIfNeededAsync();
         var box = await chart.BoundingBoxAsync();
         var screen = await page.Context.NewCDPSessionAsync(page);
+
+        // The finger rests between its moves. A quick one would be a fling, and the browser would use the next tap to stop that.
+        var at = DateTimeOffset.UtcNow.AddSeconds(-4).ToUnixTimeSeconds();
         foreach (var (type, across) in new[] { ("touchStart", 0.2), ("touchMove", 0.4), ("touchMove", 0.6), ("touchEnd", 0.6) })
         {
             var finger = new { x = box.X + (across * box.Width), y = box.Y + 30 };
-            await screen.SendAsync("Input.dispatchTouchEvent", new() { ["type"] = type, ["touchPoints"] = new[] { finger } });
+            await screen.SendAsync(
+                "Input.dispatchTouchEvent", new() { ["type"] = type, ["touchPoints"] = new[] { finger }, ["timestamp"] = ++at });
         }
 
         await page.WaitForFunctionAsync("() => Math.round(document.querySelector('#timeline .chart').dataset.to) === 6");

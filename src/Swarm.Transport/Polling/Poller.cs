@@ -1,3 +1,5 @@
+using System.Diagnostics;
+
 namespace Swarm.Transport.Polling;
 
 /// <summary>
@@ -11,6 +13,10 @@ internal sealed class Poller : IThreadPoolWorkItem
     // Asking takes a few percent of a call's CPU, so one poller would be the limit of a large machine.
     private const int CoresPerPoller = 4;
 
+    private const int FewestPerTurn = 32;
+    private const int MostPerTurn = 4096;
+    private const int FewestPerSecond = 10_000;
+
     private static readonly Lock Gate = new();
     private static readonly Poller?[] Pollers = new Poller?[(Environment.ProcessorCount + CoresPerPoller - 1) / CoresPerPoller];
     private static IPolled?[] _byDescriptor = new IPolled?[1024];
@@ -19,7 +25,8 @@ internal sealed class Poller : IThreadPoolWorkItem
 
     // It holds only the other epoll, and is armed for one event each time that the sockets have gone quiet.
     private readonly int _alarm = Checked(Linux.EpollCreate(Linux.CloseOnExec));
-    private int[] _events = new int[256 * Linux.EventWords];
+    private readonly int[] _events = new int[MostPerTurn * Linux.EventWords];
+    private long _lastTurnAt;
 
     private Poller()
     {
@@ -59,7 +66,7 @@ internal sealed class Poller : IThreadPoolWorkItem
     void IThreadPoolWorkItem.Execute()
     {
         var (events, words) = (_events, Linux.EventWords);
-        var count = Linux.EpollWait(_sockets, events, events.Length / words, milliseconds: 0);
+        var count = Linux.EpollWait(_sockets, events, NextShare(), milliseconds: 0);
         if (count <= 0)
         {
             Control(_alarm, Linux.EpollModify, _sockets, Readiness.Readable | Readiness.OnlyOnce);
@@ -72,8 +79,6 @@ internal sealed class Poller : IThreadPoolWorkItem
             sockets[events[end - 2]]?.OnReady((Readiness)events[end - words]);
         }
 
-        // Each turn takes all the news, or a queue that is full of ticks would leave the sockets ever further behind.
-        _events = count * words == events.Length ? new int[events.Length * 2] : events;
         ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
     }
 
@@ -85,6 +90,15 @@ internal sealed class Poller : IThreadPoolWorkItem
     }
 
     private static int Checked(int result) => Linux.OrError(result) is < 0 and var error ? throw Linux.ErrorOf(-error) : result;
+
+    // A reply may pass the pool's queue several times. With few replies under way at once, it finds its bot's objects still in the core's
+    // cache, which saves 1,000 SignalR bots a tenth of their CPU. The longer the queue has kept the poller waiting, the more it takes, so
+    // that other work cannot starve the sockets.
+    private int NextShare()
+    {
+        var (before, now) = (_lastTurnAt, _lastTurnAt = Stopwatch.GetTimestamp());
+        return (int)Math.Clamp(Stopwatch.GetElapsedTime(before, now).TotalSeconds * FewestPerSecond, FewestPerTurn, MostPerTurn);
+    }
 
     private void WaitForNews()
     {

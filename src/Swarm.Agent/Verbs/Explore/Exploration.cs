@@ -92,6 +92,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
         foreach (var finding in _findings.All)
         {
             finding.TakesAnySeed = others[finding].Any() && 2 * others[finding].Count() >= own[finding].Count();
+            finding.FailingShare = (finding.TakesAnySeed ? others : own)[finding].Count() / (double)Confirmations;
         }
 
         ILookup<Finding, Example> FailuresOf(IEnumerable<Finding> findings, Func<MoveScript, MoveScript> seeded) => findings
@@ -108,7 +109,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
     /// <returns>The findings that came back only with more moves than they had been shrunk to.</returns>
     private List<Finding> Shorten(IReadOnlyList<Finding> findings, RunRequest request, Patience? patience)
     {
-        var shrinkers = findings.ToDictionary(one => one, one => new SequenceShrinker(one.Shown.Script, one.Shortest));
+        var shrinkers = findings.ToDictionary(one => one, one => new SequenceShrinker(one.Shown.Script, one.Shortest, one.FailingShare));
         var direction = new Direction(_scenario) { Patience = patience, MoveWait = HurriedMoveWait, IsHurried = true };
         var (began, allowed) = (TimeProvider.System.GetTimestamp(), timeLimit / 2 > LeastShrinking ? timeLimit / 2 : LeastShrinking);
         for (var open = findings.ToList(); open.Count > 0; open.RemoveAll(IsOutOfTime))

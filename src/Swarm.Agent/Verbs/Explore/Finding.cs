@@ -25,5 +25,8 @@ internal sealed class Finding(Example first)
     /// <summary>Whether its moves fail whatever the scenario draws for itself, so that each try can have its own seeds.</summary>
     public bool TakesAnySeed { get; set; }
 
+    /// <summary>The share of its first tries in which it came back, or 0 if that is not known.</summary>
+    public double FailingShare { get; set; }
+
     public Example Shown => Confirmed ?? First;
 }

@@ -8,10 +8,12 @@ namespace Swarm.Agent.Verbs.Explore;
 /// </summary>
 /// <param name="start">A sequence that has failed.</param>
 /// <param name="hint">A shorter one that seemed to, which is tried first.</param>
-internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
+/// <param name="failingShare">The share of its tries in which the sequence has failed again, or 0 if that is not known.</param>
+internal sealed class SequenceShrinker(MoveScript start, MoveScript hint, double failingShare)
 {
-    // A race does not come back every time, so a candidate is given up only after several passes.
-    private const int Passes = 3;
+    private const int FewestPasses = 3;
+    private const int MostPasses = 10;
+    private const double ChanceOfMiss = 0.02;
     private const int LongestForPairs = 9;
     private const int CandidatesInView = 1000;
 
@@ -27,7 +29,12 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint)
     public List<MoveScript> History { get; } = [Numbered(start, from: 0)];
 
     /// <summary>Whether one of its last few rounds has saved a move, or it has not had that many yet.</summary>
-    public bool IsGaining => _roundsAtThisLength < Passes;
+    public bool IsGaining => _roundsAtThisLength < FewestPasses;
+
+    // A race does not come back every time. The rarer it is, the more passes a candidate gets before it is given up.
+    private int Passes { get; } =
+        failingShare > 0 ? Math.Clamp((int)Math.Ceiling(Math.Log(ChanceOfMiss) / Math.Log(1 - failingShare)), FewestPasses, MostPasses)
+        : FewestPasses;
 
     /// <summary>Up to that many sequences to try; none when nothing is left.</summary>
     public List<MoveScript> NextRound(int width)

@@ -133,7 +133,7 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
     {
         if (Interlocked.Exchange(ref _state, ReadState.News) == ReadState.ReaderWaits)
         {
-            ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
+            Poller.Resume(_descriptor.Number, this);
         }
     }
 

@@ -26,6 +26,7 @@ internal sealed class Poller : IThreadPoolWorkItem
     // It holds only the other epoll, and is armed for one event each time that the sockets have gone quiet.
     private readonly int _alarm = Checked(Linux.EpollCreate(Linux.CloseOnExec));
     private readonly int[] _events = new int[MostPerTurn * Linux.EventWords];
+    private readonly ReadyReaders _ready = new();
     private long _lastTurnAt;
 
     private Poller()
@@ -50,6 +51,9 @@ internal sealed class Poller : IThreadPoolWorkItem
             Control(poller._sockets, operation, descriptor, wanted | Readiness.OnlyChanges);
         }
     }
+
+    /// <summary>Has the thread pool run the reader of a socket that is watched.</summary>
+    public static void Resume(int descriptor, IThreadPoolWorkItem reader) => Pollers[descriptor % Pollers.Length]!._ready.Add(reader);
 
     /// <summary>Lets go of a socket that is being closed.</summary>
     public static void Forget(int descriptor, IPolled socket)

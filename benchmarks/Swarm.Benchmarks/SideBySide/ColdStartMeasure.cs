@@ -1,6 +1,5 @@
 using Swarm.Benchmarks.Processes;
 using Swarm.Benchmarks.Servers;
-using Swarm.Results;
 
 namespace Swarm.Benchmarks.SideBySide;
 

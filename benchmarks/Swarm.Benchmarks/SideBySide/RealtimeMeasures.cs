@@ -1,7 +1,6 @@
 using Swarm.Benchmarks.Generators;
 using Swarm.Benchmarks.Processes;
 using Swarm.Benchmarks.Servers;
-using Swarm.Results;
 
 namespace Swarm.Benchmarks.SideBySide;
 

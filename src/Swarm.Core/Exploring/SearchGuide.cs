@@ -18,6 +18,7 @@ internal sealed class SearchGuide
     private readonly OrderedDictionary<string, Sight> _doubles = [];
     private readonly OrderedDictionary<string, Sight> _races = [];
     private readonly Dictionary<string, Dictionary<string, long>> _outcomes = [];
+    private readonly Dictionary<string, int> _raceTries = [];
     private int _sequences;
 
     /// <summary>What the first sequence called its bots. The others do the same, so that they can go each other's ways.</summary>
@@ -32,13 +33,14 @@ internal sealed class SearchGuide
         }
     }
 
-    /// <summary>The moves that a new sequence begins with. Two in five begin with none.</summary>
+    /// <summary>The moves that a new sequence begins with. Three in ten begin with none.</summary>
     public IReadOnlyList<MoveStep> Opening(Random random)
     {
         lock (_gate)
         {
-            var sights = random.Next(10) switch { < 3 => _races, < 5 => _singles, < 6 => _doubles, _ => null };
+            var sights = random.Next(10) switch { < 4 => _races, < 6 => _singles, < 7 => _doubles, _ => null };
             return sights is not { Count: > 0 } ? []
+                : sights == _races ? NextRace()
                 : Enumerable.Range(0, Draws).Select(_ => sights.GetAt(random.Next(sights.Count)).Value).MinBy(sight => sight.Count).Way;
         }
     }
@@ -65,9 +67,9 @@ internal sealed class SearchGuide
                 var (step, way) = (steps[index], steps[..(index + 1)]);
                 See(_singles, PairOf(step), way);
                 See(_doubles, $"{(index == 0 ? "" : PairOf(steps[index - 1]))}{(step.OverlapMs is null ? '>' : '|')}{PairOf(step)}", way);
-                if (AsRace(way) is { } race)
+                if (RivalIn(way) >= 0)
                 {
-                    See(_races, PairOf(step), race);
+                    See(_races, PairOf(step), way);
                 }
             }
 
@@ -90,19 +92,31 @@ internal sealed class SearchGuide
         }
     }
 
+    // How often a refusal was seen says nothing of whether a race can get past it, so the races take turns.
+    private MoveStep[] NextRace()
+    {
+        var (name, race) = _races.MinBy(one => _raceTries.GetValueOrDefault(one.Key));
+        var tries = _raceTries[name] = _raceTries.GetValueOrDefault(name) + 1;
+        var (way, rival) = (race.Way, RivalIn(race.Way));
+
+        // The moves between the two may be what made the later one possible, or may need the earlier one, so they are played every other
+        // time. A move that was refused changed nothing, and without the rival it might take the rival's place.
+        var before = way[..(tries % 2 == 0 ? way.Length - 1 : rival)].Where((step, index) => index != rival && HasWorked(step));
+        return [.. before.Append(way[rival]).Select(step => step with { OverlapMs = null }), way[^1] with { OverlapMs = 0 }];
+    }
+
     private static string PairOf(MoveStep step) => $"{step.Move}={step.Outcome}";
+
+    private static bool HasWorked(MoveStep step) => step.Outcome is "ok" or "true";
 
     // If a move was turned down that had just worked on the same thing, the earlier one may be why: it took the seat, or spent the coin.
     // The backend then has a check that a race could slip through, so the two are played at once.
-    private static MoveStep[]? AsRace(MoveStep[] way)
+    private static int RivalIn(MoveStep[] way)
     {
-        var (before, last) = (way[..^1], way[^1]);
-        var rival = HasWorked(last) ? -1 : Array.FindLastIndex(
-            before, step => step.Move == last.Move && HasWorked(step) && ObjectsOf(step).SequenceEqual(ObjectsOf(last)));
-        return rival < 0 ? null
-            : [.. before[..rival], .. before[(rival + 1)..], before[rival] with { OverlapMs = null }, last with { OverlapMs = 0 }];
+        var last = way[^1];
+        return HasWorked(last) ? -1
+            : Array.FindLastIndex(way, step => step.Move == last.Move && HasWorked(step) && ObjectsOf(step).SequenceEqual(ObjectsOf(last)));
 
-        static bool HasWorked(MoveStep step) => step.Outcome is "ok" or "true";
         static IEnumerable<string> ObjectsOf(MoveStep step) =>
             step.Arguments.Skip(step.Arguments is [{ IsBot: true }, ..] ? 1 : 0).Select(argument => argument.Label ?? argument.Key);
     }

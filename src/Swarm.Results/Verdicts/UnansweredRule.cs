@@ -1,5 +1,3 @@
-using Swarm.Abstractions;
-
 namespace Swarm.Results;
 
 /// <summary>

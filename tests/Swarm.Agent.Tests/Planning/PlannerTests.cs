@@ -1,4 +1,3 @@
-using Swarm.Agent.Planning;
 using Swarm.Agent.Tests.Support;
 using Swarm.Results;
 

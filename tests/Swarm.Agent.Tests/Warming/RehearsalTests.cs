@@ -2,7 +2,6 @@ using System.Collections.Concurrent;
 using System.Diagnostics;
 using Swarm.Agent.Warming;
 using Swarm.Agent.Warming.Compiling;
-using Swarm.Results;
 
 namespace Swarm.Agent.Tests.Warming;
 

@@ -55,14 +55,14 @@ internal sealed class InstanceExplorer
         var random = new SeededRandom((ulong)_instance.Random.NextInt64());
         if (_script is not null && isIteration)
         {
-            await player.Follow(_script.Steps.Where(step => step.Part == part), isStrict: true);
+            await player.Follow([.. _script.Steps.Where(step => step.Part == part)], isStrict: true);
         }
         else
         {
             moves.All.ForEach(move => _coverage.Add(_instance.Scenario, move.Name, outcome: null));
             Properties.Reached = played.Reached.Add;
             _opening = guide is null ? [] : part == 0 ? guide.Opening(random) : _opening;
-            await player.Follow(_opening.Where(step => step.Part == part).Take(steps - 1), isStrict: false);
+            await player.Follow([.. _opening.Where(step => step.Part == part).Take(steps - 1)], isStrict: false);
             await player.Draw(steps, new MovePicker(moves.All, cast, random, guide), () => Pause(moves, random));
         }
 

@@ -36,18 +36,18 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
     /// <summary>Plays steps as far as they are possible, and leaves out the others.</summary>
     /// <param name="steps">The steps.</param>
     /// <param name="isStrict">Whether a move that does not exist is an error, and one that is not possible is waited for.</param>
-    public async Task Follow(IEnumerable<MoveStep> steps, bool isStrict)
+    public async Task Follow(List<MoveStep> steps, bool isStrict)
     {
-        foreach (var step in steps)
+        foreach (var (index, step) in steps.Index())
         {
-            var move = moves.All.Find(move => move.Name == step.Move && move.Lists.Length == step.Arguments.Count);
+            var move = MoveOf(step);
             if (move is null && isStrict)
             {
                 throw new InvalidOperationException($"The script plays {step}, but the scenario has no such move now. Change the script.");
             }
 
             BoundMove? bound = null;
-            bool IsPossible() => (bound = move?.Bind(cast, (position, choices) => choices.Find(step.Arguments[position].Key))) is not null;
+            bool IsPossible() => (bound = Bind(step)) is not null;
             if (step.OverlapMs is { } gap && _underWay.Count > 0)
             {
                 await Sleep(TimeSpan.FromMilliseconds(gap));
@@ -59,6 +59,11 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
             }
 
             await Settle();
+            if (isStrict)
+            {
+                await AwaitCompanions([.. steps.Skip(index + 1).TakeWhile(later => later.OverlapMs is not null)]);
+            }
+
             var wait = !isStrict ? TimeSpan.Zero : IsExpected(step) && UnknownName(move!, step) is null ? ExpectedMoveWait : MoveWait;
             if (await _properties.Until(IsPossible, () => wait))
             {
@@ -121,6 +126,20 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
         var code = ending?.Code ?? ErrorCodes.Of(error);
         return ending?.Kind == EndingKind.Dropped ? "dropped"
             : Array.Find(move.Refusals, legal => legal.Equals(code, StringComparison.OrdinalIgnoreCase));
+    }
+
+    private Move? MoveOf(MoveStep step) => moves.All.Find(move => move.Name == step.Move && move.Lists.Length == step.Arguments.Count);
+
+    private BoundMove? Bind(MoveStep step) => MoveOf(step)?.Bind(cast, (position, choices) => choices.Find(step.Arguments[position].Key));
+
+    // A move whose push is still on its way could not join in, and the race would pass for want of it. One that joins after a gap may
+    // need the first move's own effect, and is not worth a long wait.
+    private async Task AwaitCompanions(List<MoveStep> companions)
+    {
+        await _properties.Until(() => companions.TakeWhile(step => step.OverlapMs == 0).All(IsPossible), () => MoveWait);
+        await _properties.Until(() => companions.TrueForAll(IsPossible), () => Lull * LongestLull);
+
+        bool IsPossible(MoveStep step) => Bind(step) is not null;
     }
 
     private bool IsExpected(MoveStep step) => !played.HasLeftOut && Missed?.ContainsKey($"{step}") == false;

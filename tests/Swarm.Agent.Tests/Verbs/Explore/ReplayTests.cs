@@ -38,6 +38,10 @@ internal sealed class ReplayTests : ReproFixture
         Assert.That(Command("run Answered").Output, Does.Contain("Check failed: nobody answers"));
 
     [Test]
+    public void Moves_that_are_to_start_together_wait_until_all_are_possible() =>
+        Assert.That(Command("run Collided").Output, Does.Contain("Check failed: the line is free"));
+
+    [Test]
     public void Shrinking_and_confirming_keep_to_the_sequences_that_may_run_at_once()
     {
         var found = Command("explore Pair --at-once 1 --seed 1 --max-errors 1 --time-limit 5m");
@@ -154,6 +158,29 @@ internal sealed class ReplayTests : ReproFixture
     public sealed class Answered : Replay<SlowCall>
     {
         protected override void Write(ReplayScript script) => script.Then("answer");
+    }
+
+    public sealed class BusyLine : ScenarioBase
+    {
+        public override Task Run(ISwarmAgent swarm)
+        {
+            var (ringing, isTalking) = (Task.Delay(TimeSpan.FromMilliseconds(100), swarm.Cancellation), false);
+            Sender[] bots = [Spawn<Sender>("ann"), Spawn<Sender>("bob")];
+            return swarm.Explore(2, moves => moves.Add("talk", bots, Talk, when: bot => bot == bots[0] || ringing.IsCompleted));
+
+            async Task Talk(Sender bot)
+            {
+                BotScript.Check(!isTalking, "the line is free");
+                isTalking = true;
+                await Task.Yield();
+                isTalking = false;
+            }
+        }
+    }
+
+    public sealed class Collided : Replay<BusyLine>
+    {
+        protected override void Write(ReplayScript script) => script.Then("talk", "ann").Meanwhile(afterMs: 0, "talk", "bob");
     }
 
     // The queue is the backend's list of rooms, and only a new room can be broken.

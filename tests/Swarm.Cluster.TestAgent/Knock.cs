@@ -6,6 +6,11 @@ public sealed class Knock : WitnessedScenario
     [ScenarioOption("Every so many iterations are slow. With as many agents, that is one agent's share.")]
     public int SlowEvery { get; set; } = int.MaxValue;
 
+    [ScenarioOption("How many processes must reach SetUp before the witness lets any go on. A busy machine starts them seconds apart.")]
+    public int Together { get; set; }
+
+    public override Task SetUp(ISwarmAgent swarm) => Together > 0 ? Tell(-1, Together) : Task.CompletedTask;
+
     public override async Task Run(ISwarmAgent swarm)
     {
         var start = swarm.Time.GetTimestamp();

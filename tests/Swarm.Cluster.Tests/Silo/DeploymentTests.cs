@@ -71,8 +71,8 @@ internal sealed class DeploymentTests
         using var processes = new ProcessSet();
         using var witness = new Witness();
 
-        await Task.WhenAll(Enumerable.Range(1, 2).Select(shard =>
-            processes.Swarm($"run Knock --shard {shard}/2 --rate 20/s -i 101 --seed 1 --out {shard} {witness.Flag}").Exits(0)));
+        await Task.WhenAll(Enumerable.Range(1, 2).Select(shard => processes
+            .Swarm($"run Knock --shard {shard}/2 --rate 20/s -i 101 --seed 1 --set Together=2 --out {shard} {witness.Flag}").Exits(0)));
         await processes.Swarm("report 1 2 --out merged").Exits(0);
 
         Assert.That(witness.Requests.Select(request => request.Number).Order(), Is.EqualTo(Enumerable.Range(0, 101)));

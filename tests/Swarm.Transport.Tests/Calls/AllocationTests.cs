@@ -8,6 +8,7 @@ namespace Swarm.Transport.Tests.Calls;
 public sealed class AllocationTests
 {
     private const int Calls = 100;
+    private const int Rounds = 25;
     private static readonly Order Request = new();
 
     [Test]
@@ -46,13 +47,13 @@ public sealed class AllocationTests
         Assert.That(await BytesPerCall(bot, () => http.GetAsync(address)) - bare, Is.LessThan(700));
     }
 
-    // The least of several rounds, since warming up and the test runner's own work only ever add.
+    // The least of many rounds, since warming up, the test runner and what earlier tests have left running only ever add.
     private static async Task<long> BytesPerCall(TestBot bot, Func<Task> call)
     {
         var least = long.MaxValue;
         await bot.OnScheduler(async () =>
         {
-            for (var round = 0; round < 3; round++)
+            for (var round = 0; round < Rounds; round++)
             {
                 var before = GC.GetTotalAllocatedBytes(precise: true);
                 for (var made = 0; made < Calls; made++)

@@ -9,6 +9,8 @@ internal sealed class SteppedClock : FakeTimeProvider
     // Read once, since the engine lowers it for a moment when it takes threads away.
     private static readonly int MostThreads = ReadMostThreads();
 
+    private static int _keptByRunner;
+
     private readonly ConcurrentDictionary<Thread, Alarm> _sleepers = new();
 
     public override ITimer CreateTimer(TimerCallback callback, object state, TimeSpan dueTime, TimeSpan period)
@@ -19,7 +21,7 @@ internal sealed class SteppedClock : FakeTimeProvider
 
     public T RunToEnd<T>(Func<Task<T>> start, TimeSpan step, Func<int> blockedThreads)
     {
-        var busyBefore = SettledBusyThreads();
+        _keptByRunner = SettledBusyThreads();
         var task = start();
         var giveUpAt = Environment.TickCount64 + 120_000;
         while (!task.IsCompleted)
@@ -29,10 +31,10 @@ internal sealed class SteppedClock : FakeTimeProvider
                 throw new TimeoutException("The run did not end.");
             }
 
-            busyBefore = Math.Min(busyBefore, BusyThreads());
+            _keptByRunner = Math.Min(_keptByRunner, BusyThreads());
 
             // Twice, since work may pass from a pool thread to a sleeper and back between two looks.
-            if (IsIdle(busyBefore + blockedThreads()) && IsIdle(busyBefore + blockedThreads()))
+            if (IsIdle(_keptByRunner + blockedThreads()) && IsIdle(_keptByRunner + blockedThreads()))
             {
                 Advance(step);
             }
@@ -45,12 +47,13 @@ internal sealed class SteppedClock : FakeTimeProvider
         return task.Result;
     }
 
-    // The test runner keeps some pool threads for good. One that is only finishing earlier work must not be taken for such a one.
-    private static int SettledBusyThreads() => Enumerable.Range(0, 5).Min(_ =>
+    // The test runner keeps some pool threads for good. One that is only finishing earlier work must not be taken for such a one, or the
+    // clock would move while a thread of the engine is at work. On a busy machine it may need a long time, so no count of looks will do.
+    private static int SettledBusyThreads()
     {
-        Thread.Sleep(1);
+        SpinWait.SpinUntil(() => BusyThreads() <= _keptByRunner, TimeSpan.FromSeconds(1));
         return BusyThreads();
-    });
+    }
 
     private static int BusyThreads()
     {

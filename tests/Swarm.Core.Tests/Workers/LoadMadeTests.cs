@@ -111,11 +111,12 @@ internal sealed class LoadMadeTests : EngineFixture
     [Test]
     public void With_no_cap_instances_grow_to_what_the_rate_needs()
     {
+        Step = Seconds(0.1);
         var result = Run(new Script { OnRun = play => play.Pause(1000) }, new RatePlan(1500) { Duration = Seconds(1) });
 
         Assert.That(result.Iterations.Passed, Is.EqualTo(1500));
         Assert.That(PeakInstances(result), Is.InRange(1100, 1500));
-        Assert.That(Row(result, "Play").MaxMs, Is.LessThan(1300), "the pause, and a step of the clock");
+        Assert.That(Row(result, "Play").MaxMs, Is.LessThan(1200), "the pause, a step of the clock, and one for a full pool to drain");
         Assert.That(result.Reasons, Has.None.Contains("instance"));
     }
 

@@ -33,6 +33,9 @@ internal abstract record Setting(string Name, string ValueName, string Descripti
     /// <summary>Giving it puts the run's instances into other processes, which the feature that has this setting launches.</summary>
     public bool LaunchesAgents { get; init; }
 
+    /// <summary>The way of launching agents that it belongs to, and is dropped with when a stronger source chooses another.</summary>
+    public Setting? PartOf { get; init; }
+
     /// <summary>Splits a map's entry into key and value; null if it is not written as <see cref="ValueName"/> shows.</summary>
     public Func<string, (string Key, string Text)?> SplitEntry { get; init; } = entry => SplitAt(entry, '=');
 

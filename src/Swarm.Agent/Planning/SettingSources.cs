@@ -13,12 +13,13 @@ internal sealed class SettingSources
     {
         _problems = invocation.Problems;
         Catalog = new ScenarioCatalog(invocation.App.ScenarioTypes);
-        Layers =
+        List<Layer> layers =
         [
             .. ConfigFile.Read(invocation.Settings, invocation.App.Settings, Catalog.Names, _problems),
             new Layer(invocation.Variables, setting => setting.Variable) { IsOfCommand = true },
             new Layer(invocation.Flags, setting => setting.Flag) { IsOfCommand = true },
         ];
+        Layers = WithOneLauncher(layers, [.. invocation.App.Settings]);
     }
 
     public ScenarioCatalog Catalog { get; }
@@ -30,6 +31,16 @@ internal sealed class SettingSources
 
     public IEnumerable<Layer> Of(ScenarioInfo scenario) =>
         [DefaultsOf(scenario), .. Layers.Where(layer => layer.AppliesTo(scenario.Name))];
+
+    // A run's agents are started in one way, so the strongest source that chooses one overrules the others' choices.
+    private static List<Layer> WithOneLauncher(List<Layer> layers, List<Setting> settings)
+    {
+        var launchers = settings.FindAll(setting => setting.LaunchesAgents);
+        var strongest = layers.FindLastIndex(layer => launchers.Exists(layer.Values.Has));
+        launchers.RemoveAll(launcher => strongest < 0 || layers[strongest].Values.Has(launcher));
+        Setting[] overruled = [.. settings.Where(setting => launchers.Contains(setting.PartOf ?? setting))];
+        return [.. layers.Select((layer, index) => index < strongest ? layer with { Values = layer.Values.Without(overruled) } : layer)];
+    }
 
     private Layer DefaultsOf(ScenarioInfo scenario) =>
         _defaults.GetValueOrDefault(scenario) ?? (_defaults[scenario] = scenario.Defaults(_problems));

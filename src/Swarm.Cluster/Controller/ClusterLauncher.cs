@@ -24,7 +24,8 @@ internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
     { IsTransient = true, LaunchesAgents = true };
 
     public static readonly Setting<int?> AgentCount =
-        Setting.Count("agents", "With --join: how many agents to wait for and split the run over.", max: 1000) with { IsTransient = true };
+        Setting.Count("agents", "With --join: how many agents to wait for and split the run over.", max: 1000) with
+        { IsTransient = true, PartOf = ClusterSettings.Join };
 
     public static readonly Setting<TimeSpan?> JoinTimeout =
         Setting.Duration("join-timeout", "How long to wait for the silo and the agents. Default: 1m.") with { IsTransient = true };

@@ -133,6 +133,10 @@ internal sealed class SshMachines : IDisposable
             && !line.StartsWith("sshd", StringComparison.Ordinal)),
     ];
 
+    /// <summary>Kills its one process that has this word on its command line.</summary>
+    public void Kill(string name, string word) =>
+        Run("sh", "-c", "kill -KILL $0", IdsOn(SpaceOf(name)).Single(id => CommandLineOf(id).Split(' ').Contains(word)));
+
     /// <summary>The local addresses of its listening TCP sockets.</summary>
     public string[] PortsOn(string name) =>
     [

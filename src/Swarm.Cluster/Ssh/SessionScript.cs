@@ -53,7 +53,8 @@ internal static class SessionScript
               base=${XDG_CACHE_HOME:-$HOME/.cache}/swarm
               mkdir -p "$base" && chmod 700 "$base" && cd "$base" || exit
               store=$PWD/files run=$PWD/runs/{{id}} results=$PWD/results/{{id}}
-              trap 'cd /; rm -rf "$run"; rmdir "$results" 2>/dev/null' EXIT
+              sockets=
+              trap 'cd /; rm -rf "$run" ${sockets:+"$sockets"}; rmdir "$results" 2>/dev/null' EXIT
               trap 'exit 1' HUP INT PIPE TERM
               mkdir -p "$store" "$run/new" "$results" && cd "$run" && mkdir -p {{string.Join(' ', folders.Select(Quote))}} || exit
               say folder "$run"
@@ -78,9 +79,10 @@ internal static class SessionScript
                 (cd new && tar -xzf -) <archive && each_file fill && mv -f new/* "$store" && rm archive inbox || exit
               fi
 
-              cd {{Bundle.BuildPath}} || exit
+              # The path of a home folder may be too long for a Unix socket.
+              mkdir "${TMPDIR:-/tmp}/swarm-{{id}}" && sockets=${TMPDIR:-/tmp}/swarm-{{id}} && cd {{Bundle.BuildPath}} || exit
               say starting
-              ${value:+"$value"} {{Quote($"./{bundle.Program.EntryFile}")}} {{MachineVerb.VerbName}} "$results"
+              ${value:+"$value"} {{Quote($"./{bundle.Program.EntryFile}")}} {{MachineVerb.VerbName}} "$results" "$sockets/silo"
             }
             session; exit
 

@@ -3,6 +3,7 @@ using System.Globalization;
 using System.Text.Json;
 using System.Text.RegularExpressions;
 using Swarm.Cluster.Security;
+using Swarm.Cluster.Ssh.Remote;
 using Swarm.Cluster.TestAgent;
 using Swarm.Cluster.Tests.Support;
 using Swarm.Results;
@@ -101,6 +102,20 @@ internal sealed class SshRunTests
         await AllEnd(machines, "A", "desk");
         var parts = Directory.GetFiles(machines.HomeOf("A"), "result.json", SearchOption.AllDirectories).Select(Path.GetDirectoryName);
         Assert.That(parts.Sum(part => ResultOf(machines, part).Iterations.Passed), Is.EqualTo(machines.RequestsOn("A").Length));
+    }
+
+    [Test]
+    public async Task A_killed_supervisor_leaves_no_process_or_socket_and_the_run_is_invalid()
+    {
+        using var machines = new SshMachines().Add("A", profile: "export TMPDIR=\"$HOME\"");
+        using var run = await UnderLoad(machines, "A");
+        Assert.That(Directory.GetDirectories(machines.HomeOf("A"), "swarm-*"), Has.Length.EqualTo(1));
+
+        machines.Kill("A", MachineVerb.VerbName);
+
+        await AllEnd(machines, "A");
+        await run.Exits((int)Verdict.Invalid);
+        Assert.That(Directory.GetDirectories(machines.HomeOf("A"), "swarm-*"), Is.Empty);
     }
 
     [Test]

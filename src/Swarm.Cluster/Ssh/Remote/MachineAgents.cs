@@ -15,17 +15,15 @@ internal sealed class MachineAgents(MachineOrders orders, Terminal terminal) : I
     // With the silence that it takes to notice a cut link, the last agent is gone within 30 s.
     private static readonly TimeSpan LongestExit = TimeSpan.FromSeconds(15);
 
-    // Only this user can enter it, and its path is short enough for a Unix socket, which a home folder's may not be.
-    private readonly DirectoryInfo _private = Directory.CreateTempSubdirectory("swarm-");
     private readonly LocalAgents _agents = new(ClusterKey.FromLine(orders.Key), terminal) { LongestExit = LongestExit };
     private readonly List<Socket> _listeners = [];
 
     public CancellationToken AnyExited => _agents.AnyExited;
 
-    public void Start(Tunnels tunnels, string folder, Action<WorkingAgents> vouch)
+    public void Start(Tunnels tunnels, string folder, string siloSocket, Action<WorkingAgents> vouch)
     {
-        var (silo, socket) = (IPEndPoint.Parse(orders.Silo), Path.Combine(_private.FullName, "silo"));
-        _ = tunnels.Accept(Listen(new UnixDomainSocketEndPoint(socket)), silo.Port);
+        var silo = IPEndPoint.Parse(orders.Silo);
+        _ = tunnels.Accept(Listen(new UnixDomainSocketEndPoint(siloSocket)), silo.Port);
 
         var settings = orders.Settings;
         foreach (var targets in orders.Backend.GroupBy(target => target.Value.Port))
@@ -44,7 +42,7 @@ internal sealed class MachineAgents(MachineOrders orders, Terminal terminal) : I
             Environment.SetEnvironmentVariable(name, value);
         }
 
-        var setup = new MachineSetup(socket, settings, orders.Feeds);
+        var setup = new MachineSetup(siloSocket, settings, orders.Feeds);
         foreach (var name in orders.Agents)
         {
             _agents.Start(name, silo, folder, setup);
@@ -57,7 +55,6 @@ internal sealed class MachineAgents(MachineOrders orders, Terminal terminal) : I
     {
         _agents.Dispose();
         _listeners.ForEach(listener => listener.Dispose());
-        _private.Delete(recursive: true);
     }
 
     // A backend may tell its clients its own address, so it keeps its port here if that is free.

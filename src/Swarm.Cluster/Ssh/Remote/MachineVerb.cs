@@ -25,9 +25,10 @@ internal sealed class MachineVerb : Verb
 
     public override bool IsListed => false;
 
-    public override IReadOnlyList<string> Examples => [$"{VerbName} results"];
+    public override IReadOnlyList<string> Examples => [$"{VerbName} results silo"];
 
-    public override VerbArguments Arguments => new("DIR", "Where the agents leave their files.", Min: 1, Max: 1);
+    public override VerbArguments Arguments =>
+        new("DIR SOCKET", "Where the agents leave their files, and the Unix socket to make for them.", Min: 2, Max: 2);
 
     public override int Run(Invocation invocation)
     {
@@ -36,7 +37,7 @@ internal sealed class MachineVerb : Verb
             throw new UsageException($"{VerbName} is not for a terminal. Write run SCENARIO --ssh HOST on the controller.");
         }
 
-        var folder = invocation.Arguments[0];
+        var (folder, siloSocket) = (invocation.Arguments[0], invocation.Arguments[1]);
         TaskCompletionSource<MachineOrders> orders = new(TaskCreationOptions.RunContinuationsAsynchronously);
         TaskCompletionSource end = new(TaskCreationOptions.RunContinuationsAsynchronously);
         TaskCompletionSource stored = new(TaskCreationOptions.RunContinuationsAsynchronously);
@@ -49,7 +50,7 @@ internal sealed class MachineVerb : Verb
         if (Task.WaitAny(orders.Task, end.Task, link.Closed) == 0)
         {
             using var agents = new MachineAgents(orders.Task.Result, invocation.Terminal);
-            agents.Start(tunnels, folder, working => _ = link.Send(Frame.Json(FrameKind.Working, working)));
+            agents.Start(tunnels, folder, siloSocket, working => _ = link.Send(Frame.Json(FrameKind.Working, working)));
             using var watch = agents.AnyExited.Register(() => _ = link.Send(new Frame(FrameKind.AgentEnded)));
             Task.WaitAny(end.Task, link.Closed);
         }

@@ -1,5 +1,6 @@
 using System.Globalization;
 using Swarm.Agent.Configuration;
+using Swarm.Agent.Redaction;
 
 namespace Swarm.Agent.Telemetry;
 
@@ -35,7 +36,8 @@ internal sealed class OtlpSettings(Func<string, string?> read)
             if (ValueOf(prefix + "ENDPOINT") is { } endpoint
                 && !(Uri.TryCreate(endpoint, UriKind.Absolute, out var url) && url.Scheme is "http" or "https"))
             {
-                problems.Add($"{prefix}ENDPOINT \"{endpoint}\" is not an http or https URL. Write it like http://localhost:4317.");
+                problems.Add(
+                    $"{prefix}ENDPOINT \"{UrlSecrets.Hide(endpoint)}\" is not an http or https URL. Write it like http://localhost:4317.");
             }
 
             if (ValueOf(prefix + "PROTOCOL") is { } protocol and not ("grpc" or "http/protobuf"))

@@ -33,6 +33,16 @@ public sealed class OtlpSettingsTests
             Throws.TypeOf<UsageException>().With.Message.Contains("\"collector:4317\"").And.Message.Contains("\"http/json\""));
     }
 
+    [Test]
+    public void A_refused_endpoint_is_quoted_without_its_password()
+    {
+        var problems = new Problems();
+
+        Settings("OTEL_EXPORTER_OTLP_ENDPOINT=grpc://user:hunter2@collector").Check(problems);
+
+        Assert.That(problems.ThrowIfAny, Throws.TypeOf<UsageException>().With.Message.Contains("\"grpc://***@collector\""));
+    }
+
     [TestCase("", 3000)]
     [TestCase("OTEL_EXPORTER_OTLP_TIMEOUT=20000", 20_000)]
     public void The_end_of_a_run_waits_for_the_collector_as_long_as_an_export_may_take(string variables, int milliseconds) =>

@@ -58,6 +58,8 @@ internal static class FaultSettings
     public static readonly IReadOnlyList<Setting> Shared =
         [Profile, Latency, Jitter, Bandwidth, SlowReader, Loss, LossBurst, Duplicates, Reordering, BlackHoleAfter, DropAfter];
 
+    public static readonly IReadOnlyList<Setting> All = [.. Shared, Share, Delays, Holds];
+
     /// <exception cref="FormatException">The text is no duration, or is longer than a network takes.</exception>
     public static TimeSpan ParseDelay(string text) => Quantities.ParseDuration(text) is var delay && delay <= TimeSpan.FromHours(1)
         ? delay

@@ -9,8 +9,7 @@ namespace Swarm.Agent.Faults;
 /// <summary>Network faults from the command line. They are settings, so a stored run carries them to its rerun.</summary>
 internal sealed class FaultsFeature : ISettingsFeature, IServicesFeature, ISummaryFeature
 {
-    public IReadOnlyList<Setting> Settings { get; } =
-        [.. FaultSettings.Shared, FaultSettings.Share, FaultSettings.Delays, FaultSettings.Holds];
+    public IReadOnlyList<Setting> Settings => FaultSettings.All;
 
     public void Check(RunRequest request, Problems problems)
     {

@@ -19,12 +19,11 @@ internal static class RequestFacts
         }
 
         var given = RequestFile.Read(folder).Settings;
-        Setting[] faults = [.. FaultSettings.Shared, FaultSettings.Share, FaultSettings.Delays];
-        var others = app.Settings.Where(setting => !setting.IsTransient).Except([.. faults, TransportSettings.Targets]);
+        var others = app.Settings.Where(setting => !setting.IsTransient).Except([.. FaultSettings.All, TransportSettings.Targets]);
         return new RunFacts
         {
             Targets = [.. given.Of(TransportSettings.Targets).Select(target => target.Text)],
-            Faults = [.. FlagsOf(faults).Select(flag => $"{flag.Name} {flag.Value}")],
+            Faults = [.. FlagsOf(FaultSettings.All).Select(flag => $"{flag.Name} {flag.Value}")],
             Settings = [.. FlagsOf(others)],
         };
 

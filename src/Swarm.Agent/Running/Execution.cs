@@ -21,6 +21,7 @@ internal sealed class Execution
     private readonly Terminal _terminal;
     private readonly IReadOnlyList<Line> _heading;
     private readonly NoticeRelay _notices;
+    private string? _missingTarget;
 
     /// <summary>Claims the folder.</summary>
     /// <param name="invocation">The command that makes the run.</param>
@@ -98,7 +99,7 @@ internal sealed class Execution
         }
         catch (Exception error) when (error is UsageException or OperationCanceledException && _run.Folder is { } folder)
         {
-            // A run that never began gives its folder back, so that the mended command can use it.
+            // A run that was refused gives its folder back, so that the mended command can use it.
             RequestFile.Withdraw(folder);
             throw;
         }
@@ -151,18 +152,30 @@ internal sealed class Execution
         }
 
         running.GetAwaiter().GetResult();
+        NoteMissingTarget(controller.Current());
         _notices.Close();
         _run.Helm?.Close();
-        return controller.Current();
+        var result = controller.Current();
+        return _missingTarget is null || MissingTarget.HasFiguresToKeep(result) ? result : throw new UsageException(_missingTarget);
 
         void Follow(Action<RunResult> show)
         {
             while (Task.WaitAny([running], Tick) < 0)
             {
                 var current = controller.Current();
+                NoteMissingTarget(current);
                 outputs.Progress(current);
                 show(current);
             }
+        }
+    }
+
+    private void NoteMissingTarget(RunResult soFar)
+    {
+        if (_missingTarget is null && MissingTarget.ProblemIn(soFar, _prepared.Transport) is { } problem)
+        {
+            _missingTarget = problem;
+            _notices.Report(new Notice(NoticeKind.Invalid, problem, StopsRun: true));
         }
     }
 

@@ -20,7 +20,7 @@ internal static class RequestFile
 
     public static void Withdraw(string folder) => ResultFolder.Refusing(folder, () =>
     {
-        File.Delete(Path.Combine(folder, FileName));
+        Array.ForEach([Checkpoint.FileName, JournalWriter.FileName, FileName], name => File.Delete(Path.Combine(folder, name)));
         if (!Directory.EnumerateFileSystemEntries(folder).Any())
         {
             Directory.Delete(folder);

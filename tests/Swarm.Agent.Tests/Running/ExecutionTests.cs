@@ -25,6 +25,14 @@ internal sealed class ExecutionTests : AgentFixture
     }
 
     [Test]
+    public void The_report_names_a_hold_among_the_faults()
+    {
+        Agent.Run("run Ping --hold 'a:request:Hello until b:drop'");
+
+        Assert.That(File.ReadAllText(Path.Combine(Agent.Out, "report.html")), Does.Contain("\"faults\":[\"--hold a:request:Hello"));
+    }
+
+    [Test]
     public void A_shard_makes_only_its_part()
     {
         Assert.That(Agent.Run("run Ping -u 4 -i 10 --shard 4/4"), Is.Zero, () => Agent.Output);
@@ -51,6 +59,29 @@ internal sealed class ExecutionTests : AgentFixture
         Assert.That(Agent.Run("run Scripted"), Is.EqualTo(2));
         Assert.That(Agent.Output, Does.Contain("cannot be written"));
         Assert.That(calls, Is.Empty);
+    }
+
+    [TestCase("run Get", "Get needs a target. Give --target")]
+    [TestCase("run Dial --rate 10/s -d 1h --shard 1/2", "Dial needs a target. Give --target")]
+    [TestCase("run Dial --set To=lobby --target ws://127.0.0.1:1", "Dial needs a target named \"lobby\"")]
+    [TestCase("hunt Dial", "Dial needs a target. Give --target")]
+    public void A_scenario_that_lacks_its_target_is_refused_and_leaves_no_result(string command, string problem)
+    {
+        Agent.App.AddScenario<Get>().AddScenario<Dial>();
+
+        Assert.That(Agent.Run(command), Is.EqualTo(2), () => Agent.Output);
+        Assert.That(Agent.Output, Does.Contain($"error: {problem}"));
+        Assert.That(Agent.Out, Does.Not.Exist);
+    }
+
+    [Test]
+    public void A_run_that_misses_its_target_only_later_keeps_its_figures_and_is_invalid()
+    {
+        Agent.App.AddScenario<Dial>();
+
+        Assert.That(Agent.Run("run Dial -i 2 --set Passes=1"), Is.EqualTo(3), () => Agent.Output);
+        Assert.That(Agent.Result.Iterations.Passed, Is.EqualTo(1));
+        Assert.That(Agent.Result.Reasons, Has.Some.StartsWith("Dial needs a target."));
     }
 
     [Test]
@@ -223,6 +254,22 @@ internal sealed class ExecutionTests : AgentFixture
         public override void OnSecond(RunSecond second) => Passed += second.Iterations.Passed;
 
         public override void OnEnd(RunResult result) => Verdict = result.Verdict;
+    }
+
+    private sealed class Dial : ScenarioBase
+    {
+        [ScenarioOption("A named target.")]
+        public string To { get; set; }
+
+        [ScenarioOption("How many iterations need no target.")]
+        public int Passes { get; set; }
+
+        public override Task Run(ISwarmAgent swarm) => Passes-- > 0 ? Task.CompletedTask : Spawn<Dialler>().Connect(To);
+    }
+
+    private sealed class Dialler(BotRuntime runtime, BotConnection connection) : BotClientBase(runtime)
+    {
+        public Task Connect(string name) => (name is null ? connection : connection.To(name)).Connect();
     }
 
     private sealed class Commenter : IOutputFeature, ISummaryFeature

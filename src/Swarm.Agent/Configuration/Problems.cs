@@ -18,6 +18,8 @@ internal sealed class Problems
 
     public void Add(string problem) => _found.Add(problem);
 
+    public void AddRange(IEnumerable<string> problems) => _found.AddRange(problems);
+
     /// <summary>
     /// Runs a parser, and turns its <see cref="FormatException"/> into a problem that starts with <paramref name="origin"/>.
     /// </summary>

@@ -11,4 +11,11 @@ internal sealed record ExplainedResult(
     RunResult Result, string? Folder, ILookup<string, string> Explanations, IReadOnlyList<string> Footnotes)
 {
     public int ExitCode => (int)Result.Verdict;
+
+    /// <summary>A stored result, whose failures have nothing to add but their commands.</summary>
+    public static ExplainedResult OfStored(RunResult result, string folder, params IReadOnlyList<string> footnotes) => new(
+        result,
+        folder,
+        result.Failures.Where(failure => failure.Repro is not null).ToLookup(failure => failure.Id, failure => $"Repro: {failure.Repro}"),
+        footnotes);
 }

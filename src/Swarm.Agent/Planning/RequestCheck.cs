@@ -14,7 +14,7 @@ internal static class RequestCheck
     {
         var (app, problems) = (invocation.App, invocation.Problems);
         app.All<ISettingsFeature>().ToList().ForEach(feature => feature.Check(request, problems));
-        ThresholdList.ProblemsWith(request.Plan).ToList().ForEach(problems.Add);
+        problems.AddRange(ThresholdList.ProblemsWith(request.Plan));
         if (request.Settings.Get(GeneralSettings.Out) is { } folder && ResultFolder.ProblemWith(folder) is { } taken)
         {
             problems.Add(taken);
@@ -42,7 +42,7 @@ internal static class RequestCheck
                 .. request.Plan.Scenarios.SelectMany(plan => OfScenario(catalog.Get(plan.Name), plan.Options, services.Provider)),
                 .. OfBackend(invocation, transport),
             ];
-            found.Select(prepared.Secrets.Redact).ToList().ForEach(problems.Add);
+            problems.AddRange(found.Select(prepared.Secrets.Redact));
             if (SocketBudget.ProblemHere(request, app, transport) is { } tooMany)
             {
                 problems.Add(tooMany);
@@ -50,7 +50,7 @@ internal static class RequestCheck
         }
         catch (UsageException refused)
         {
-            refused.Problems.ToList().ForEach(problems.Add);
+            problems.AddRange(refused.Problems);
         }
 
         problems.ThrowIfAny();

@@ -6,6 +6,7 @@ using OpenTelemetry.Metrics;
 using OpenTelemetry.Trace;
 using Swarm.Abstractions;
 using Swarm.Agent.Redaction;
+using Swarm.Core.Timing;
 using Swarm.Results;
 
 namespace Swarm.Agent.Telemetry;
@@ -64,16 +65,11 @@ internal sealed class OtlpExport : ILoggerProvider
             return;
         }
 
-        Func<bool>[] shutdowns =
-        [
-            () => _sdk.TracerProvider.Shutdown(_lastWaitMs),
-            () => _sdk.MeterProvider.Shutdown(_lastWaitMs),
-            () => _sdk.LoggerProvider.Shutdown(_lastWaitMs),
-        ];
         Task<bool>[] ending =
         [
-            .. shutdowns.Select(shutdown =>
-                Task.Factory.StartNew(shutdown, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)),
+            DedicatedThread.Run(() => _sdk.TracerProvider.Shutdown(_lastWaitMs)),
+            DedicatedThread.Run(() => _sdk.MeterProvider.Shutdown(_lastWaitMs)),
+            DedicatedThread.Run(() => _sdk.LoggerProvider.Shutdown(_lastWaitMs)),
         ];
         if (!Task.WaitAll(ending, _lastWaitMs) || !ending.All(shutdown => shutdown.Result))
         {

@@ -33,9 +33,7 @@ internal sealed class ReportVerb : Verb
             ? ResultFolder.Create(invocation.Settings.Get(Out), PlanFacts.Title(result.Plan))
             : ownFolder;
         Write(folder, result, invocation);
-        var repros = result.Failures.Where(failure => failure.Repro is not null)
-            .ToLookup(failure => failure.Id, failure => $"Repro: {failure.Repro}");
-        ResultSummary.Print(invocation.Terminal, new ExplainedResult(result, folder, repros, [ReportFeature.Footnote(folder)]));
+        ResultSummary.Print(invocation.Terminal, ExplainedResult.OfStored(result, folder, ReportFeature.Footnote(folder)));
         return (int)result.Verdict;
     }
 

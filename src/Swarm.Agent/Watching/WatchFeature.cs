@@ -18,7 +18,7 @@ internal sealed class WatchFeature : ISettingsFeature, IOutputFeature
     {
         if (!problems.Refused.Contains(WatchSettings.Endpoints))
         {
-            ProblemsWith(request).ToList().ForEach(problems.Add);
+            problems.AddRange(ProblemsWith(request));
         }
     }
 

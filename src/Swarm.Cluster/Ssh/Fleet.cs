@@ -40,7 +40,7 @@ internal sealed class Fleet(ActiveRun run, Action<WorkingAgents> vouch) : IDispo
         var bundle = Bundle.Of(app, request, services, request.Settings.Get(SshSettings.Build));
         Prepare(hosts, bundle, patience, problems);
         var plan = new FleetPlan([.. _machines.Select(machine => (machine.Host, machine.Facts))], hosts.Count, request, services.Transport);
-        plan.Problems().ToList().ForEach(problems.Add);
+        problems.AddRange(plan.Problems());
         problems.ThrowIfAny();
 
         var loopback = TransportSettings.TargetsOf(services.Transport).Where(target => target.Url.IsLoopback).ToDictionary();
@@ -117,7 +117,7 @@ internal sealed class Fleet(ActiveRun run, Action<WorkingAgents> vouch) : IDispo
             }
             catch (UsageException refused)
             {
-                refused.Problems.ToList().ForEach(problems.Add);
+                problems.AddRange(refused.Problems);
             }
         }
     }

@@ -6,7 +6,12 @@ namespace Swarm.Reports.Comparison;
 /// <param name="New">The new run's value.</param>
 /// <param name="Write">Writes a value with its unit.</param>
 /// <param name="Finding">What the difference amounts to.</param>
-internal sealed record Change(string Figure, double Base, double New, Func<double, string> Write, Finding Finding);
+internal sealed record Change(string Figure, double Base, double New, Func<double, string> Write, Finding Finding)
+{
+    public static string WriteShare(double share) => FormattableString.Invariant($"{share * 100:0.###}%");
+
+    public static string WriteRate(double rate) => FormattableString.Invariant($"{rate:#,0.##}/s");
+}
 
 /// <summary>What a <see cref="Change"/> amounts to.</summary>
 internal enum Finding

@@ -90,7 +90,7 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
             Math.Max(first.Errors, second.Errors) >= FewestInTail,
             () => Significance.SharesDiffer(first.Errors, first.Count, second.Errors, second.Count),
             isWorse: after > before);
-        return new Change("errors", before, after, share => Invariant($"{share * 100:0.###}%"), finding);
+        return new Change("errors", before, after, Change.WriteShare, finding);
     }
 
     private Change Throughput()
@@ -103,7 +103,7 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
             () => Significance.RatesDiffer(before, baseline.Successes, after, candidate.Successes)
                 && Significance.HoldsOverTime(lower.SuccessRates(), higher.SuccessRates()),
             isWorse: after < before);
-        return new Change("throughput", before, after, rate => Invariant($"{rate:#,0.##}/s"), finding);
+        return new Change("throughput", before, after, Change.WriteRate, finding);
     }
 
     private bool IsBeyondTolerance(double before, double after) => Math.Abs(after - before) > before * tolerance.Share;

@@ -40,11 +40,11 @@ internal sealed record TrendSubject(string Name, OperationKind? Kind, IReadOnlyL
             Percentile(50),
             Percentile(90),
             Percentile(99),
-            new("errors", errors, share => Invariant($"{share * 100:0.###}%"), WorseSide: 1, tolerance.Share, ErrorFloor),
+            new("errors", errors, Change.WriteShare, WorseSide: 1, tolerance.Share, ErrorFloor),
             new(
                 "throughput",
                 Points(row => row.PerSecond),
-                rate => Invariant($"{rate:#,0.##}/s"),
+                Change.WriteRate,
                 WorseSide: newest.Kind == OperationKind.Iteration ? -1 : 0,
                 tolerance.Share,
                 Floor: 0),

@@ -20,7 +20,6 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
     private const int Confirmations = 8;
     private const int MostPasses = 2;
 
-    private static readonly TimeSpan LeastShrinking = TimeSpan.FromSeconds(10);
     private static readonly TimeSpan MostShrinking = TimeSpan.FromMinutes(5);
 
     // Most candidates have lost a move that a later one needs, and the wait for that one is in vain.
@@ -111,7 +110,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
     {
         var shrinkers = findings.ToDictionary(one => one, one => new SequenceShrinker(one.Shown.Script, one.Shortest, one.FailingShare));
         var direction = new Direction(_scenario) { Patience = patience, MoveWait = HurriedMoveWait, IsHurried = true };
-        var (began, allowed) = (TimeProvider.System.GetTimestamp(), timeLimit / 2 > LeastShrinking ? timeLimit / 2 : LeastShrinking);
+        var (began, allowed) = (TimeProvider.System.GetTimestamp(), SearchTime.ToShrink(timeLimit));
         for (var open = findings.ToList(); open.Count > 0; open.RemoveAll(IsOutOfTime))
         {
             var width = atOnce ?? Math.Max(DefaultAtOnce, 3 * DefaultAtOnce / open.Count);

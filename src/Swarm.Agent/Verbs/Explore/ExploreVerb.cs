@@ -12,11 +12,6 @@ internal sealed class ExploreVerb : Verb
 {
     public static readonly Setting<long?> Sequences = Setting.LongCount("sequences", "Stop the search after this many sequences.");
 
-    private static readonly TimeSpan DefaultTimeLimit = TimeSpan.FromSeconds(30);
-
-    private static readonly Setting<TimeSpan?> TimeLimit =
-        Setting.Duration("time-limit", "How long to search (30s). Shrinking what was found takes more time.");
-
     private static readonly Setting<int?> AtOnce =
         Setting.Count("at-once", "How many sequences run at the same time (16, and more while shrinking).", max: 1000);
 
@@ -34,7 +29,7 @@ internal sealed class ExploreVerb : Verb
     public override VerbArguments Arguments =>
         new("SCENARIO | DIR [FAILURE]", "A scenario that calls Explore, or the folder of a run in which one failed.", 1, 2);
 
-    public override IReadOnlyList<Setting> Flags => [TimeLimit, Sequences, AtOnce];
+    public override IReadOnlyList<Setting> Flags => [SearchTime.Limit, Sequences, AtOnce];
 
     public override bool RunsScenarios => true;
 
@@ -42,7 +37,7 @@ internal sealed class ExploreVerb : Verb
     public static (Verdict Verdict, string Folder) Explore(Invocation invocation)
     {
         var (subject, settings) = (invocation.Arguments[0], invocation.Settings);
-        var (limit, atOnce) = (settings.Get(TimeLimit) ?? DefaultTimeLimit, settings.Get(AtOnce));
+        var (limit, atOnce) = (SearchTime.Of(settings), settings.Get(AtOnce));
         var isScenario = invocation.App.ScenarioTypes.Exists(type => type.Name.Equals(subject, StringComparison.OrdinalIgnoreCase));
         if (!isScenario && (Directory.Exists(subject) || subject.IndexOfAny(['/', '\\']) >= 0))
         {

@@ -20,7 +20,6 @@ internal sealed class ExploreView(Terminal terminal, string folder)
         var (width, moves) = (terminal.MessageWidth, result.Moves.Sum(move => move.Outcomes.Values.Sum()));
         var idle = result.Moves.Where(move => move.Outcomes.Count == 0).Select(move => move.Name).ToList();
         var others = result with { Failures = [.. result.Failures.Skip(found.Count)] };
-        var commands = others.Failures.Where(failure => failure.Repro is not null).ToLookup(one => one.Id, one => $"Repro: {one.Repro}");
         IEnumerable<Line>[] sections =
         [
             CoverageLines.Moves(result, terminal.TableWidth),
@@ -32,7 +31,7 @@ internal sealed class ExploreView(Terminal terminal, string folder)
             ],
             .. found.Select((one, index) =>
                 Tell(Invariant($"Failure {index + 1} of {found.Count}: "), one.Finding, one.Failure, one.Scenario)),
-            FailureLines.Of(new ExplainedResult(others, folder, commands, []), width),
+            FailureLines.Of(ExplainedResult.OfStored(others, folder), width),
             result.Warnings.SelectMany(warning => Line.Wrap(warning, width, "warning: ", Tone.Warning)),
             [new($"Results: {ResultFolder.Show(folder)}"), new(ReportFeature.Footnote(folder))],
             ResultSummary.VerdictOf(result, width),

@@ -11,9 +11,6 @@ namespace Swarm.Agent.Verbs.Hunt;
 /// <summary>Looks for an order of messages under which a scenario fails.</summary>
 internal sealed class HuntVerb : Verb
 {
-    private static readonly Setting<TimeSpan?> TimeLimit =
-        Setting.Duration("time-limit", "How long to search (30s). Shrinking what was found takes more time.");
-
     private static readonly Setting<TimeSpan?> MaxDelay = new("max-delay", "TIME", "The longest delay of one message (50ms).", text =>
         FaultSettings.ParseDelay(text) is { TotalMilliseconds: >= 1 } delay
             ? delay
@@ -28,7 +25,7 @@ internal sealed class HuntVerb : Verb
 
     public override VerbArguments Arguments => new("SCENARIO", "An ordinary scenario that checks its outcome.", 1, 1);
 
-    public override IReadOnlyList<Setting> Flags => [TimeLimit, MaxDelay, LoneIteration.Partners];
+    public override IReadOnlyList<Setting> Flags => [SearchTime.Limit, MaxDelay, LoneIteration.Partners];
 
     public override bool RunsScenarios => true;
 
@@ -49,7 +46,7 @@ internal sealed class HuntVerb : Verb
         {
             Scenario = request.Plan.Scenarios[0].Name,
             FirstSeed = request.Plan.Seed,
-            TimeLimit = invocation.Settings.Get(TimeLimit) ?? TimeSpan.FromSeconds(30),
+            TimeLimit = SearchTime.Of(invocation.Settings),
             MaxDelay = maxDelay,
         };
         return (int)hunt.Run();

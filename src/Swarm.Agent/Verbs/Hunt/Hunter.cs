@@ -16,8 +16,6 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
     // A narrow race may have no ideal case, so only a few finds are weighed.
     private const int MostFinds = 6;
 
-    private static readonly TimeSpan LeastTimeOfAStep = TimeSpan.FromSeconds(10);
-
     private readonly Terminal _terminal = invocation.Terminal;
     private readonly long _began = time.GetTimestamp();
 
@@ -35,7 +33,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
     {
         _terminal.WriteWrapped(Invariant($"Hunting {Scenario} for up to {TimeLimit.TotalSeconds:0.###} s, from seed {FirstSeed}, ")
             + Invariant($"with delays of up to {MaxDelay.TotalMilliseconds:0} ms."));
-        var refiner = new Refiner(trials, TimeLimit / 2 > LeastTimeOfAStep ? TimeLimit / 2 : LeastTimeOfAStep, time);
+        var refiner = new Refiner(trials, SearchTime.ToShrink(TimeLimit), time);
         List<Find> finds = [];
         var (tries, searched) = (0, TimeSpan.Zero);
         do

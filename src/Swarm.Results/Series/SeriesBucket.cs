@@ -12,12 +12,12 @@ internal sealed class SeriesBucket
     private long _dropped;
     private SeriesPoint? _point;
 
-    public SeriesBucket(SecondTotals second, Func<OperationKind, string, bool> follows)
+    public SeriesBucket(SecondTotals second, Func<OperationKind, string, bool> follows, Func<string, bool> followsGauge)
     {
         Second = second.Second;
         _seconds = second.Length;
         _dropped = second.Operations.All.Sum(operation => operation.Totals.Dropped);
-        _gauges = second.Gauges.Where((gauge, index) => index < TimeSeries.MaxOperations || second.Watched.ContainsKey(gauge.Key))
+        _gauges = second.Gauges.Where(gauge => second.Watched.ContainsKey(gauge.Key) || followsGauge(gauge.Key))
             .ToDictionary(gauge => gauge.Key, gauge => gauge.Value.Value);
         _operations = OperationSet.Together(second.Operations.All.Where(operation => follows(operation.Kind, operation.Name))).ToDictionary(
             operation => (operation.Kind, operation.Name),

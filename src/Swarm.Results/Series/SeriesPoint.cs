@@ -5,7 +5,7 @@ namespace Swarm.Results;
 /// <summary>What ended, on all agents, in one stretch of the run's clock.</summary>
 /// <param name="Second">Where the stretch begins.</param>
 /// <param name="Seconds">Its length.</param>
-/// <param name="Gauges">Each gauge's highest end-of-second level.</param>
+/// <param name="Gauges">The highest end-of-second level of Swarm's own, the watched ones and the scenarios' first 40.</param>
 /// <param name="Operations">The run's first 40 operations, with iterations always among them.</param>
 /// <param name="Dropped">Starts that were dropped.</param>
 /// <param name="Health">The worst agent's.</param>

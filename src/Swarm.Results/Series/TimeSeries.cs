@@ -5,8 +5,10 @@ internal sealed class TimeSeries
 {
     public const int MaxPoints = 360;
     public const int MaxOperations = 40;
+    public const int MaxScenarioGauges = 40;
 
-    private readonly HashSet<(OperationKind, string)> _followed = [];
+    private readonly HashSet<(OperationKind, string)> _operations = [];
+    private readonly HashSet<string> _scenarioGauges = [];
     private List<SeriesBucket> _buckets = [];
     private int _width = 1;
 
@@ -26,7 +28,7 @@ internal sealed class TimeSeries
             ];
         }
 
-        var added = new SeriesBucket(second, Follows);
+        var added = new SeriesBucket(second, FollowsOperation, FollowsGauge);
         if (_buckets is [.., var last] && last.Second / _width == second.Second / _width)
         {
             last.Add(added);
@@ -37,8 +39,11 @@ internal sealed class TimeSeries
         }
     }
 
-    private bool Follows(OperationKind kind, string name) =>
-        kind == OperationKind.Iteration
-        || _followed.Contains((kind, name))
-        || (_followed.Count < MaxOperations && _followed.Add((kind, name)));
+    private static bool IsAmongFirst<T>(HashSet<T> first, int count, T item) =>
+        first.Contains(item) || (first.Count < count && first.Add(item));
+
+    private bool FollowsOperation(OperationKind kind, string name) =>
+        kind == OperationKind.Iteration || IsAmongFirst(_operations, MaxOperations, (kind, name));
+
+    private bool FollowsGauge(string name) => GaugeNames.BuiltIn.Contains(name) || IsAmongFirst(_scenarioGauges, MaxScenarioGauges, name);
 }

@@ -259,6 +259,23 @@ internal sealed class RunAggregatorTests
     }
 
     [Test]
+    public void A_series_keeps_Swarms_gauges_and_the_same_others_however_many_a_scenario_has()
+    {
+        var own = Enumerable.Range(0, 60).Select(number => $"queue {number}").ToList();
+        IntervalSnapshot WithGauges(int second, IEnumerable<string> names) => Snapshot("a", second, 2) with
+        {
+            Gauges = names.Concat(GaugeNames.BuiltIn).ToDictionary(name => name, _ => new GaugeLevel(1, 1)),
+        };
+
+        var series = Replay(Plan(), [WithGauges(0, own), WithGauges(1, Enumerable.Reverse(own))]).Series;
+
+        Assert.That(series, Has.Count.EqualTo(2));
+        Assert.That(
+            series.Select(point => point.Gauges.Keys),
+            Is.All.EquivalentTo(own.Take(TimeSeries.MaxScenarioGauges).Concat(GaugeNames.BuiltIn)));
+    }
+
+    [Test]
     public void Snapshots_and_results_survive_JSON()
     {
         var stored = JsonSerializer.Deserialize<IntervalSnapshot>(

@@ -32,11 +32,6 @@ internal sealed class OpenSockets
     /// <param name="closed">Called once it has closed and been removed.</param>
     public void Add(BotStream socket, Action closed)
     {
-        lock (_sockets)
-        {
-            _sockets.Add(socket);
-        }
-
         socket.Closed = () =>
         {
             lock (_sockets)
@@ -47,6 +42,12 @@ internal sealed class OpenSockets
 
             closed();
         };
+
+        // Last, since another thread may close whatever is in the list.
+        lock (_sockets)
+        {
+            _sockets.Add(socket);
+        }
     }
 
     /// <param name="resets">True to cut them with no goodbye.</param>

@@ -34,10 +34,9 @@ internal sealed class InstanceExplorer
         var (part, guide) = (played.Parts++, isIteration ? _direction?.Guide : null);
         var cast = played.Cast ??= new Cast(_instance.Host, (isIteration ? _script?.Bots : null) ?? guide?.Bots ?? []);
         guide?.Bots ??= cast.Keys;
-        var player = new MovePlayer(_instance, moves, played, cast, part)
+        var player = new MovePlayer(_instance, played, part)
         {
             MoveWait = _direction?.MoveWait ?? UndirectedMoveWait,
-            Missed = _direction is { IsHurried: false } ? _direction.Missed : null,
             Ended = (move, outcome) =>
             {
                 _coverage.Add(_instance.Scenario, move, outcome);
@@ -50,19 +49,23 @@ internal sealed class InstanceExplorer
                 played.Reached.Clear();
             },
         };
+        var follower = new ScriptFollower(_instance, player, moves, played, cast)
+        {
+            Missed = _direction is { IsHurried: false } ? _direction.Missed : null,
+        };
 
         // One draw, whoever picks the moves, so that the scenario's own draws are the same when the moves come from a script.
         var random = new SeededRandom((ulong)_instance.Random.NextInt64());
         if (_script is not null && isIteration)
         {
-            await player.Follow([.. _script.Steps.Where(step => step.Part == part)], isStrict: true);
+            await follower.Follow(_script.Steps.Where(step => step.Part == part), isStrict: true);
         }
         else
         {
             moves.All.ForEach(move => _coverage.Add(_instance.Scenario, move.Name, outcome: null));
             Properties.Reached = played.Reached.Add;
             _opening = guide is null ? [] : part == 0 ? guide.Opening(random) : _opening;
-            await player.Follow([.. _opening.Where(step => step.Part == part).Take(steps - 1)], isStrict: false);
+            await follower.Follow(_opening.Where(step => step.Part == part).Take(steps - 1), isStrict: false);
             await player.Draw(steps, new MovePicker(moves.All, cast, random, guide), () => Pause(moves, random));
         }
 

@@ -41,6 +41,6 @@ internal sealed record BoundMove(Move Move, object?[] Values, MoveArgument[] Arg
     /// <summary>Who makes it. All moves without a bot count as one bot's.</summary>
     public BotClientBase? Actor { get; } = Values.OfType<BotClientBase>().FirstOrDefault();
 
-    public bool MayJoin(List<BoundMove> underWay) =>
-        underWay.TrueForAll(other => !Move.IsAlone && !other.Move.IsAlone && (Move.IsAnytime || other.Actor != Actor));
+    public bool MayJoin(IReadOnlyList<BoundMove> underWay) =>
+        underWay.All(other => !Move.IsAlone && !other.Move.IsAlone && (Move.IsAnytime || other.Actor != Actor));
 }

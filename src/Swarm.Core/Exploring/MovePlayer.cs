@@ -1,19 +1,15 @@
-using System.Collections.Concurrent;
 using Swarm.Abstractions;
 using Swarm.Bots.Instrumentation;
 using Swarm.Results;
 
 namespace Swarm.Core.Exploring;
 
-/// <summary>Plays one call of <c>Explore</c>, on the exclusive scheduler: moves of a script, moves that are drawn, or both.</summary>
-internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMoves played, Cast cast, int part)
+/// <summary>Plays the moves of one call of <c>Explore</c>, on the exclusive scheduler.</summary>
+internal sealed class MovePlayer(IExploringAgent instance, PlayedMoves played, int part)
 {
     private const int MostAtOnce = 4;
     private const int LongestLull = 5;
     private static readonly TimeSpan Lull = TimeSpan.FromMilliseconds(10);
-
-    // A script that has come this far once got further, perhaps after a slow push. To go on without the move would pass in error.
-    private static readonly TimeSpan ExpectedMoveWait = TimeSpan.FromSeconds(3);
 
     private readonly InstanceProperties _properties = instance.Explorer.Properties;
     private readonly List<BoundMove> _underWay = [];
@@ -21,9 +17,6 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
 
     /// <summary>How long a move that is not possible yet is waited for. The push that makes it so may be on its way.</summary>
     public required TimeSpan MoveWait { get; init; }
-
-    /// <summary>The scripted moves that have been waited for in vain before. If null, no move is worth a long wait.</summary>
-    public required ConcurrentDictionary<string, bool>? Missed { get; init; }
 
     /// <summary>Hears each move's name and outcome.</summary>
     public required Action<string, string> Ended { get; init; }
@@ -33,52 +26,7 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
 
     public int Count { get; private set; }
 
-    /// <summary>Plays steps as far as they are possible, and leaves out the others.</summary>
-    /// <param name="steps">The steps.</param>
-    /// <param name="isStrict">Whether a move that does not exist is an error, and one that is not possible is waited for.</param>
-    public async Task Follow(List<MoveStep> steps, bool isStrict)
-    {
-        foreach (var (index, step) in steps.Index())
-        {
-            var move = MoveOf(step);
-            if (move is null && isStrict)
-            {
-                throw new InvalidOperationException($"The script plays {step}, but the scenario has no such move now. Change the script.");
-            }
-
-            BoundMove? bound = null;
-            bool IsPossible() => (bound = Bind(step)) is not null;
-            if (step.OverlapMs is { } gap && _underWay.Count > 0)
-            {
-                await Sleep(TimeSpan.FromMilliseconds(gap));
-                if (IsPossible() && bound!.MayJoin(_underWay))
-                {
-                    Start(bound, gap, step.Id);
-                    continue;
-                }
-            }
-
-            await Settle();
-            if (isStrict)
-            {
-                await AwaitCompanions([.. steps.Skip(index + 1).TakeWhile(later => later.OverlapMs is not null)]);
-            }
-
-            var wait = !isStrict ? TimeSpan.Zero : IsExpected(step) && UnknownName(move!, step) is null ? ExpectedMoveWait : MoveWait;
-            if (await _properties.Until(IsPossible, () => wait))
-            {
-                Start(bound!, overlapMs: null, step.Id);
-            }
-            else
-            {
-                instance.Observer.OnNote(null, NoteKind.Move, $"{step} is not possible, and is left out");
-                if (isStrict && !played.HasLeftOut)
-                {
-                    NoteFirstLeftOut(move!, step);
-                }
-            }
-        }
-    }
+    public IReadOnlyList<BoundMove> UnderWay => _underWay;
 
     /// <summary>Draws moves until there have been <paramref name="steps"/> in all, or none is possible.</summary>
     public async Task Draw(int steps, MovePicker picker, Func<Task> pause)
@@ -120,58 +68,10 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
         await _properties.Settle();
     }
 
-    private static string? RefusalOf(Move move, Exception error)
-    {
-        var ending = Ending.Behind(error);
-        var code = ending?.Code ?? ErrorCodes.Of(error);
-        return ending?.Kind == EndingKind.Dropped ? "dropped"
-            : Array.Find(move.Refusals, legal => legal.Equals(code, StringComparison.OrdinalIgnoreCase));
-    }
+    public Task Sleep(TimeSpan time) => Task.Delay(time, instance.Time, instance.Cancellation);
 
-    private Move? MoveOf(MoveStep step) => moves.All.Find(move => move.Name == step.Move && move.Lists.Length == step.Arguments.Count);
-
-    private BoundMove? Bind(MoveStep step) => MoveOf(step)?.Bind(cast, (position, choices) => choices.Find(step.Arguments[position].Key));
-
-    // A move whose push is still on its way could not join in, and the race would pass for want of it. One that joins after a gap may
-    // need the first move's own effect, and is not worth a long wait.
-    private async Task AwaitCompanions(List<MoveStep> companions)
-    {
-        await _properties.Until(() => companions.TakeWhile(step => step.OverlapMs == 0).All(IsPossible), () => MoveWait);
-        await _properties.Until(() => companions.TrueForAll(IsPossible), () => Lull * LongestLull);
-
-        bool IsPossible(MoveStep step) => Bind(step) is not null;
-    }
-
-    private bool IsExpected(MoveStep step) => !played.HasLeftOut && Missed?.ContainsKey($"{step}") == false;
-
-    private string? UnknownName(Move move, MoveStep step)
-    {
-        string? unknown = null;
-        move.Bind(cast, (position, choices) =>
-        {
-            var key = step.Arguments[position].Key;
-            unknown = choices.IsUnknown(key) ? key : null;
-            return choices.Find(key);
-        });
-        return unknown;
-    }
-
-    // A script that names what does not exist would pass for ever. After this step, what it names may be missing for a good reason.
-    private void NoteFirstLeftOut(Move move, MoveStep step)
-    {
-        if (UnknownName(move, step) is { } name)
-        {
-            throw new InvalidOperationException($"The script plays {step}, but that move has no argument \"{name}\". "
-                + "Write the name of a bot or of an enum's value, a number of a range, or a place such as #1.");
-        }
-
-        played.HasLeftOut = true;
-        Missed?.TryAdd($"{step}", true);
-    }
-
-    private Task Sleep(TimeSpan time) => Task.Delay(time, instance.Time, instance.Cancellation);
-
-    private async Task Settle()
+    /// <summary>Waits for the moves under way, and then for each <c>Eventually</c>.</summary>
+    public async Task Settle()
     {
         if (_tasks.Count > 0)
         {
@@ -184,7 +84,7 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
         }
     }
 
-    private void Start(BoundMove bound, int? overlapMs, int id)
+    public void Start(BoundMove bound, int? overlapMs, int id)
     {
         // Nothing follows a failure, so a move that has failed ends the sequence here.
         _tasks.Find(task => task.IsFaulted)?.GetAwaiter().GetResult();
@@ -194,6 +94,14 @@ internal sealed class MovePlayer(IExploringAgent instance, Moves moves, PlayedMo
         Count++;
         _underWay.Add(bound);
         _tasks.Add(Play(bound, played.Add(step)));
+    }
+
+    private static string? RefusalOf(Move move, Exception error)
+    {
+        var ending = Ending.Behind(error);
+        var code = ending?.Code ?? ErrorCodes.Of(error);
+        return ending?.Kind == EndingKind.Dropped ? "dropped"
+            : Array.Find(move.Refusals, legal => legal.Equals(code, StringComparison.OrdinalIgnoreCase));
     }
 
     private async Task Play(BoundMove bound, int number)

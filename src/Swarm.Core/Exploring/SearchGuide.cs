@@ -18,7 +18,6 @@ internal sealed class SearchGuide
     private readonly OrderedDictionary<string, Sight> _doubles = [];
     private readonly OrderedDictionary<string, Sight> _races = [];
     private readonly Dictionary<string, Dictionary<string, long>> _outcomes = [];
-    private readonly Dictionary<string, int> _raceTries = [];
     private int _sequences;
 
     /// <summary>What the first sequence called its bots. The others do the same, so that they can go each other's ways.</summary>
@@ -95,27 +94,25 @@ internal sealed class SearchGuide
     // How often a refusal was seen says nothing of whether a race can get past it, so the races take turns.
     private MoveStep[] NextRace()
     {
-        var (name, race) = _races.MinBy(one => _raceTries.GetValueOrDefault(one.Key));
-        var tries = _raceTries[name] = _raceTries.GetValueOrDefault(name) + 1;
+        var (name, race) = _races.MinBy(one => one.Value.Tries);
+        _races[name] = race = race with { Tries = race.Tries + 1 };
         var (way, rival) = (race.Way, RivalIn(race.Way));
 
         // The moves between the two may be what made the later one possible, or may need the earlier one, so they are played every other
         // time. A move that was refused changed nothing, and without the rival it might take the rival's place.
-        var before = way[..(tries % 2 == 0 ? way.Length - 1 : rival)].Where((step, index) => index != rival && HasWorked(step));
+        var before = way[..(race.Tries % 2 == 0 ? way.Length - 1 : rival)].Where((step, index) => index != rival && step.HasWorked());
         return [.. before.Append(way[rival]).Select(step => step with { OverlapMs = null }), way[^1] with { OverlapMs = 0 }];
     }
 
     private static string PairOf(MoveStep step) => $"{step.Move}={step.Outcome}";
-
-    private static bool HasWorked(MoveStep step) => step.Outcome is "ok" or "true";
 
     // If a move was turned down that had just worked on the same thing, the earlier one may be why: it took the seat, or spent the coin.
     // The backend then has a check that a race could slip through, so the two are played at once.
     private static int RivalIn(MoveStep[] way)
     {
         var last = way[^1];
-        return HasWorked(last) ? -1
-            : Array.FindLastIndex(way, step => step.Move == last.Move && HasWorked(step) && ObjectsOf(step).SequenceEqual(ObjectsOf(last)));
+        return last.HasWorked() ? -1
+            : Array.FindLastIndex(way, step => step.Move == last.Move && step.HasWorked() && ObjectsOf(step).SequenceEqual(ObjectsOf(last)));
 
         static IEnumerable<string> ObjectsOf(MoveStep step) =>
             step.Arguments.Skip(step.Arguments is [{ IsBot: true }, ..] ? 1 : 0).Select(argument => argument.Label ?? argument.Key);
@@ -126,10 +123,11 @@ internal sealed class SearchGuide
     {
         if (sights.TryGetValue(name, out var seen) || sights.Count < MostSights)
         {
-            sights[name] = new Sight(seen.Count + 1, seen.Count % SightsOfAWay == 0 || way.Length < seen.Way.Length ? way : seen.Way);
+            var isReplaced = seen.Count % SightsOfAWay == 0 || way.Length < seen.Way.Length;
+            sights[name] = seen with { Count = seen.Count + 1, Way = isReplaced ? way : seen.Way };
         }
     }
 
-    /// <summary>How often something was seen, and a way to it.</summary>
-    private readonly record struct Sight(long Count, MoveStep[] Way);
+    /// <summary>How often something was seen, a way to it, and for a race how often it has been tried.</summary>
+    private readonly record struct Sight(long Count, MoveStep[] Way, int Tries);
 }

@@ -26,6 +26,9 @@ internal sealed record MoveStep(string Move, IReadOnlyList<MoveArgument> Argumen
     [JsonIgnore]
     public int Id { get; init; }
 
+    /// <summary>Whether it has ended, and was neither refused nor answered with false.</summary>
+    public bool HasWorked() => Outcome is "ok" or "true";
+
     public override string ToString() =>
         Arguments.Count == 0 ? Move : $"{Move}({string.Join(", ", Arguments.Select(argument => argument.Label ?? argument.Key))})";
 }

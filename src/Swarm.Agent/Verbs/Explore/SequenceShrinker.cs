@@ -43,7 +43,7 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint, double
         _roundsAtThisLength++;
 
         // A move that was refused has mostly changed nothing.
-        var bold = _merged.Append(Keep(steps, (step, index) => step.Outcome is null or "ok" or "true" || index == steps.Count - 1));
+        var bold = _merged.Append(Keep(steps, (step, index) => step.Outcome is null || step.HasWorked() || index == steps.Count - 1));
         var all = bold.Select(candidate => (Steps: candidate, Passes, IsBold: true))
             .Concat(Shorter(steps).Concat(Calmer(steps)).Select(candidate => (Steps: candidate, Passes, IsBold: false)))
             .Concat(Plainer(steps).Select(candidate => (Steps: candidate, Passes: 1, IsBold: false)))

@@ -1,4 +1,3 @@
-using System.Runtime;
 using Swarm.Core.Timing;
 
 namespace Swarm.Core.Instances;
@@ -31,11 +30,8 @@ internal sealed class LongestPass(RunClock clock, TimeSpan? ofEarlierRun)
         }
     }
 
-    // Compiling takes no time on a clock that a test moves.
-    private TimeSpan Compiled => clock.Time == TimeProvider.System ? JitInfo.GetCompilationTime() : TimeSpan.Zero;
-
     /// <summary>Called as the run's clock starts.</summary>
-    public void Start() => _compiledBefore = Compiled;
+    public void Start() => _compiledBefore = clock.Compiled;
 
     public void Note(long start, long end)
     {
@@ -51,7 +47,7 @@ internal sealed class LongestPass(RunClock clock, TimeSpan? ofEarlierRun)
             var isCold = start < _firstEndedAt;
             _warmPasses += isCold || _warmPasses >= WarmPassesNeeded ? 0 : 1;
             _longestCold = isCold ? Math.Max(_longestCold, took) : _longestCold;
-            _longestWarm = Math.Max(_longestWarm, isCold ? took - (Compiled - _compiledBefore ?? TimeSpan.Zero).Ticks : took);
+            _longestWarm = Math.Max(_longestWarm, isCold ? took - (clock.Compiled - _compiledBefore ?? TimeSpan.Zero).Ticks : took);
         }
     }
 }

@@ -21,9 +21,6 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
 
     private RunClock Clock => agent.Clock;
 
-    // Collections take no time on a clock that a test moves.
-    private TimeSpan Paused => Clock.Time == TimeProvider.System ? GC.GetTotalPauseDuration() : TimeSpan.Zero;
-
     private TimeSpan LongestStall => agent.Grace > ShortestStall ? agent.Grace : ShortestStall;
 
     /// <summary>Makes the first instances, and waits until each has finished <c>SetUp</c>.</summary>
@@ -149,17 +146,11 @@ internal sealed class LoadDriver(AgentRun agent, IReadOnlyList<ScenarioLoad> loa
     /// <returns>True once <paramref name="left"/> is 0; false if it has not changed for <paramref name="limit"/>.</returns>
     private bool WaitWhileProgress(Func<int> left, TimeSpan limit)
     {
-        var (count, deadline, paused) = (int.MaxValue, 0L, TimeSpan.Zero);
-        while (left() is var current and > 0)
+        var watch = new ProgressWatch(Clock.ToTicks(limit));
+        while (left() is var count and > 0)
         {
             var now = Clock.Now;
-            if (current != count)
-            {
-                (count, deadline, paused) = (current, now + Clock.ToTicks(limit), Paused);
-            }
-
-            // No instance can make progress during a collection, and on a crowded machine one takes seconds.
-            (deadline, paused) = (deadline + Clock.ToTicks(Paused - paused), Paused);
+            var deadline = watch.Look(count, now, Clock.ToTicks(Clock.Collected));
             if (now >= deadline)
             {
                 return false;

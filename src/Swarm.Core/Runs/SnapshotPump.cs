@@ -123,8 +123,6 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
         return gauges;
     }
 
-    // Compiling and collecting take no time on a clock that a test moves.
-    private HealthSample TakeHealth() => agent.Clock.Time == TimeProvider.System
-        ? agent.Health.Take()
-        : agent.Health.Take() with { CompilingMs = 0, LongestGcPauseMs = 0 };
+    private HealthSample TakeHealth() =>
+        agent.Clock.IsReal ? agent.Health.Take() : agent.Health.Take() with { CompilingMs = 0, LongestGcPauseMs = 0 };
 }

@@ -1,3 +1,5 @@
+using System.Runtime;
+
 namespace Swarm.Core.Timing;
 
 /// <summary>The run's clock on one agent, and conversions between timestamps and times.</summary>
@@ -20,6 +22,15 @@ internal sealed class RunClock(TimeProvider time, TimeSpan warmup, TimeSpan offs
 
     /// <summary>The controller's time of day. It moves evenly, even if this machine's wall clock is set.</summary>
     public DateTimeOffset SharedNow => _anchor.Wall + time.GetElapsedTime(_anchor.Timestamp);
+
+    /// <summary>False for a clock that a test moves, on which compiling and collecting take no time.</summary>
+    public bool IsReal => time == TimeProvider.System;
+
+    /// <summary>How long this process has spent compiling code.</summary>
+    public TimeSpan Compiled => IsReal ? JitInfo.GetCompilationTime() : TimeSpan.Zero;
+
+    /// <summary>How long this process has paused to collect garbage.</summary>
+    public TimeSpan Collected => IsReal ? GC.GetTotalPauseDuration() : TimeSpan.Zero;
 
     public void Start()
     {

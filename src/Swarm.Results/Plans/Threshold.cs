@@ -49,6 +49,11 @@ internal sealed record Threshold
 
     public bool IsOfTicks => Figure is Figure.Late or Figure.Skipped;
 
+    /// <summary>Whether it is an upper limit on errors, which allows as many failures as it has room for.</summary>
+    public bool AllowsErrors => Figure == Figure.Errors && IsUpperBound;
+
+    public bool Covers(string scenario) => Scenario is null || Scenario == scenario;
+
     public bool Holds(double value) => Comparison switch
     {
         "<" => value < Limit,

@@ -7,7 +7,7 @@ internal static partial class ThresholdParser
 {
     private const int MaxLength = 500;
 
-    private static readonly Dictionary<string, Figure> Figures = new(StringComparer.OrdinalIgnoreCase)
+    private static readonly Dictionary<string, Figure> FigureByWord = new(StringComparer.OrdinalIgnoreCase)
     {
         ["min"] = Figure.Min,
         ["mean"] = Figure.Mean,
@@ -69,7 +69,7 @@ internal static partial class ThresholdParser
 
     private static (Figure Figure, double Percentile) ReadFigure(string word)
     {
-        if (Figures.TryGetValue(word, out var figure))
+        if (FigureByWord.TryGetValue(word, out var figure))
         {
             return (figure, 0);
         }
@@ -77,8 +77,8 @@ internal static partial class ThresholdParser
         if (word is not ['p' or 'P', >= '0' and <= '9', ..])
         {
             throw new FormatException(
-                $"\"{word}\" is not a figure. Did you mean {NearestName.Find(word, [.. Figures.Keys, "p50", "p99"])}? "
-                + $"There are p50, p99 and the like, {string.Join(", ", Figures.Keys)}.");
+                $"\"{word}\" is not a figure. Did you mean {NearestName.Find(word, [.. FigureByWord.Keys, "p50", "p99"])}? "
+                + $"There are p50, p99 and the like, {string.Join(", ", FigureByWord.Keys)}.");
         }
 
         return Quantities.ParseNumber(word[1..]) is var percentile and > 0 and <= 100

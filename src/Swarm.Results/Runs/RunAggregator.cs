@@ -119,7 +119,7 @@ internal sealed class RunAggregator
     {
         if (snapshot.Second >= 0)
         {
-            _startedAt ??= snapshot.At - TimeSpan.FromSeconds(snapshot.ElapsedSeconds);
+            _startedAt ??= snapshot.ClockStartedAt();
         }
 
         var measuredUntil = _agents.Values.Max(agent => agent.Latest?.DrainedAt ?? agent.Latest?.ElapsedSeconds ?? 0);

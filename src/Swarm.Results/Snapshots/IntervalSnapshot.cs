@@ -54,6 +54,9 @@ internal sealed record IntervalSnapshot
     public IReadOnlyList<Notice> Notices { get; init; } = [];
 
     public HealthSample Health { get; init; } = new();
+
+    /// <summary>When this agent started the run's clock, if <see cref="Second"/> shows that it has.</summary>
+    public DateTimeOffset ClockStartedAt() => At - TimeSpan.FromSeconds(ElapsedSeconds);
 }
 
 /// <summary>One operation of one scenario. What began during the warm-up is kept apart.</summary>

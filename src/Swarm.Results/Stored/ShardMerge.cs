@@ -120,7 +120,7 @@ internal sealed class ShardMerge
             });
             if (snapshot.Second >= 0)
             {
-                _starts.TryAdd(shard, snapshot.At - TimeSpan.FromSeconds(snapshot.ElapsedSeconds));
+                _starts.TryAdd(shard, snapshot.ClockStartedAt());
                 _loadSeconds = Math.Max(_loadSeconds, snapshot.DrainedAt ?? snapshot.ElapsedSeconds);
             }
         }

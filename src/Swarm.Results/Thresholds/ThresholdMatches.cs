@@ -49,9 +49,7 @@ internal sealed class ThresholdMatches(ThresholdWatch own)
 
     private IEnumerable<string> NamesIn(RunTotals run) => own.Threshold.IsOnGauge
         ? run.Gauges.Where(gauge => IsMeant(gauge.Value)).Select(gauge => gauge.Key)
-        : run.Operations.Measured
-            .Where(operation => (own.Threshold.Scenario ?? operation.Scenario) == operation.Scenario)
-            .Select(operation => operation.Name);
+        : run.Operations.Measured.Where(operation => own.Threshold.Covers(operation.Scenario)).Select(operation => operation.Name);
 
     // "* max < 100" is about the scenario's gauges. It must not break on the bytes of a backend that happens to be watched.
     private bool IsMeant(GaugeTotals gauge) => gauge.Watched is not { } watched

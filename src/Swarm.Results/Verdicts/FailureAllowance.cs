@@ -6,7 +6,7 @@ namespace Swarm.Results;
 internal sealed class FailureAllowance(RunTotals run, IEnumerable<(Threshold Threshold, ThresholdResult Result)> thresholds)
 {
     private readonly List<Threshold> _held = [.. thresholds
-        .Where(judged => judged is { Threshold: { Figure: Figure.Errors, IsUpperBound: true }, Result.Status: ThresholdStatus.Held })
+        .Where(judged => judged is { Threshold.AllowsErrors: true, Result.Status: ThresholdStatus.Held })
         .Select(judged => judged.Threshold)];
 
     /// <summary>The operation that times how long a looping scenario's broken instances waited to be replaced.</summary>
@@ -14,7 +14,7 @@ internal sealed class FailureAllowance(RunTotals run, IEnumerable<(Threshold Thr
 
     public bool Allows(FailureGroup failure) =>
         failure.Step is not (FailureStep.BeforeRun or FailureStep.TearDown or FailureStep.AfterRun)
-        && _held.Exists(threshold => (threshold.Scenario ?? failure.Scenario) == failure.Scenario
+        && _held.Exists(threshold => threshold.Covers(failure.Scenario)
             && (failure.Operations.Contains(threshold.Subject) || threshold.Subject == failure.Scenario)
             && HasRoom(threshold, failure));
 
@@ -22,7 +22,7 @@ internal sealed class FailureAllowance(RunTotals run, IEnumerable<(Threshold Thr
     {
         // With the warm-up, which the threshold itself leaves out.
         var totals = OperationSet.Sum(run.Operations.All.Where(operation =>
-            operation.Name == threshold.Subject && (threshold.Scenario ?? operation.Scenario) == operation.Scenario));
+            operation.Name == threshold.Subject && threshold.Covers(operation.Scenario)));
         if (threshold.Subject == failure.Scenario)
         {
             // Errors that the scenario caught are not among its failed iterations.

@@ -32,7 +32,7 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
 
         stalls = threshold.Scenario is null ? stalls : totals.OwnStalls ?? stalls;
         var scenarios = run.Operations.Measured
-            .Where(operation => operation.Name == result.Subject && (threshold.Scenario ?? operation.Scenario) == operation.Scenario)
+            .Where(operation => operation.Name == result.Subject && threshold.Covers(operation.Scenario))
             .Select(operation => operation.Scenario)
             .ToHashSet();
         var loads = plan.Scenarios.Where(scenario => scenarios.Contains(scenario.Name)).Select(scenario => scenario.Load).ToList();

@@ -80,7 +80,7 @@ internal sealed class UnansweredRule(RunTotals run, IEnumerable<Threshold> thres
     // As with any error, by a limit on the operation's errors or on its scenario's that has room for them.
     private bool IsAllowed(string scenario, string name, long overdue) => thresholds.Any(threshold =>
     {
-        if (threshold is not { Figure: Figure.Errors, IsUpperBound: true } || (threshold.Scenario ?? scenario) != scenario
+        if (!threshold.AllowsErrors || !threshold.Covers(scenario)
             || (threshold.Subject != name && threshold.Subject != scenario)
             || run.Operations.Find(threshold.Subject, threshold.Scenario) is not { } totals)
         {

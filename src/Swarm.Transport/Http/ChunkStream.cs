@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using Swarm.Transport.Buffers;
 using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.Http;
@@ -22,10 +23,7 @@ internal sealed class ChunkStream(EndlessContent body) : ForwardingStream(Null)
             _rest = _chunks.Current;
         }
 
-        var count = Math.Min(buffer.Length, _rest.Length);
-        _rest[..count].CopyTo(buffer);
-        _rest = _rest[count..];
-        return count;
+        return _rest.MoveTo(buffer);
     }
 
     // This is how GetStringAsync and GetByteArrayAsync buffer a body, and their calls must keep their timeout and their classifier.

@@ -1,5 +1,6 @@
 using System.Threading.Channels;
 using Swarm.Abstractions;
+using Swarm.Transport.Buffers;
 
 namespace Swarm.Transport.Lending;
 
@@ -71,16 +72,7 @@ internal sealed class DelayedBytes(LentLine line, MessageKind kind, Task botEnde
             _unread = next.Bytes;
         }
 
-        return Take(ref _unread, buffer);
-    }
-
-    /// <summary>Moves as many bytes as fit from the front of <paramref name="bytes"/> into <paramref name="buffer"/>.</summary>
-    public static int Take(ref ReadOnlyMemory<byte> bytes, Memory<byte> buffer)
-    {
-        var count = Math.Min(buffer.Length, bytes.Length);
-        bytes[..count].CopyTo(buffer);
-        bytes = bytes[count..];
-        return count;
+        return _unread.MoveTo(buffer);
     }
 
     private IOException Failure() => new(_error?.Message ?? "The connection has been closed.", _error);

@@ -1,5 +1,6 @@
 using System.Runtime.CompilerServices;
 using Swarm.Abstractions;
+using Swarm.Transport.Buffers;
 using Swarm.Transport.Streams;
 
 namespace Swarm.Transport.Lending;
@@ -149,7 +150,7 @@ internal sealed class LentStream(Stream inner, BotWire bot, Operation row, LentL
     }
 
     private ValueTask<int> ReadFromSocket(Memory<byte> buffer, CancellationToken cancellation) =>
-        _early.IsEmpty ? base.ReadAsync(buffer, cancellation) : new(DelayedBytes.Take(ref _early, buffer));
+        _early.IsEmpty ? base.ReadAsync(buffer, cancellation) : new(_early.MoveTo(buffer));
 
     private ValueTask WriteToSocket(ReadOnlyMemory<byte> bytes, CancellationToken cancellation)
     {

@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using Swarm.Core.Timing;
 
 namespace Swarm.Core.Blackboard;
 
@@ -15,10 +16,7 @@ internal static class FeedCache
     {
         var file = FeedFile.Find(feed).File;
         var target = file.ResolveLinkTarget(returnFinalTarget: true) as FileInfo ?? file;
-        var fresh = new Reading(
-            (target.Length, target.LastWriteTimeUtc),
-            new(() => Task.Factory.StartNew(
-                () => FeedFile.Read(feed), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)));
+        var fresh = new Reading((target.Length, target.LastWriteTimeUtc), new(() => DedicatedThread.Run(() => FeedFile.Read(feed))));
         return Readings.AddOrUpdate(
             (file.FullName, feed.RowType),
             fresh,

@@ -7,7 +7,7 @@ namespace Swarm.Core.Exploring;
 /// <summary>What one argument can be at this moment, and how a script names each of those.</summary>
 internal sealed class Choices
 {
-    private const int MostItems = 10_000;
+    private const int MaxItems = 10_000;
 
     private readonly NumberRange? _range;
     private readonly IList _items;
@@ -17,7 +17,7 @@ internal sealed class Choices
     {
         _cast = cast;
         _range = list as NumberRange;
-        _items = _range is not null ? Array.Empty<object>() : list as IList ?? list.Cast<object?>().Take(MostItems).ToList();
+        _items = _range is not null ? Array.Empty<object>() : list as IList ?? list.Cast<object?>().Take(MaxItems).ToList();
     }
 
     public long Count => _range?.Count ?? _items.Count;

@@ -6,9 +6,9 @@ namespace Swarm.Core.Exploring;
 /// <summary>What one agent's instances have checked and played since the run began. Instances add to it once a step.</summary>
 internal sealed class Coverage
 {
-    public const int MostNames = 1000;
+    public const int MaxNames = 1000;
 
-    private const int MostOutcomes = 32;
+    private const int MaxOutcomes = 32;
 
     private readonly Lock _gate = new();
     private readonly OrderedDictionary<(string Scenario, PropertyKind Kind, string Name), (long Checks, long Held)> _properties = [];
@@ -37,7 +37,7 @@ internal sealed class Coverage
 
             if (outcome is not null)
             {
-                outcome = outcomes.Count < MostOutcomes || outcomes.ContainsKey(outcome) ? outcome : OperationTable.OverflowName;
+                outcome = outcomes.Count < MaxOutcomes || outcomes.ContainsKey(outcome) ? outcome : OperationTable.OverflowName;
                 outcomes[outcome] = outcomes.GetValueOrDefault(outcome) + 1;
             }
         }
@@ -61,6 +61,6 @@ internal sealed class Coverage
     }
 
     private string Bounded(string name, bool isKnown) => isKnown ? name
-        : _properties.Count + _moves.Count < MostNames ? BoundedText.Cut(name, Operation.MaxNameLength)
+        : _properties.Count + _moves.Count < MaxNames ? BoundedText.Cut(name, Operation.MaxNameLength)
         : OperationTable.OverflowName;
 }

@@ -53,7 +53,7 @@ public static class ExploringExtensions
     public static Task Explore(this ISwarmAgent swarm, int steps, Action<Moves> define)
     {
         ArgumentOutOfRangeException.ThrowIfLessThan(steps, 1);
-        ArgumentOutOfRangeException.ThrowIfGreaterThan(steps, PlayedMoves.MostSteps);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(steps, PlayedMoves.MaxSteps);
         ArgumentNullException.ThrowIfNull(define);
         var moves = new Moves();
         define(moves);

@@ -7,7 +7,7 @@ namespace Swarm.Core.Exploring;
 /// <summary>Checks one instance's properties, on its exclusive scheduler.</summary>
 internal sealed class InstanceProperties(IExploringAgent instance, Coverage coverage, Direction? direction)
 {
-    private const int MostProperties = 200;
+    private const int MaxProperties = 200;
 
     // State can change with a reply or a timer too, which prompts no check.
     private static readonly TimeSpan Poll = TimeSpan.FromMilliseconds(25);
@@ -24,9 +24,9 @@ internal sealed class InstanceProperties(IExploringAgent instance, Coverage cove
 
     public void Declare(Property property)
     {
-        if (_all.Length == MostProperties)
+        if (_all.Length == MaxProperties)
         {
-            throw new InvalidOperationException($"An instance can have {MostProperties} properties. Declare each outside any loop.");
+            throw new InvalidOperationException($"An instance can have {MaxProperties} properties. Declare each outside any loop.");
         }
 
         property.OutlivesIteration = instance.Iteration < 0;

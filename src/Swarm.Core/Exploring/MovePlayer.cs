@@ -7,7 +7,7 @@ namespace Swarm.Core.Exploring;
 /// <summary>Plays the moves of one call of <c>Explore</c>, on the exclusive scheduler.</summary>
 internal sealed class MovePlayer(IExploringAgent instance, PlayedMoves played, int part)
 {
-    private const int MostAtOnce = 4;
+    private const int MaxAtOnce = 4;
     private const int LongestLull = 5;
     private static readonly TimeSpan Lull = TimeSpan.FromMilliseconds(10);
 
@@ -33,7 +33,7 @@ internal sealed class MovePlayer(IExploringAgent instance, PlayedMoves played, i
     {
         while (Count < steps)
         {
-            if (_underWay.Count is > 0 and < MostAtOnce && picker.DrawOverlap() is { } gap)
+            if (_underWay.Count is > 0 and < MaxAtOnce && picker.DrawOverlap() is { } gap)
             {
                 await Sleep(TimeSpan.FromMilliseconds(gap));
                 if (picker.Pick(_underWay) is { } beside)

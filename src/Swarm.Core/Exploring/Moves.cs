@@ -13,7 +13,7 @@ namespace Swarm;
 /// </summary>
 public sealed class Moves
 {
-    private const int MostMoves = 200;
+    private const int MaxMoves = 200;
 
     internal Moves()
     {
@@ -110,7 +110,7 @@ public sealed class Moves
         }
 
         All.Add(All.Exists(other => other.Name == name) ? throw new ArgumentException($"Two moves are named \"{name}\". Rename one.")
-            : All.Count == MostMoves ? throw new InvalidOperationException($"There can be {MostMoves} moves. Give one an argument instead.")
+            : All.Count == MaxMoves ? throw new InvalidOperationException($"There can be {MaxMoves} moves. Give one an argument instead.")
             : new Move(name, weight, lists, act, when));
         return this;
     }

@@ -5,7 +5,7 @@ namespace Swarm.Core.Exploring;
 /// <summary>The moves of one iteration so far, and the states that they reached.</summary>
 internal sealed class PlayedMoves
 {
-    public const int MostSteps = 10_000;
+    public const int MaxSteps = 10_000;
 
     private readonly List<MoveStep> _steps = [];
 
@@ -26,7 +26,7 @@ internal sealed class PlayedMoves
     /// <summary>Each <c>Sometimes</c> that has been reached since then.</summary>
     public List<string> Reached { get; } = [];
 
-    /// <summary>The first <see cref="MostSteps"/>, for any thread.</summary>
+    /// <summary>The first <see cref="MaxSteps"/>, for any thread.</summary>
     public MoveStep[] Steps
     {
         get
@@ -43,7 +43,7 @@ internal sealed class PlayedMoves
     {
         lock (_steps)
         {
-            if (Count < MostSteps)
+            if (Count < MaxSteps)
             {
                 _steps.Add(step);
             }
@@ -56,7 +56,7 @@ internal sealed class PlayedMoves
     {
         lock (_steps)
         {
-            if (number < MostSteps)
+            if (number < MaxSteps)
             {
                 _steps[number] = _steps[number] with { Outcome = outcome };
             }

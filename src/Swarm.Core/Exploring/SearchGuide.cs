@@ -8,7 +8,7 @@ namespace Swarm.Core.Exploring;
 /// </summary>
 internal sealed class SearchGuide
 {
-    private const int MostSights = 5000;
+    private const int MaxSights = 5000;
     private const int Draws = 5;
     private const int SightsOfAWay = 3;
     private const int SequencesWithoutMoves = 50;
@@ -83,7 +83,7 @@ internal sealed class SearchGuide
     {
         lock (_gate)
         {
-            if (_outcomes.TryGetValue(move, out var counts) || _outcomes.Count < Coverage.MostNames)
+            if (_outcomes.TryGetValue(move, out var counts) || _outcomes.Count < Coverage.MaxNames)
             {
                 _outcomes[move] = counts ??= [];
                 counts[outcome] = counts.GetValueOrDefault(outcome) + 1;
@@ -121,7 +121,7 @@ internal sealed class SearchGuide
     // The shortest way is the cheapest to go again, but it may be a dead end, so now and then another takes its place.
     private static void See(OrderedDictionary<string, Sight> sights, string name, MoveStep[] way)
     {
-        if (sights.TryGetValue(name, out var seen) || sights.Count < MostSights)
+        if (sights.TryGetValue(name, out var seen) || sights.Count < MaxSights)
         {
             var isReplaced = seen.Count % SightsOfAWay == 0 || way.Length < seen.Way.Length;
             sights[name] = seen with { Count = seen.Count + 1, Way = isReplaced ? way : seen.Way };

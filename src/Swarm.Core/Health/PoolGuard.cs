@@ -6,7 +6,7 @@ namespace Swarm.Core.Health;
 /// </summary>
 internal sealed class PoolGuard : IDisposable
 {
-    private const int MostExtraThreads = 256;
+    private const int MaxExtraThreads = 256;
     private const int NapsBeforeShrinking = 20;
     private static readonly TimeSpan Nap = TimeSpan.FromMilliseconds(10);
     private static readonly TimeSpan NapWhenCrowded = TimeSpan.FromMilliseconds(100);
@@ -50,7 +50,7 @@ internal sealed class PoolGuard : IDisposable
             }
 
             calmNaps = isHeld ? 0 : (calmNaps + 1) % NapsBeforeShrinking;
-            Resize(isHeld ? Math.Min(MostExtraThreads, (_extra * 2) + 1) : calmNaps == 0 ? _extra / 2 : _extra);
+            Resize(isHeld ? Math.Min(MaxExtraThreads, (_extra * 2) + 1) : calmNaps == 0 ? _extra / 2 : _extra);
         }
 
         Resize(0);

@@ -92,7 +92,7 @@ internal sealed class FailureReporter(ScenarioRun scenario, InstanceContext cont
             Instance = context.Instance,
             Iteration = context.Iteration < 0 ? null : context.Iteration,
             Story = observer.Recorder.Tell(context.Name, new StoryFailure(text, at, bot), Agent.Options.Redact),
-            Moves = context.UsedExplorer?.Played is { Count: > 0 and <= PlayedMoves.MostSteps } ? Played() : null,
+            Moves = context.UsedExplorer?.Played is { Count: > 0 and <= PlayedMoves.MaxSteps } ? Played() : null,
             Draws = context.UsedBlackboard?.Draws,
             FailedAfter = context.Time.GetElapsedTime(start, at),
             StoppingAfter = context.StoppingSince is { } since ? context.Time.GetElapsedTime(start, Math.Max(start, since)) : null,

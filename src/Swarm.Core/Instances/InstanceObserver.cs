@@ -9,7 +9,7 @@ namespace Swarm.Core.Instances;
 internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance instance) : BotObserver
 {
     // A connect takes as many, with TLS and an upgrade.
-    private const int MostRoundTrips = 4;
+    private const int MaxRoundTrips = 4;
 
     private readonly AgentRun _agent = scenario.Agent;
     private CallErrors? _callErrors;
@@ -92,7 +92,7 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
         var lostRace = sample.Operation.Kind == OperationKind.Wait && _lastWaitWonAt >= sample.Start;
         var waited = _agent.Clock.ToNanoseconds(sample.End - sample.Start - sample.InjectedDelay);
         var isOnItsWay = bot.Network is { } network
-            && (network.MayHaveWithheld || waited <= MostRoundTrips * (network.Latency + network.Jitter).TotalNanoseconds);
+            && (network.MayHaveWithheld || waited <= MaxRoundTrips * (network.Latency + network.Jitter).TotalNanoseconds);
         if (!lostRace && !isOnItsWay && !instance.IsInterrupted && sample.Operation.Kind != OperationKind.Send)
         {
             _agent.Statistics.Update(

@@ -6,7 +6,7 @@ namespace Swarm.Core.Load;
 /// <summary>Asks a shape on behalf of the planner and the engine. Whatever it does wrong is a <see cref="LoadShapeException"/>.</summary>
 internal sealed class CheckedShape(string name, ILoadShape shape)
 {
-    private const int MostLooks = 200_000;
+    private const int MaxLooks = 200_000;
 
     public LoadUnit Unit => Ask(() => shape.Unit) is var unit && Enum.IsDefined(unit)
         ? unit
@@ -53,7 +53,7 @@ internal sealed class CheckedShape(string name, ILoadShape shape)
             var last = slope.End - TimeSpan.FromTicks(1);
             peak = Math.Max(peak, Math.Max(slope.From, LevelAt(last)));
             sum += slope.Area / (slope.End - time).TotalSeconds;
-            time = slope.End > time + (length / MostLooks) ? slope.End : time + (length / MostLooks);
+            time = slope.End > time + (length / MaxLooks) ? slope.End : time + (length / MaxLooks);
         }
 
         return peak > 0

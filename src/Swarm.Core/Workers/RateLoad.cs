@@ -12,13 +12,13 @@ namespace Swarm.Core.Workers;
 internal sealed class RateLoad : ScenarioLoad
 {
     private const double SecondsPreparedFor = 0.1;
-    private const int MostPrepared = 1000;
+    private const int MaxPrepared = 1000;
 
     // While this much work waits for a thread, more instances would only add to it.
-    private const int MostPendingWork = 1000;
+    private const int MaxPendingWork = 1000;
 
     // Workers need the lock too, so a rate that is too high for this machine must not keep it.
-    private const int MostStartsInATick = 10_000;
+    private const int MaxStartsInATick = 10_000;
 
     private static readonly TimeSpan LookPeriod = TimeSpan.FromMilliseconds(100);
 
@@ -138,7 +138,7 @@ internal sealed class RateLoad : ScenarioLoad
         var iterations = Timeline.Warmup == TimeSpan.Zero ? Plan.Iterations ?? int.MaxValue : int.MaxValue;
         if (Portion.CountBelow(iterations) > 0)
         {
-            AddWorkers(Math.Clamp(Portion.CountBelow(Math.Min(wanted, iterations)), 1, Math.Min(Room, _cap?.Count ?? MostPrepared)));
+            AddWorkers(Math.Clamp(Portion.CountBelow(Math.Min(wanted, iterations)), 1, Math.Min(Room, _cap?.Count ?? MaxPrepared)));
         }
     }
 
@@ -169,7 +169,7 @@ internal sealed class RateLoad : ScenarioLoad
             // Once starts are being dropped the rate is out of reach, and more instances would only take memory.
             if (wanted > 0 && !_isOverflowing)
             {
-                wanted -= AddWorkers(Math.Min(Math.Min(wanted, Room), MostPendingWork - ThreadPool.PendingWorkItemCount));
+                wanted -= AddWorkers(Math.Min(Math.Min(wanted, Room), MaxPendingWork - ThreadPool.PendingWorkItemCount));
             }
 
             if (wanted > 0 && Room <= 0)
@@ -206,7 +206,7 @@ internal sealed class RateLoad : ScenarioLoad
         var elapsed = Clock.ElapsedAt(now);
         var (droppedInWarmup, droppedAfter) = (0, 0);
         _queue.MakeRoomFor(_schedule.Rate);
-        for (var taken = 0; taken < MostStartsInATick && _schedule.TryTake(elapsed, out var number, out var due); taken++)
+        for (var taken = 0; taken < MaxStartsInATick && _schedule.TryTake(elapsed, out var number, out var due); taken++)
         {
             if (_queue.Count < _queue.Capacity)
             {

@@ -13,7 +13,7 @@ internal sealed class SharedIterations
 {
     // It draws a window's worth ahead. An iteration that outlasts the window loses at most a twentieth of its time to its own draw.
     private const int RoundTripsInWindow = 20;
-    private const int MostAhead = 100_000;
+    private const int MaxAhead = 100_000;
 
     // All agents together hold at most one such part of what is left, so they run out together.
     private const int PartsOfRest = 4;
@@ -135,7 +135,7 @@ internal sealed class SharedIterations
             _window = (now, Taken: 0, TakenBefore: (long)((double)_window.Taken * window / (now - _window.Start)));
         }
 
-        var repeats = Math.Clamp(Math.Max(_window.Taken, _window.TakenBefore) - _load.WorkerCount, 0, MostAhead);
+        var repeats = Math.Clamp(Math.Max(_window.Taken, _window.TakenBefore) - _load.WorkerCount, 0, MaxAhead);
         _ahead = Math.Min(repeats, _left / (PartsOfRest * Scenario.Agent.Options.Shard.Count));
         (_isDrawing, _drawnAt) = (true, now);
 

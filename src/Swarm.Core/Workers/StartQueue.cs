@@ -14,7 +14,7 @@ internal sealed class StartQueue(ScenarioRun scenario, Portion portion)
     private const double SecondsOfStarts = 10;
 
     // 24 MB of them.
-    private const int MostStarts = 1_000_000;
+    private const int MaxStarts = 1_000_000;
 
     private readonly Queue<(long Iteration, long Due, long QueuedAt)> _starts = new();
     private readonly Gauge _gauge = scenario.Agent.Gauges[GaugeNames.QueuedStarts];
@@ -45,7 +45,7 @@ internal sealed class StartQueue(ScenarioRun scenario, Portion portion)
         if (rate > _sizedForRate)
         {
             _sizedForRate = rate;
-            Capacity = Math.Clamp(portion.CountBelow((long)Math.Ceiling(rate * SecondsOfStarts)), 1, MostStarts);
+            Capacity = Math.Clamp(portion.CountBelow((long)Math.Ceiling(rate * SecondsOfStarts)), 1, MaxStarts);
         }
     }
 

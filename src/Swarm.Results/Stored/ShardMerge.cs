@@ -5,7 +5,7 @@ namespace Swarm.Results;
 /// <summary>Replays the journals of a run's shards through one aggregator, as if their agents had been one cluster.</summary>
 internal sealed class ShardMerge
 {
-    private const int MostNamed = 100;
+    private const int MaxNamed = 100;
     private const double SkewWorthTellingSeconds = 2;
 
     private readonly IReadOnlyList<Journal> _shards;
@@ -129,7 +129,7 @@ internal sealed class ShardMerge
     private void ReportMissingShards()
     {
         var count = _shards[0].Header.Shard.Count;
-        foreach (var missing in Enumerable.Range(0, count).Except(_shards.Select(shard => shard.Header.Shard.Index)).Take(MostNamed))
+        foreach (var missing in Enumerable.Range(0, count).Except(_shards.Select(shard => shard.Header.Shard.Index)).Take(MaxNamed))
         {
             _aggregator.Report(new Notice(
                 NoticeKind.Invalid, Invariant($"Shard {missing + 1}/{count} is missing, so part of the load is not in these figures.")));

@@ -3,7 +3,7 @@ namespace Swarm.Results;
 /// <summary>A plan in words. Two plans with the same facts make the same load; the seed, grace and thresholds are not among them.</summary>
 public static class PlanFacts
 {
-    private const int MostChangesTold = 10;
+    private const int MaxChangesTold = 10;
 
     /// <summary>The names of its scenarios, without those in support.</summary>
     public static string Title(RunPlan plan) => string.Join(" + ", plan.Named.Select(scenario => scenario.Name));
@@ -42,8 +42,8 @@ public static class PlanFacts
             .. plan.Changes.Where(change => change.Kind != PlanChangeKind.Note)
                 .Select(change => $"{change.Text} at {Figures.Seconds(change.AtSeconds)}"),
         ];
-        var more = changes.Count > MostChangesTold ? $", and {Figures.Count(changes.Count - MostChangesTold, "more change")}" : "";
-        return changes.Count == 0 ? [] : [new PlanFact("Steered", string.Join(", ", changes.Take(MostChangesTold)) + more)];
+        var more = changes.Count > MaxChangesTold ? $", and {Figures.Count(changes.Count - MaxChangesTold, "more change")}" : "";
+        return changes.Count == 0 ? [] : [new PlanFact("Steered", string.Join(", ", changes.Take(MaxChangesTold)) + more)];
     }
 }
 

@@ -8,8 +8,8 @@ namespace Swarm.Transport.Cookies;
 /// </summary>
 internal sealed class CookieJar(BotWire bot)
 {
-    public const int MostPerDomain = 180;
-    private const int Most = 3000;
+    public const int MaxPerDomain = 180;
+    private const int MaxCookies = 3000;
 
     // Oldest first. The array is replaced and never changed, so a request reads it with no lock.
     private volatile StoredCookie[] _cookies = [];
@@ -69,8 +69,8 @@ internal sealed class CookieJar(BotWire bot)
             }
 
             all.RemoveAll(old => old.Expires <= now);
-            var isDomainFull = all.Count(old => old.Domain == cookie.Domain) > MostPerDomain;
-            if (isDomainFull || all.Count > Most)
+            var isDomainFull = all.Count(old => old.Domain == cookie.Domain) > MaxPerDomain;
+            if (isDomainFull || all.Count > MaxCookies)
             {
                 all.RemoveAt(isDomainFull ? all.FindIndex(old => old.Domain == cookie.Domain) : 0);
             }

@@ -6,7 +6,7 @@ namespace Swarm.Transport.Cookies;
 /// <summary>Reads a <c>Set-Cookie</c> header as leniently as browsers do. The value is kept as it came, with quotes and commas.</summary>
 internal static class SetCookie
 {
-    public const int MostBytes = 4096;
+    public const int MaxBytes = 4096;
     private static readonly char[] Blanks = [' ', '\t'];
 
     /// <summary>Null if the header is no cookie, or one that this site may not set.</summary>
@@ -14,7 +14,7 @@ internal static class SetCookie
     {
         var parts = header.Split(';');
         var (name, value) = Split(parts[0]);
-        if (name.Length == 0 || value is null || name.Length + value.Length > MostBytes || header.Any(IsForbidden))
+        if (name.Length == 0 || value is null || name.Length + value.Length > MaxBytes || header.Any(IsForbidden))
         {
             return null;
         }

@@ -153,9 +153,9 @@ internal sealed class BotHttpHandler : DelegatingHandler
             return false;
         }
 
-        if (redirectsSoFar == Redirects.Most)
+        if (redirectsSoFar == Redirects.MaxHops)
         {
-            throw new ConnectionException($"it was redirected more than {Redirects.Most} times");
+            throw new ConnectionException($"it was redirected more than {Redirects.MaxHops} times");
         }
 
         RequestHeaders.RemoveConfigured(request, Runtime);

@@ -15,7 +15,7 @@ internal static class ContentCoding
     public const string Offer = "gzip, deflate, br";
 
     private const string Header = "Content-Encoding";
-    private const int MostLayers = 5;
+    private const int MaxLayers = 5;
 
     /// <summary>The codings of a body, outermost first. Like a browser, it passes over <c>identity</c> and names that are none.</summary>
     public static string[] Of(HttpResponseMessage response)
@@ -32,7 +32,7 @@ internal static class ContentCoding
             .. names.ToString().ToLowerInvariant().Split(',', StringSplitOptions.TrimEntries)
                 .Where(name => name is "gzip" or "x-gzip" or "deflate" or "br" or "zstd").Reverse(),
         ];
-        return codings.Length <= MostLayers ? codings : throw new ConnectionException($"the body is packed more than {MostLayers} times");
+        return codings.Length <= MaxLayers ? codings : throw new ConnectionException($"the body is packed more than {MaxLayers} times");
     }
 
     /// <summary>The plain body. Disposing it disposes <paramref name="body"/>.</summary>

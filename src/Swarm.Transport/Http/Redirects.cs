@@ -9,7 +9,7 @@ namespace Swarm.Transport.Http;
 /// </summary>
 internal static class Redirects
 {
-    public const int Most = 50;
+    public const int MaxHops = 50;
 
     private static readonly string[] ForOneServer = ["Authorization", "Proxy-Authorization", "Cookie", "Host"];
 

@@ -13,9 +13,9 @@ internal sealed class DelayedBytes(LentLine line, MessageKind kind, Task botEnde
     public const int PieceBytes = 4096;
 
     // Like a TCP window, this makes a writer wait once 4 MiB are under way.
-    private const int MostPieces = 1024;
+    private const int MaxPieces = 1024;
 
-    private readonly Channel<(byte[] Bytes, Task Arrived)> _pieces = Channel.CreateBounded<(byte[], Task)>(MostPieces);
+    private readonly Channel<(byte[] Bytes, Task Arrived)> _pieces = Channel.CreateBounded<(byte[], Task)>(MaxPieces);
     private readonly TaskCompletionSource _aborted = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private ReadOnlyMemory<byte> _unread;
     private Task? _endArrived;

@@ -25,7 +25,7 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
     /// <summary>How long closing waits for a server to take the last bytes.</summary>
     public static readonly TimeSpan Patience = TimeSpan.FromSeconds(1);
 
-    private const int MostRelays = 256;
+    private const int MaxRelays = 256;
     private static readonly Operation DuplexRow = new(OperationKind.Connect, "connect http");
 
     private readonly TaskCompletionSource _botEnded = new(TaskCreationOptions.RunContinuationsAsynchronously);
@@ -92,9 +92,9 @@ internal sealed class LentSockets(BotWire bot, TransportRuntime runtime, CookieJ
             ThrowIfEnded();
             if (!(_relays ??= new()).TryGetValue(endpoint.Address, out var relay))
             {
-                _relays[endpoint.Address] = relay = _relays.Count < MostRelays
+                _relays[endpoint.Address] = relay = _relays.Count < MaxRelays
                     ? CreateRelay(endpoint)
-                    : throw new InvalidOperationException($"A bot may have {MostRelays} relays. Spawn a bot for each stretch of work.");
+                    : throw new InvalidOperationException($"A bot may have {MaxRelays} relays. Spawn a bot for each stretch of work.");
             }
 
             return relay.Address;

@@ -10,7 +10,7 @@ namespace Swarm.Transport.Lending;
 [System.Diagnostics.CodeAnalysis.SuppressMessage("Design", "CA1001", Justification = "Close disposes the listener.")]
 internal sealed class TcpRelay : IRelay
 {
-    private const int MostConnections = 256;
+    private const int MaxConnections = 256;
 
     private readonly Socket _listener = new(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
     private readonly ConcurrentDictionary<Socket, Task> _forwarding = new();
@@ -124,9 +124,9 @@ internal sealed class TcpRelay : IRelay
     {
         try
         {
-            if (_forwarding.Count > MostConnections)
+            if (_forwarding.Count > MaxConnections)
             {
-                _bot.ReportFailure(new IOException($"A relay carries {MostConnections} connections at a time. Close some first."));
+                _bot.ReportFailure(new IOException($"A relay carries {MaxConnections} connections at a time. Close some first."));
                 return;
             }
 

@@ -16,7 +16,7 @@ namespace Swarm.Transport.Lending;
 [SuppressMessage("Design", "CA1001", Justification = "Close disposes the socket.")]
 internal sealed class UdpRelay : IRelay
 {
-    private const int MostFlows = 16;
+    private const int MaxFlows = 16;
 
     private readonly Socket _local = SocketOpener.NewForDatagrams(AddressFamily.InterNetwork);
     private readonly List<UdpFlow> _flows = new(1);
@@ -142,7 +142,7 @@ internal sealed class UdpRelay : IRelay
         lock (_flows)
         {
             _flows.RemoveAll(static other => other.HasEnded);
-            oldest = _flows.Count == MostFlows ? _flows[0] : null;
+            oldest = _flows.Count == MaxFlows ? _flows[0] : null;
             _flows.Add(flow);
         }
 

@@ -17,7 +17,7 @@ namespace Swarm.Transport.Sockets;
 /// <param name="time">Tells when an answer has become old.</param>
 internal sealed class HostAddresses(TransportOptions options, Func<string, Task<IPAddress[]>> lookUp, TimeProvider time)
 {
-    private const int MostNames = 10_000;
+    private const int MaxNames = 10_000;
 
     // The system does not say how long an answer holds. This follows a change at once, and spares the resolver a query for every bot.
     private static readonly TimeSpan Freshness = TimeSpan.FromSeconds(1);
@@ -72,7 +72,7 @@ internal sealed class HostAddresses(TransportOptions options, Func<string, Task<
 
     private Name NameOf(string host)
     {
-        if (!_names.ContainsKey(host) && _names.Count >= MostNames)
+        if (!_names.ContainsKey(host) && _names.Count >= MaxNames)
         {
             _names.Clear();
         }

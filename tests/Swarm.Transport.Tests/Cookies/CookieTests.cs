@@ -54,8 +54,8 @@ public sealed class CookieTests
     [Test]
     public async Task A_jar_is_bounded_and_lets_the_oldest_cookie_go()
     {
-        var cookies = Enumerable.Range(0, CookieJar.MostPerDomain + 1).Select(number => $"c{number}=1").ToList();
-        var sent = await SentTo(Home, [.. cookies.Append($"big={new string('x', SetCookie.MostBytes)}").Select(header => (Home, header))]);
+        var cookies = Enumerable.Range(0, CookieJar.MaxPerDomain + 1).Select(number => $"c{number}=1").ToList();
+        var sent = await SentTo(Home, [.. cookies.Append($"big={new string('x', SetCookie.MaxBytes)}").Select(header => (Home, header))]);
 
         Assert.That(sent.Split("; "), Is.EqualTo(cookies.Skip(1)));
     }

@@ -12,11 +12,11 @@ internal sealed class ReproPlan(RunPlan stored, FailureGroup failure, FailureCas
     private const int MostSupporters = 10;
     private static readonly TimeSpan Slack = TimeSpan.FromSeconds(10);
 
-    private readonly Company _company = failed.Draws?.Company ?? default;
+    private readonly PartnerCounts _partnerCounts = failed.Draws?.Partners ?? default;
 
     public RunPlan Plan => stored with { Scenarios = [.. stored.Scenarios.Select(Reduce).OfType<ScenarioPlan>()] };
 
-    public bool NeedsPartners => _company is { Barrier: > 1 } or { Tickets: > 0 };
+    public bool NeedsPartners => _partnerCounts is { Barrier: > 1 } or { Tickets: > 0 };
 
     // Stopping fires when it did. Otherwise it waits for the failure to come again, but it does fire: the scenario may loop until then.
     private TimeSpan StoppingAfter => failed.StoppingAfter ?? (failed.FailedAfter * 2) + Slack;
@@ -47,14 +47,14 @@ internal sealed class ReproPlan(RunPlan stored, FailureGroup failure, FailureCas
     // Tickets go to the other scenarios of a mix, and else to this one's own instances.
     private long OwnPartners()
     {
-        var peers = NeedsPartners ? Math.Max(0, Math.Max(_company.RoleRound, _company.Barrier) - 1) : 0;
-        return IsMix ? peers : partners ?? Math.Max(peers, _company.Tickets);
+        var peers = NeedsPartners ? Math.Max(0, Math.Max(_partnerCounts.RoleRound, _partnerCounts.Barrier) - 1) : 0;
+        return IsMix ? peers : partners ?? Math.Max(peers, _partnerCounts.Tickets);
     }
 
     // A supporting scenario runs only for as long as one that it supports does.
     private long OtherPartners()
     {
         var isSupported = stored.IsSupporting(failure.Scenario);
-        return Math.Max(isSupported ? 1 : 0, partners ?? _company.Tickets);
+        return Math.Max(isSupported ? 1 : 0, partners ?? _partnerCounts.Tickets);
     }
 }

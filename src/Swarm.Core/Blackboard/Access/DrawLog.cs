@@ -12,8 +12,8 @@ internal sealed class DrawLog(IInstanceContext instance, BlackboardReplay? repla
     private readonly List<Draw> _setUp = [];
     private readonly List<Draw> _iteration = [];
     private readonly List<Draw>? _toReplay = replay?.Instance == instance.Name ? [.. replay.Draws.SetUp, .. replay.Draws.Iteration] : null;
-    private Company _setUpCompany;
-    private Company _company;
+    private PartnerCounts _setUpPartners;
+    private PartnerCounts _partners;
     private long _number = -1;
 
     public BlackboardDraws Read()
@@ -21,7 +21,7 @@ internal sealed class DrawLog(IInstanceContext instance, BlackboardReplay? repla
         lock (_gate)
         {
             ForgetEarlierIteration();
-            return new BlackboardDraws([.. _setUp], [.. _iteration], _company);
+            return new BlackboardDraws([.. _setUp], [.. _iteration], _partners);
         }
     }
 
@@ -63,8 +63,8 @@ internal sealed class DrawLog(IInstanceContext instance, BlackboardReplay? repla
         lock (_gate)
         {
             ForgetEarlierIteration();
-            _company = new(Math.Max(_company.RoleRound, roleRound), Math.Max(_company.Barrier, barrier), _company.Tickets + tickets);
-            _setUpCompany = instance.Iteration < 0 ? _company : _setUpCompany;
+            _partners = new(Math.Max(_partners.RoleRound, roleRound), Math.Max(_partners.Barrier, barrier), _partners.Tickets + tickets);
+            _setUpPartners = instance.Iteration < 0 ? _partners : _setUpPartners;
         }
     }
 
@@ -73,7 +73,7 @@ internal sealed class DrawLog(IInstanceContext instance, BlackboardReplay? repla
     {
         if (_number != instance.Iteration)
         {
-            (_number, _company) = (instance.Iteration, _setUpCompany);
+            (_number, _partners) = (instance.Iteration, _setUpPartners);
             _iteration.Clear();
         }
     }

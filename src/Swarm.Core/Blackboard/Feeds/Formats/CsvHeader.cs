@@ -9,7 +9,7 @@ internal sealed class CsvHeader(RowBinder binder, int line, char separator, stri
     private const string Separators = ",;\t|";
 
     // A title of one value looks like a row of a file with one column. Several of them do not look like a title.
-    private const int MostTitlesOverOneColumn = 2;
+    private const int MaxTitlesOverOneColumn = 2;
 
     private readonly Column?[] _columns = [.. headings.Select(binder.Match)];
 
@@ -115,7 +115,7 @@ internal sealed class CsvHeader(RowBinder binder, int line, char separator, stri
     private void RefuseRowsAbove(IReadOnlyList<string> top)
     {
         var rows = top.Take(line - 1).Reverse().TakeWhile(IsRow).Count();
-        if (rows > (Width == 1 ? MostTitlesOverOneColumn : 0))
+        if (rows > (Width == 1 ? MaxTitlesOverOneColumn : 0))
         {
             throw new FeedException(
                 binder.Path,

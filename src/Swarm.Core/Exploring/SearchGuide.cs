@@ -112,7 +112,8 @@ internal sealed class SearchGuide
     {
         var last = way[^1];
         return last.HasWorked() ? -1
-            : Array.FindLastIndex(way, step => step.Move == last.Move && step.HasWorked() && ObjectsOf(step).SequenceEqual(ObjectsOf(last)));
+            : Array.FindLastIndex(
+                way, step => step.Move == last.Move && step.HasWorked() && ObjectsOf(step).SequenceEqual(ObjectsOf(last)));
 
         static IEnumerable<string> ObjectsOf(MoveStep step) =>
             step.Arguments.Skip(step.Arguments is [{ IsBot: true }, ..] ? 1 : 0).Select(argument => argument.Label ?? argument.Key);

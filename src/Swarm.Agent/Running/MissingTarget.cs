@@ -26,8 +26,9 @@ internal static partial class MissingTarget
         OfNamedTarget().Match(failure.Message) is { Success: true, Groups: [_, { Value: var name }] }
             ? $"{failure.Scenario} needs a target named \"{name}\". Add it with --target {name}=URL."
         : failure.Message.Contains(OfTransport, StringComparison.Ordinal)
-            || (!hasTargets && failure.Message.Contains(OfHttpClient, StringComparison.Ordinal))
             ? $"{failure.Scenario} needs a target. Give --target URL, or put \"target\" in {ConfigFile.DefaultName}."
+        : !hasTargets && failure.Message.Contains(OfHttpClient, StringComparison.Ordinal)
+            ? $"{failure.Scenario} needs a target. Give --target URL, or a BaseAddress to an HttpClient that it makes itself."
         : null;
 
     [GeneratedRegex("""No target is named "([^"]*)"\. Add it with --target""")]

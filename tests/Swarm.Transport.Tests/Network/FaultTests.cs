@@ -116,8 +116,7 @@ public sealed class FaultTests(string scheme)
 
     private static async Task<Sample> Finish(TestBot bot, NapClock time, Task call)
     {
-        await Waiting.Until(() => call.IsCompleted, time.EndNap);
-        await call;
+        await time.NapThrough(call);
         return bot.Calls[^1];
     }
 

@@ -23,8 +23,14 @@ internal sealed class NapClock : FakeTimeProvider
         return timer;
     }
 
-    /// <summary>Does nothing unless a nap has begun.</summary>
-    public void EndNap()
+    /// <summary>Ends each nap as it begins, until the task has ended.</summary>
+    public async Task NapThrough(Task task)
+    {
+        await Waiting.Until(() => task.IsCompleted, EndNap);
+        await task;
+    }
+
+    private void EndNap()
     {
         if (_ends.TryDequeue(out var end) && end > GetUtcNow())
         {

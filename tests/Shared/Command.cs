@@ -21,7 +21,7 @@ internal sealed class Command
     public string Output => _transcript.ToString();
 
     public static SwarmApp AppOf<TScenario>()
-        where TScenario : ScenarioBase => new SwarmApp().AddScenario<TScenario>();
+        where TScenario : ScenarioBase => new SwarmApp().AddScenario<TScenario>().ConfigureServices(SteadyMachine.Add);
 
     public static JsonNode ResultIn(string folder) => JsonNode.Parse(File.ReadAllText(Path.Combine(folder, "result.json")));
 

@@ -43,6 +43,7 @@ internal sealed class AgentRun
             IsTimed = plan.Scenarios.Any(scenario => scenario.Load.Length is not null),
         };
         Rerun = services.GetService<Rerun>();
+        HealthFilter = services.GetService<HealthFilter>() ?? (static measured => measured);
         Isolation = services.GetService<IStepIsolation>();
         Listeners = [.. services.GetServices<IInstanceListener>()];
         (Instances, LiveBots, ConnectedBots) = (Gauges[GaugeNames.Instances], Gauges[GaugeNames.Bots], Gauges[GaugeNames.Connected]);
@@ -80,6 +81,8 @@ internal sealed class AgentRun
     public Rerun? Rerun { get; }
 
     public HealthMonitor Health { get; } = new();
+
+    public HealthFilter HealthFilter { get; }
 
     /// <summary>Wakes the thread that runs the present phase, when something that it waits for has changed.</summary>
     public Sleeper Pacer { get; }

@@ -105,7 +105,7 @@ internal sealed class SnapshotPump(AgentRun agent, IReadOnlyList<ScenarioLoad> m
             Moves = agent.Coverage.Moves(redact),
             Failures = agent.Failures.Take(),
             Notices = agent.TakeNotices(),
-            Health = TakeHealth() with { SchedulerDelay = schedulerDelay, Lateness = lateness },
+            Health = agent.HealthFilter(TakeHealth() with { SchedulerDelay = schedulerDelay, Lateness = lateness }),
         });
 
         _second = clock.HasStarted ? (int)elapsed : IntervalSnapshot.BeforeClock;

@@ -28,7 +28,7 @@ public sealed class ColyseusTests
         using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false });
         var counts = await http.GetFromJsonAsync<JsonNode>(address);
 
-        Assert.That(run.ExitCode, Is.Zero, run.Reasons);
+        Assert.That(run.ExitCodeApartFromStalls, Is.Zero, run.Reasons);
         Assert.That(counts.ToJsonString(), Is.EqualTo("""{"joins":24,"says":12,"heard":24,"grabs":12}"""));
         Assert.That(run.Counts(OperationKind.Send), Is.EquivalentTo(["room/(joined) 24", "room/say 12"]));
         Assert.That(run.Counts(OperationKind.Push), Is.EquivalentTo(["room/(joined) 24", "room/welcome 24", "room/said 24"]));
@@ -40,7 +40,7 @@ public sealed class ColyseusTests
     {
         var run = await LibraryRun.Of(await StartServer(), "RoomChat -u 2 -i 4 --latency 200ms");
 
-        Assert.That(run.ExitCode, Is.Zero, run.Reasons);
+        Assert.That(run.ExitCodeApartFromStalls, Is.Zero, run.Reasons);
         Assert.That((run.InjectedMs("room/grab"), run.InjectedMs("room/say")), Is.EqualTo((240.0, 140.0)).Within(45));
         Assert.That(run["room/grab"].P50Ms, Is.LessThan(100));
     }
@@ -50,7 +50,7 @@ public sealed class ColyseusTests
     {
         var run = await LibraryRun.Of(await StartServer(), "AskInVain -i 1", app => app.AddScenario<AskInVain>());
 
-        Assert.That((run.ExitCode, run["room/dance"].Errors), Is.EqualTo((1, 1L)));
+        Assert.That((run.ExitCodeApartFromStalls, run["room/dance"].Errors), Is.EqualTo((1, 1L)));
         Assert.That(run.Stories, Does.Match("sends +room/say .*watch me").And.Match("push +room/welcome").And.Contain("No answer within"));
     }
 

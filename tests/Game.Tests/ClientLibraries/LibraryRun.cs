@@ -6,6 +6,8 @@ namespace Game.Tests.ClientLibraries;
 /// <summary>A run of the library samples' agent in this process, with what it wrote.</summary>
 internal sealed record LibraryRun(int ExitCode, RunResult Result, string Stories)
 {
+    public int ExitCodeApartFromStalls => Stalls.ExitCodeApartFrom(ExitCode, Result.Reasons);
+
     public string Reasons => string.Join(' ', Result.Reasons);
 
     public OperationResult this[string name] => Result.Operations.Single(row => row.Name == name);

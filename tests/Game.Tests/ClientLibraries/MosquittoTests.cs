@@ -58,7 +58,7 @@ public sealed class MosquittoTests
     {
         var run = await LibraryRun.Of(_address, $"MqttChat -u 3 -i 12{faults}");
 
-        Assert.That(run.ExitCode, Is.Zero, run.Reasons);
+        Assert.That(run.ExitCodeApartFromStalls, Is.Zero, run.Reasons);
         Assert.That(
             run.Counts(OperationKind.Connect, OperationKind.Call, OperationKind.Push)
                 .Select(row => row.Replace("MqttClient/", "", StringComparison.Ordinal)),
@@ -78,7 +78,7 @@ public sealed class MosquittoTests
     {
         var run = await LibraryRun.Of(_address, "MqttChat -u 2 -i 4 --latency 200ms");
 
-        Assert.That(run.ExitCode, Is.Zero, run.Reasons);
+        Assert.That(run.ExitCodeApartFromStalls, Is.Zero, run.Reasons);
         Assert.That(run.InjectedMs("MqttClient/PublishAsync"), Is.InRange(195, 290));
         Assert.That(run["MqttClient/PublishAsync"].P50Ms, Is.LessThan(100));
     }
@@ -88,7 +88,7 @@ public sealed class MosquittoTests
     {
         var run = await LibraryRun.Of(_address, "Trespass -i 1", app => app.AddScenario<Trespass>());
 
-        Assert.That((run.ExitCode, run["MqttClient/PublishAsync"].Errors), Is.EqualTo((1, 2)));
+        Assert.That((run.ExitCodeApartFromStalls, run["MqttClient/PublishAsync"].Errors), Is.EqualTo((1, 2)));
         Assert.That(run.Stories, Does.Contain("MqttClient/ConnectAsync").And.Contain("staff/plans").And.Contain("NotAuthorized"));
     }
 

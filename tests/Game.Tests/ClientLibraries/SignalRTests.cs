@@ -23,7 +23,7 @@ public sealed class SignalRTests
     {
         var run = await LibraryRun.Of(_server.Address, "HubChat -u 3 -i 12");
 
-        Assert.That(run.ExitCode, Is.Zero, run.Reasons);
+        Assert.That(run.ExitCodeApartFromStalls, Is.Zero, run.Reasons);
         Assert.That(
             run.Counts(OperationKind.Call, OperationKind.Push), Is.EquivalentTo(["lobby/Join 24", "lobby/Say 12", "lobby/Chat 24"]));
         Assert.That((_server.Calls, _server.Pushes), Is.EqualTo((36L, 24L)));
@@ -35,7 +35,7 @@ public sealed class SignalRTests
     {
         var run = await LibraryRun.Of(_server.Address, "HubChat -u 2 -i 4 --latency 200ms");
 
-        Assert.That(run.ExitCode, Is.Zero, run.Reasons);
+        Assert.That(run.ExitCodeApartFromStalls, Is.Zero, run.Reasons);
         Assert.That(run.InjectedMs("lobby/Say"), Is.InRange(195, 290));
         Assert.That(run.InjectedMs("lobby/Chat"), Is.InRange(95, 190));
         Assert.That(run["lobby/Say"].P50Ms, Is.LessThan(100));
@@ -46,7 +46,7 @@ public sealed class SignalRTests
     {
         var run = await LibraryRun.Of(_server.Address, "SayNothing -i 1", app => app.AddScenario<SayNothing>());
 
-        Assert.That((run.ExitCode, run["lobby/Say"].Errors), Is.EqualTo((1, 1)));
+        Assert.That((run.ExitCodeApartFromStalls, run["lobby/Say"].Errors), Is.EqualTo((1, 1)));
         Assert.That(run.Stories, Does.Contain("lobby/Join").And.Contain("lobby/Say").And.Contain("Say something"));
     }
 

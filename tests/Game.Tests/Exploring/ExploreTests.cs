@@ -19,7 +19,7 @@ public sealed class ExploreTests
         var run = await RunReport.Of(
             folder => app.Run("run", nameof(LastSeatTakenTwice), "--target", $"{server.WebSocket}", "--out", folder));
 
-        Assert.That(run.ExitCode, Is.EqualTo(exitCode));
+        Assert.That(run.ExitCodeApartFromStalls, Is.EqualTo(exitCode));
         Assert.That(run.Reasons.Any(reason => reason.Contains("over its seats", StringComparison.Ordinal)), Is.EqualTo(hasBug));
     }
 

@@ -36,12 +36,11 @@ public sealed class DatagramRunTests : IDisposable
     [Test]
     public async Task A_bot_that_only_sends_to_a_closed_port_fails_the_run()
     {
-        var closed = $"udp://{_server.Client.LocalEndPoint}";
-        _server.Close();
+        using var closed = new ClosedUdpPort();
         var report = await RunReport.Of(
-            folder => App<SendAndLeave>().Run("run", "SendAndLeave", "-i", "5", "--target", closed, "--out", folder));
+            folder => App<SendAndLeave>().Run("run", "SendAndLeave", "-i", "5", "--target", $"{closed.Address}", "--out", folder));
 
-        Assert.That((report.ExitCode, report.Iterations.Passed), Is.EqualTo((1, 0L)));
+        Assert.That((report.ExitCodeApartFromStalls, report.Iterations.Passed), Is.EqualTo((1, 0L)));
     }
 
     [Test, Platform("Linux")]

@@ -28,7 +28,7 @@ public sealed class NginxTests
 
         var result = await Run(listen.Contains("ssl", StringComparison.Ordinal) ? "https" : "http", $"-u 5 -i 1200 {flags}");
 
-        var log = File.ReadLines(_nginx.PathOf("access.log")).Select(line => line.Split(' ')).ToList();
+        var log = (await AccessLog(1200)).Select(line => line.Split(' ')).ToList();
         var bytesEach = (int)result["GET /hello"]["bytesReceived"] / (double)log.Count;
         Assert.That(((int)result["GET /hello"]["count"], log.Count), Is.EqualTo((1200, 1200)));
         Assert.That(log.Select(line => line[0]).Distinct(), Is.EqualTo([protocol]));
@@ -53,8 +53,12 @@ public sealed class NginxTests
             }
         }));
 
-        Assert.That(File.ReadLines(_nginx.PathOf("access.log")).Count(), Is.EqualTo(16 * 64));
+        Assert.That(await AccessLog(16 * 64), Has.Length.EqualTo(16 * 64));
     }
+
+    // nginx writes a line after it has sent the answer.
+    private Task<string[]> AccessLog(int least) =>
+        Poll.Until(() => File.ReadAllLines(_nginx.PathOf("access.log")) is var lines && lines.Length >= least ? lines : null);
 
     private async Task Start(string listen, string settings)
     {

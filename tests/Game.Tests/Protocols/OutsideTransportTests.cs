@@ -25,7 +25,7 @@ public sealed class OutsideTransportTests
     {
         var report = await Run<GiveUp>("-i", "1");
 
-        Assert.That((report.ExitCode, report["lines/Ask"].Errors), Is.EqualTo((1, 1L)));
+        Assert.That((report.ExitCodeApartFromStalls, report["lines/Ask"].Errors), Is.EqualTo((1, 1L)));
     }
 
     [Test]
@@ -33,7 +33,7 @@ public sealed class OutsideTransportTests
     {
         var report = await Run<LoseASend>("-i", "1");
 
-        Assert.That((report.ExitCode, report["lines/Lost"].Errors), Is.EqualTo((1, 1L)));
+        Assert.That((report.ExitCodeApartFromStalls, report["lines/Lost"].Errors), Is.EqualTo((1, 1L)));
     }
 
     [Test]

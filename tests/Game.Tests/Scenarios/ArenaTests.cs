@@ -1,5 +1,6 @@
 using System.Net;
 using System.Net.Sockets;
+using Game.Scenarios;
 
 namespace Game.Tests.Scenarios;
 
@@ -12,8 +13,9 @@ public sealed class ArenaTests
     [TestCase("5%", 3, 7)]
     public async Task Players_measure_the_loss_on_their_line(string loss, double least, double most)
     {
-        var run = await RunReport.Of(
-            SharedBackend.Server, $"Arena -u 40 -i 40 --set Stay=2s --seed 1 --loss {loss}", "--threshold", $"{Snapshot} lost < 1%");
+        var run = await RunReport.Of(folder => GameApp.Create().AddScenario<SixtySnapshots>().Run(
+            "run", nameof(SixtySnapshots), "-u", "40", "-i", "40", "--seed", "1", "--loss", loss, "--threshold", $"{Snapshot} lost < 1%",
+            "--target", $"{SharedBackend.Server.WebSocket}", "--out", folder));
 
         Assert.That(run.Iterations.Passed, Is.EqualTo(40));
         Assert.That(run[Snapshot].LostPercent, Is.InRange(least, most));
@@ -60,5 +62,18 @@ public sealed class ArenaTests
 
         Assert.That(run.Iterations.Passed, Is.EqualTo(1));
         Assert.That(stranger.Available, Is.Zero);
+    }
+
+    /// <summary>It counts its stay in snapshots, so the seed decides which are lost however slowly the server ticks.</summary>
+    internal sealed class SixtySnapshots : GameScenario
+    {
+        public override async Task Run(ISwarmAgent swarm)
+        {
+            var player = SpawnClient();
+            await player.Login(Feeds.None);
+            await player.Arena.Join();
+            await player.WaitUntil(() => player.Arena.Snapshots.MessageCount >= 60, TimeSpan.FromSeconds(30));
+            await player.Arena.Leave();
+        }
     }
 }

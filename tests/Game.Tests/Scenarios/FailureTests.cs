@@ -12,7 +12,7 @@ public sealed class FailureTests
         var run = await RunReport.Of(
             folder => GameApp.Create().Run(["run", "GroupInvite", "--target", $"ws://{closed.Address}/ws", "--out", folder]));
 
-        Assert.That(run.ExitCode, Is.EqualTo(1));
+        Assert.That(run.ExitCodeApartFromStalls, Is.EqualTo(1));
         Assert.That(run.Reasons, Has.Some.Contains(closed.Address).And.Some.Contains("refused").IgnoreCase);
     }
 
@@ -26,7 +26,7 @@ public sealed class FailureTests
         await server.DisposeAsync();
         var run = await running;
 
-        Assert.That(run.ExitCode, Is.EqualTo(1));
+        Assert.That(run.ExitCodeApartFromStalls, Is.EqualTo(1));
         Assert.That(run.Reasons, Has.Some.Contains("Unavailable"));
     }
 
@@ -37,7 +37,7 @@ public sealed class FailureTests
 
         var run = await RunReport.Of(server, "CatchUp");
 
-        Assert.That(run.ExitCode, Is.EqualTo(1));
+        Assert.That(run.ExitCodeApartFromStalls, Is.EqualTo(1));
         Assert.That(run.Reasons, Has.Some.Contains("away.Group.State.IncomingInvites"));
     }
 

@@ -23,7 +23,7 @@ public sealed class FirewallTests
 
             await Ip($"netns exec {players} nft add table inet lossy");
             await Ip($"netns exec {players} nft add chain inet lossy in {{ type filter hook input priority 0 ; }}");
-            await Ip($"netns exec {players} nft add rule inet lossy in udp sport 5000 numgen random mod 100 < 8 counter drop");
+            await Ip($"netns exec {players} nft add rule inet lossy in udp sport 5000 numgen inc mod 13 0 counter drop");
             using var backend =
                 ChildProgram.InNamespace(server, "Game.DevServer", "--Address=10.77.0.1", "--Port=5000", "--ExitWithParent");
             Assert.That(await backend.Process.StandardOutput.ReadLineAsync(), Does.StartWith("Listening"));

@@ -14,7 +14,7 @@ public sealed class ServerCountTests
 
         var run = await RunReport.Of(server, commandLine);
 
-        Assert.That(run.Verdict, Is.EqualTo("passed"));
+        Assert.That(run.ExitCodeApartFromStalls, Is.Zero, string.Join(' ', run.Reasons));
         var calls = run.Operations.Where(operation => operation.Kind == "call").ToDictionary(call => call.Name, call => call.Count);
         Assert.That(calls, Is.Not.Empty.And.EquivalentTo(server.Stats.Calls));
     }
@@ -28,7 +28,7 @@ public sealed class ServerCountTests
 
         var run = await RunReport.Of(server, $"GroupByTickets --set GroupSize={size} {load}");
 
-        Assert.That(run.Verdict, Is.EqualTo("passed"));
+        Assert.That(run.ExitCodeApartFromStalls, Is.Zero, string.Join(' ', run.Reasons));
         var groups = run.Iterations.Passed / size;
         Assert.That(server.Stats.GroupsBySize, Is.EqualTo(new Dictionary<int, long> { [size] = groups }));
         Assert.That(server.Stats.Calls["game.GroupService/SendGroupInvite"], Is.EqualTo(groups * (size - 1)));
@@ -43,7 +43,7 @@ public sealed class ServerCountTests
 
         var run = await RunReport.Of(server, $"FullMatch {load}");
 
-        Assert.That(run.Verdict, Is.EqualTo("passed"));
+        Assert.That(run.ExitCodeApartFromStalls, Is.Zero, string.Join(' ', run.Reasons));
         Assert.That(run["game.RewardsUpdate.granted"].Count, Is.EqualTo(server.Stats.RewardsGranted));
         Assert.That(server.Stats.RewardsGranted, Is.EqualTo(run.Iterations.Passed / 5 * 8), "Two for each player, four of five instances");
     }

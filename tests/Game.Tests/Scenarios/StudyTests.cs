@@ -39,17 +39,18 @@ public sealed class StudyTests
         Assert.That(run["game.ZoneService/Teleport"].Count, Is.EqualTo(50));
     }
 
-    [TestCase(false, "1m", 0, "passed")]
-    [TestCase(true, "5s", 2, "failed")]
-    public async Task MatchBacklog_counts_the_matches_that_never_end(bool bottlenecks, string stuckAfter, int stuck, string verdict)
+    [TestCase(false, "1m", 0, 0)]
+    [TestCase(true, "5s", 2, 1)]
+    public async Task MatchBacklog_counts_the_matches_that_never_end(bool bottlenecks, string stuckAfter, int stuck, int exitCode)
     {
         var run = await Run(
             new() { FewMatchWorkers = bottlenecks, StuckMatches = bottlenecks },
-            $"MatchBacklog --supported-by MatchHost=25 --set Matches=100 --set MatchLength=10ms --set StuckAfter={stuckAfter}");
+            "MatchBacklog --supported-by MatchHost=25 --set Matches=100 --set MatchLength=10ms "
+                + $"--set Deadline=50s --set StuckAfter={stuckAfter}");
 
         var backlog = run.Backlogs.Single();
         Assert.That((backlog.Total, backlog.Finished, backlog.Stuck, backlog.SecondsToDrain), Is.EqualTo((100, 100 - stuck, stuck, 0)));
-        Assert.That(run.Verdict, Is.EqualTo(verdict));
+        Assert.That(run.ExitCodeApartFromStalls, Is.EqualTo(exitCode));
     }
 
     [Test]

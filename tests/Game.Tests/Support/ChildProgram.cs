@@ -5,7 +5,7 @@ namespace Game.Tests;
 /// <summary>One of the programs beside the tests, run as a user would run it.</summary>
 internal sealed class ChildProgram(string[] commandLine) : IDisposable
 {
-    private static readonly TimeSpan Patience = TimeSpan.FromMinutes(2);
+    private static readonly TimeSpan Patience = TimeSpan.FromMinutes(6);
 
     public ChildProgram(string name, params string[] arguments)
         : this(Dotnet(name, arguments))

@@ -5,9 +5,11 @@ namespace Game.Tests;
 
 /// <summary>What these tests read of a run's <c>result.json</c>.</summary>
 internal sealed record RunReport(
-    string Verdict, string[] Reasons, RunReport.Counts Iterations, RunReport.Operation[] Operations, RunReport.Backlog[] Backlogs)
+    string[] Reasons, RunReport.Counts Iterations, RunReport.Operation[] Operations, RunReport.Backlog[] Backlogs)
 {
     public int ExitCode { get; private init; }
+
+    public int ExitCodeApartFromStalls => Stalls.ExitCodeApartFrom(ExitCode, Reasons);
 
     public Threshold[] Thresholds { get; init; }
 

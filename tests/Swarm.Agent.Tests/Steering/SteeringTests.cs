@@ -9,7 +9,7 @@ public sealed class SteeringTests
 {
     private readonly ConcurrentDictionary<string, int> _alive = [];
 
-    private SwarmApp App => new SwarmApp().AddScenario<Guest>().AddScenario<Host>().AddScenario<Idler>()
+    private SwarmApp App => Command.AppOf<Guest>().AddScenario<Host>().AddScenario<Idler>()
         .ConfigureServices(services => services.AddSingleton(_alive));
 
     [SetUp]

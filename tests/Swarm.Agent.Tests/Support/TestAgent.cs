@@ -21,7 +21,8 @@ internal sealed partial class TestAgent : IDisposable
         Variables = new() { ["SWARM_CONFIG"] = PathOf("swarm.json"), ["SWARM_OUT"] = Out };
     }
 
-    public SwarmApp App { get; } = new SwarmApp().AddScenario<Ping>().AddScenario<Browse>().AddScenario<Group>().AddScenario<NeedsRegion>();
+    public SwarmApp App { get; } = new SwarmApp().AddScenario<Ping>().AddScenario<Browse>().AddScenario<Group>().AddScenario<NeedsRegion>()
+        .ConfigureServices(SteadyMachine.Add);
 
     public Dictionary<string, string> Variables { get; }
 

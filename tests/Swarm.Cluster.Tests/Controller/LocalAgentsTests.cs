@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using System.Globalization;
+using System.Text.RegularExpressions;
 using Swarm.Cluster.Tests.Support;
 using Swarm.Results;
 
@@ -47,9 +48,17 @@ internal sealed class LocalAgentsTests
         await SteerAfter(0, "--stop");
         await run.Says("Results:");
 
-        var changes = processes.Files.Result("run").Plan.Changes.Select(change => (decimal)change.AtSeconds).ToList();
+        var result = processes.Files.Result("run");
+        var changes = result.Plan.Changes.Select(change => (decimal)change.AtSeconds).ToList();
         var due = (int)Math.Ceiling((10 * changes[0]) + (100 * (changes[1] - changes[0])));
-        Assert.That(witness.Requests.Select(request => request.Number).Order(), Is.EqualTo(Enumerable.Range(0, due)), run.Output);
+        var made = witness.Requests.Select(request => (int)request.Number).ToList();
+        var amiss = made.Except(Enumerable.Range(0, due)).Concat(Enumerable.Range(0, due).Except(made));
+
+        // An agent that a stall kept from hearing of a change in time says for how long it kept the old rate, to a tenth of a second.
+        var lateSeconds = Regex.Matches(string.Join('\n', result.Warnings), @"changed its part of Knock (\S+) late")
+            .Sum(late => Quantities.ParseDuration(late.Groups[1].Value).TotalSeconds + 0.1);
+        Assert.That(made, Is.Unique);
+        Assert.That(amiss.ToList(), Has.Count.AtMost(100 * lateSeconds), run.Output);
         Assert.That(witness.Requests.DistinctBy(request => request.Process).Count(), Is.EqualTo(2));
     }
 

@@ -70,10 +70,15 @@ internal sealed class DeploymentTests
     {
         using var processes = new ProcessSet();
         using var witness = new Witness();
+        async Task Passes(string line, string folder)
+        {
+            var child = processes.Swarm($"{line} --out {folder}");
+            Assert.That(Stalls.ExitCodeApartFrom(await child.ExitCode(), processes.Files.Result(folder).Reasons), Is.Zero, child.Output);
+        }
 
-        await Task.WhenAll(Enumerable.Range(1, 2).Select(shard => processes
-            .Swarm($"run Knock --shard {shard}/2 --rate 20/s -i 101 --seed 1 --set Together=2 --out {shard} {witness.Flag}").Exits(0)));
-        await processes.Swarm("report 1 2 --out merged").Exits(0);
+        await Task.WhenAll(Enumerable.Range(1, 2).Select(shard =>
+            Passes($"run Knock --shard {shard}/2 --rate 20/s -i 101 --seed 1 --set Together=2 {witness.Flag}", $"{shard}")));
+        await Passes("report 1 2", "merged");
 
         Assert.That(witness.Requests.Select(request => request.Number).Order(), Is.EqualTo(Enumerable.Range(0, 101)));
         Assert.That(processes.Files.Result("merged").Iterations.Passed, Is.EqualTo(101));

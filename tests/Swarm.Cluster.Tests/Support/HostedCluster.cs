@@ -46,7 +46,8 @@ internal sealed class HostedCluster : IDisposable
 
     public void AddAgent(string name, CodeStamp code = null, TimeProvider time = null)
     {
-        var app = TestAgentApp.Create().ConfigureServices(services => services.AddSingleton(time ?? TimeProvider.System));
+        var app = TestAgentApp.Create().ConfigureServices(SteadyMachine.Add)
+            .ConfigureServices(services => services.AddSingleton(time ?? TimeProvider.System));
         var setup = new AgentSetup(
             app.Definition, _connection, new Terminal(TextWriter.Null, TextWriter.Null), Files["parts"])
         { Leaving = _leaving.Token };

@@ -62,11 +62,13 @@ internal sealed class Child : IDisposable
     public Task Says(string text) =>
         Eventually.Holds(() => Output.Contains(text, StringComparison.Ordinal), () => $"No \"{text}\" in:\n{Output}");
 
-    public async Task Exits(int code)
+    public async Task Exits(int code) => Assert.That(await ExitCode(), Is.EqualTo(code), Output);
+
+    public async Task<int> ExitCode()
     {
         await Eventually.Holds(() => Process.HasExited, () => $"It has not ended:\n{Output}");
         await Process.WaitForExitAsync();
-        Assert.That(Process.ExitCode, Is.EqualTo(code), Output);
+        return Process.ExitCode;
     }
 
     /// <summary>Swarm takes this as it takes Ctrl-C, which a process that was started in the background ignores.</summary>

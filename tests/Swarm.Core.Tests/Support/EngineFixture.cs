@@ -1,5 +1,6 @@
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.DependencyInjection.Extensions;
+using Swarm.Core.Health;
 using Swarm.Core.Instances;
 using Swarm.Core.Runs;
 using Swarm.Core.Scenarios;
@@ -49,7 +50,12 @@ internal abstract class EngineFixture : IScenarioSource
 
     protected RunResult Run(Script script, LoadPlan load, params string[] thresholds) => Run(Plan(script, load, thresholds));
 
-    protected RunResult Run(RunPlan plan) => Clock.RunToEnd(() => Start(plan, Clock), Step, () => BlockedThreads);
+    protected RunResult Run(RunPlan plan)
+    {
+        // What the machine does meanwhile takes no time on the stepped clock.
+        Services.TryAddSingleton<HealthFilter>(SteadyMachine.WithoutRealTime);
+        return Clock.RunToEnd(() => Start(plan, Clock), Step, () => BlockedThreads);
+    }
 
     protected Task<RunResult> Start(RunPlan plan, TimeProvider time)
     {

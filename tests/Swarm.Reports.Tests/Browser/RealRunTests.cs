@@ -1,6 +1,4 @@
 using System.Globalization;
-using System.Net;
-using System.Net.Sockets;
 using System.Text.Json.Nodes;
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Playwright;
@@ -108,10 +106,8 @@ public sealed class RealRunTests : BrowserFixture
     public async Task Against_a_closed_port_the_story_comes_first_and_the_pause_between_tries_is_no_latency()
     {
         using var folder = new Scratch();
-        var closed = new TcpListener(IPAddress.Loopback, 0);
-        closed.Start();
-        var target = $"ws://{closed.LocalEndpoint}/";
-        closed.Dispose();
+        using var closed = new ClosedPort();
+        var target = $"ws://{closed.Address}/";
         await new Command(Command.AppOf<Connect>(), "run", nameof(Connect), "-u", "2", "-d", "2s", "--target", target, "--out", folder.Root)
             .ExitsWith(1);
 

@@ -51,9 +51,9 @@ public sealed class AllocationTests
     private static async Task<long> BytesPerCall(TestBot bot, Func<Task> call)
     {
         var least = long.MaxValue;
-        await bot.OnScheduler(async () =>
+        for (var round = 0; round < Rounds; round++)
         {
-            for (var round = 0; round < Rounds; round++)
+            await bot.OnScheduler(async () =>
             {
                 var before = GC.GetTotalAllocatedBytes(precise: true);
                 for (var made = 0; made < Calls; made++)
@@ -62,8 +62,9 @@ public sealed class AllocationTests
                 }
 
                 least = Math.Min(least, (GC.GetTotalAllocatedBytes(precise: true) - before) / Calls);
-            }
-        });
+            });
+        }
+
         await TestContext.Out.WriteLineAsync($"{least} bytes a call");
         return least;
     }

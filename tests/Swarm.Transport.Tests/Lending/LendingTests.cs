@@ -17,16 +17,13 @@ internal sealed class LendingTests : IAsyncDisposable
     private readonly TcpListener _echo = new(IPAddress.Loopback, 0);
     private readonly TaskCompletionSource<(int Bytes, bool WasReset)> _served = new();
     private readonly Ears _heard = new();
-    private readonly ServiceProvider _services;
-    private readonly LendingBot _bot;
     private readonly TlsFront _front;
+    private ServiceProvider _services;
+    private LendingBot _bot;
 
     public LendingTests()
     {
-        _services = new ServiceCollection().AddSwarmBots()
-            .AddSwarmTransport(options => options.Tls.CertificateAuthorityFile = Backend.Certificates.AuthorityFile)
-            .BuildServiceProvider();
-        _bot = new BotHost(BotEnvironment.Of(_services), "test", _heard).Spawn<LendingBot>();
+        Spawn(TimeProvider.System);
         _echo.Start();
         _front = new(EchoAddress);
         _ = Task.Run(Echo);
@@ -40,14 +37,15 @@ internal sealed class LendingTests : IAsyncDisposable
     public async Task A_round_trip_is_counted_and_delayed_once(
         [Values("stream", "relay", "stream to relay", "stream with TLS", "relay with TLS", "none")] string way, [Values] bool isInCall)
     {
+        var time = await UseNapClock();
         await using var stream = await Open(way);
         await RoundTrip(stream, 1);
         _bot.Network.Latency = TimeSpan.FromMilliseconds(LatencyMs);
-        var began = TimeProvider.System.GetTimestamp();
-        await (isInCall ? _bot.Runtime.Call("echo", _ => RoundTrip(stream, 10)) : RoundTrip(stream, 10)).Soon();
+        var began = time.GetTimestamp();
+        await time.NapThrough(isInCall ? _bot.Runtime.Call("echo", _ => RoundTrip(stream, 10)) : RoundTrip(stream, 10));
 
         var isSeen = way != "none";
-        Assert.That(TimeProvider.System.GetElapsedTime(began).TotalMilliseconds, Is.AtLeast(isSeen || isInCall ? LatencyMs - 5 : 0));
+        Assert.That(time.GetElapsedTime(began).TotalMilliseconds, Is.EqualTo(isSeen || isInCall ? LatencyMs : 0));
         Assert.That(_heard.Bytes, Is.EqualTo(isSeen ? (11L, 11L) : (0L, 0L)));
         Assert.That(_heard.Of(OperationKind.Connect), Has.Length.EqualTo(isSeen ? 1 : 0));
         Assert.That(_heard.Of(OperationKind.Call).Select(InjectedTrips), Is.EqualTo(isInCall ? [1] : Array.Empty<int>()));
@@ -155,13 +153,15 @@ internal sealed class LendingTests : IAsyncDisposable
     [TestCase(true, true, "sdk/Get")]
     public async Task A_request_on_the_lent_handler_is_one_call_with_one_latency(bool isInCall, bool isRelayed, string row)
     {
+        var time = await UseNapClock();
         var server = Backend.Address("http");
         var port = isRelayed ? (await Connection.Relay(new($"tcp://{server.Authority}"))).Port : server.Port;
         new HttpClient(Connection.CreateHttpHandler()).Dispose();
         using var http = new HttpClient(Connection.CreateHttpHandler()) { BaseAddress = new($"http://127.0.0.1:{port}") };
         await http.GetAsync("/status/200");
         _bot.Network.Latency = TimeSpan.FromMilliseconds(LatencyMs);
-        await (isInCall ? _bot.Runtime.Call("sdk/Get", token => http.GetAsync("/status/200", token)) : http.GetAsync("/status/200")).Soon();
+        await time.NapThrough(
+            isInCall ? _bot.Runtime.Call("sdk/Get", token => http.GetAsync("/status/200", token)) : http.GetAsync("/status/200"));
 
         Assert.That(
             _heard.Of(OperationKind.Call).Skip(1).Select(call => (call.Operation.Name, InjectedTrips(call))), Is.EqualTo([(row, 1)]));
@@ -231,13 +231,30 @@ internal sealed class LendingTests : IAsyncDisposable
         _echo.Dispose();
     }
 
-    private static int InjectedTrips(Sample call) =>
-        (int)((TimeProvider.System.GetElapsedTime(0, call.InjectedDelay).TotalMilliseconds + 10) / LatencyMs);
-
     private static async Task RoundTrip(Stream stream, int bytes)
     {
         await stream.WriteAsync(new byte[bytes]);
         await stream.ReadExactlyAsync(new byte[bytes]).AsTask().Soon();
+    }
+
+    private double InjectedTrips(Sample call) => _bot.Runtime.Time.GetElapsedTime(0, call.InjectedDelay).TotalMilliseconds / LatencyMs;
+
+    private void Spawn(TimeProvider time)
+    {
+        _services = new ServiceCollection().AddSingleton(time).AddSwarmBots()
+            .AddSwarmTransport(options => options.Tls.CertificateAuthorityFile = Backend.Certificates.AuthorityFile)
+            .BuildServiceProvider();
+        _bot = new BotHost(BotEnvironment.Of(_services), "test", _heard).Spawn<LendingBot>();
+    }
+
+    // On the real clock, a delay also holds the time for which its timer waited for a thread.
+    private async Task<NapClock> UseNapClock()
+    {
+        await _bot.DisposeAsync();
+        await _services.DisposeAsync();
+        var time = new NapClock();
+        Spawn(time);
+        return time;
     }
 
     private async Task<Stream> Open(string way)

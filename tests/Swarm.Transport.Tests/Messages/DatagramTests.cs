@@ -21,7 +21,8 @@ public sealed class DatagramTests
     [Test]
     public async Task A_closed_port_fails_a_request_at_once()
     {
-        await using var bot = new TestBot(ClosedPort());
+        using var closed = new ClosedUdpPort();
+        await using var bot = new TestBot(closed.Address);
         var room = await bot.Connection.Open(new WordCodec());
 
         var error = await Assert.ThrowsAsync<IOException>(() => room.Request("ask", _ => true).Soon());
@@ -31,7 +32,8 @@ public sealed class DatagramTests
     [Test]
     public async Task A_closed_port_fails_a_bot_that_only_sends_and_leaves()
     {
-        var bot = new TestBot(ClosedPort());
+        using var closed = new ClosedUdpPort();
+        var bot = new TestBot(closed.Address);
         await (await bot.Connection.Open(new OneWayCodec())).Send("report");
         await bot.DisposeAsync();
 
@@ -106,16 +108,11 @@ public sealed class DatagramTests
     [Test]
     public async Task Opening_takes_no_round_trip()
     {
-        await using var bot = new TestBot(ClosedPort());
+        using var closed = new ClosedUdpPort();
+        await using var bot = new TestBot(closed.Address);
         bot.Network.Latency = TimeSpan.FromHours(1);
 
         Assert.That((await bot.Connection.Open(new WordCodec()).Soon()).IsOpen);
-    }
-
-    private static Uri ClosedPort()
-    {
-        using var peer = new WordPeer("udp");
-        return peer.Address;
     }
 
     private sealed class OneWayCodec : WordCodec

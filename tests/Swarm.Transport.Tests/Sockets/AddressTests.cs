@@ -21,7 +21,9 @@ public sealed class AddressTests
         using var third = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
         third.Bind(new IPEndPoint(IPAddress.Parse("127.0.0.3"), port));
         await using var eldest = new TestBot(
-            new Uri($"tcp://game.test:{port}"), options => options.Resolve.Add($"GAME.test:{port}:127.0.0.1,127.0.0.2{closed}"));
+            new Uri($"tcp://game.test:{port}"),
+            options => options.Resolve.Add($"GAME.test:{port}:127.0.0.1,127.0.0.2{closed}"),
+            new FakeTimeProvider());
         var bots = Enumerable.Range(0, 40).Select(_ => eldest.Sibling()).ToList();
 
         await Task.WhenAll(bots.Select(bot => bot.Connection.Connect())).Soon();

@@ -13,6 +13,9 @@ internal sealed class MessageOrder(IReadOnlyList<MessageHold> holds, TimeSpan pa
 {
     public static readonly TimeSpan DefaultPatience = TimeSpan.FromSeconds(3);
 
+    // A stall of the process also holds up what a message waits for. It uses up only one part.
+    private const int PartsOfPatience = 5;
+
     // A message that is let go for a drop must be on the wire when the connection is cut.
     private static readonly TimeSpan HeadStart = TimeSpan.FromMilliseconds(1);
 
@@ -91,7 +94,11 @@ internal sealed class MessageOrder(IReadOnlyList<MessageHold> holds, TimeSpan pa
 
     private async Task GiveUpLater(Instance instance, BotContext bot, BotEvent held, Waiting waiting)
     {
-        await Task.Delay(patience, bot.Time).ConfigureAwait(false);
+        for (var part = 0; part < PartsOfPatience && !bot.HasEnded; part++)
+        {
+            await Task.Delay(patience / PartsOfPatience, bot.Time).ConfigureAwait(false);
+        }
+
         lock (instance)
         {
             if (!instance.Waiting.Remove(waiting) || bot.HasEnded)

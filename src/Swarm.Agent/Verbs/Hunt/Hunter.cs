@@ -13,6 +13,9 @@ namespace Swarm.Agent.Verbs.Hunt;
 /// <summary>One hunt: it searches for a failure, and for the order of events that brings it back.</summary>
 internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider time)
 {
+    // One stall of the machine makes a try invalid, and says nothing of the next.
+    private const int MostInvalidInARow = 3;
+
     // A narrow race may have no ideal case, so only a few finds are weighed.
     private const int MostFinds = 6;
 
@@ -35,7 +38,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
             + Invariant($"with delays of up to {MaxDelay.TotalMilliseconds:0} ms."));
         var refiner = new Refiner(trials, SearchTime.ToShrink(TimeLimit), time);
         List<Find> finds = [];
-        var (tries, searched) = (0, TimeSpan.Zero);
+        var (tries, invalidInARow, searched) = (0, 0, TimeSpan.Zero);
         do
         {
             // The first try has no delays: a scenario that fails anyway needs none.
@@ -46,13 +49,14 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
 
             // Without delays it looks for nothing, and it pays for compiling code at both ends, so the first try takes none of the limit.
             searched += delays is null ? TimeSpan.Zero : Elapsed - before;
+            invalidInARow = result.Verdict == Verdict.Invalid ? invalidInARow + 1 : 0;
             if (result is { Failures: [var failure, ..], Verdict: not Verdict.Invalid })
             {
                 _terminal.WriteLine(Invariant($"Try {tries} failed after {Elapsed.TotalSeconds:0.0} s: {failure.Cause}"));
                 var found = new Suspect(seed, delays?.Struck ?? [], result, failure, events);
                 finds.Add(new Find(found, refiner.Refine(found)));
             }
-            else if (!LoneIteration.HasPassed(result))
+            else if (!LoneIteration.HasPassed(result) && invalidInARow is 0 or MostInvalidInARow)
             {
                 _terminal.WriteWrapped($"The hunt cannot go on: {string.Join(' ', result.Reasons.Concat(result.Warnings))}", Tone.Bad);
                 if (finds.Count > 0)
@@ -63,7 +67,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
                 return LoneIteration.VerdictWithoutPass(result);
             }
         }
-        while (searched < TimeLimit && !AreEnough(finds));
+        while ((searched < TimeLimit || invalidInARow > 0) && !AreEnough(finds));
 
         if (finds.Count == 0)
         {

@@ -1,8 +1,10 @@
 using System.Collections.Concurrent;
 using CsCheck;
+using Microsoft.Extensions.DependencyInjection;
 using Swarm.Agent.Tests.Faults;
 using Swarm.Agent.Tests.Verbs.Repro;
 using Swarm.Agent.Verbs.Hunt;
+using Swarm.Core.Health;
 
 namespace Swarm.Agent.Tests.Verbs.Hunt;
 
@@ -77,6 +79,19 @@ internal sealed class HuntTests : ReproFixture
         Assert.That(Directory.Exists(hunt.Folder), Is.False);
     }
 
+    [TestCase(1, 1, "Try 2 failed")]
+    [TestCase(int.MaxValue, 3, "The hunt cannot go on: Swarm stood still")]
+    public void A_try_in_which_the_machine_stalled_ends_a_hunt_only_if_the_next_ones_stall_too(int stalls, int exit, string text)
+    {
+        Agent.App.ConfigureServices(services => services.AddSingleton<HealthFilter>(measured =>
+            SteadyMachine.WithoutRealTime(measured) with { SuspendedSeconds = Seen.TryDequeue(out _) && stalls-- > 0 ? 1 : 0 }));
+
+        var hunt = Command("hunt Broken --seed 1 --time-limit 1ms");
+
+        Assert.That(hunt.Exit, Is.EqualTo(exit), hunt.Output);
+        Assert.That(hunt.Output, Does.Contain(text));
+    }
+
     [Test]
     public void A_hunt_in_which_nothing_ran_cannot_tell()
     {
@@ -104,6 +119,15 @@ internal sealed class HuntTests : ReproFixture
         }
 
         public override Task Run(ISwarmAgent swarm) => Task.CompletedTask;
+    }
+
+    public sealed class Broken(ConcurrentQueue<string> tries) : ScenarioBase
+    {
+        public override Task Run(ISwarmAgent swarm)
+        {
+            tries.Enqueue("");
+            throw new InvalidOperationException("broken");
+        }
     }
 
     public sealed class Sticks : ScenarioBase

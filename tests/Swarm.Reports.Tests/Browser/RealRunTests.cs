@@ -24,8 +24,10 @@ public sealed class RealRunTests : BrowserFixture
     {
         using var folder = new Scratch();
         var release = new TaskCompletionSource();
+
+        // On the real machine, whose health is one of the charts.
         var run = new Command(
-            Command.AppOf<FailingRamp>().ConfigureServices(services => services.AddSingleton(release)),
+            new SwarmApp().AddScenario<FailingRamp>().ConfigureServices(services => services.AddSingleton(release)),
             "run", nameof(FailingRamp), "--stage", "6s:30", "--threshold", "Get<Player> p99 < 100ms per 1s", "--grace", "2m", "--dashboard",
             "--out", folder.Root);
 

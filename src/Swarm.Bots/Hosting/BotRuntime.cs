@@ -133,7 +133,7 @@ public sealed class BotRuntime : IWaitOwner
     /// </summary>
     /// <param name="poll">Such as <c>client.Poll</c>. It must not block.</param>
     /// <param name="perSecond">The frame rate, at most 1,000. The frames get the row <c>poll</c>.</param>
-    public IDisposable Poll(Action poll, double perSecond = 60) => Tick("poll", perSecond, _ =>
+    public IDisposable Poll(Action poll, double perSecond = 60) => Tick(Ticker.PollRow, perSecond, _ =>
     {
         using var mainThread = BotSynchronizationContext.Install(SynchronizationContext);
         poll();
@@ -164,7 +164,7 @@ public sealed class BotRuntime : IWaitOwner
     public IDisposable Every(TimeSpan period, Func<Task> job)
     {
         ArgumentOutOfRangeException.ThrowIfLessThan(period, TimeSpan.FromMilliseconds(1));
-        return new Ticker(Context, Host.Environment.Ticks, new Operation(OperationKind.Tick, "every"), period.TotalSeconds, 1, _ => job());
+        return new Ticker(Context, Host.Environment.Ticks, Ticker.EveryRow, period.TotalSeconds, 1, _ => job());
     }
 
     /// <summary>
@@ -174,7 +174,7 @@ public sealed class BotRuntime : IWaitOwner
     /// </summary>
     /// <param name="perSecond">Above 0, and at most 1,000.</param>
     /// <param name="job">It is given the tick's number, from 0. The number of a skipped tick is left out.</param>
-    public IDisposable Tick(double perSecond, Func<long, Task> job) => Tick("tick", perSecond, job);
+    public IDisposable Tick(double perSecond, Func<long, Task> job) => Tick(Ticker.TickRow, perSecond, job);
 
     /// <inheritdoc cref="Tick(double, Func{long, Task})"/>
     public IDisposable Tick(double perSecond, Action<long> job) => Tick(perSecond, tick =>
@@ -204,8 +204,12 @@ public sealed class BotRuntime : IWaitOwner
 
     Exception IWaitOwner.Ended() => Ended();
 
-    /// <summary><see cref="Tick(double, Func{long, Task})"/> with a row of its own.</summary>
-    internal Ticker Tick(string name, double perSecond, Func<long, Task> job)
+    internal Task End() => Do(() => _ending ??= EndOnce());
+
+    internal ObjectDisposedException Ended() => new(
+        objectName: null, $"{Name} has been disposed. A bot spawned in Run ends with its iteration; spawn it in SetUp to keep it.");
+
+    private Ticker Tick(Operation row, double perSecond, Func<long, Task> job)
     {
         if (perSecond is not (> 0 and <= MostTicksPerSecond))
         {
@@ -213,14 +217,9 @@ public sealed class BotRuntime : IWaitOwner
                 nameof(perSecond), perSecond, "A bot ticks more than 0 and at most 1,000 times a second.");
         }
 
-        var phase = (double)SeededRandom.Derive(Context.Seed, name) / ulong.MaxValue;
-        return new Ticker(Context, Host.Environment.Ticks, new Operation(OperationKind.Tick, name), 1 / perSecond, phase, job);
+        var phase = (double)SeededRandom.Derive(Context.Seed, row.Name) / ulong.MaxValue;
+        return new Ticker(Context, Host.Environment.Ticks, row, 1 / perSecond, phase, job);
     }
-
-    internal Task End() => Do(() => _ending ??= EndOnce());
-
-    internal ObjectDisposedException Ended() => new(
-        objectName: null, $"{Name} has been disposed. A bot spawned in Run ends with its iteration; spawn it in SetUp to keep it.");
 
     private LibraryBridge CreateLibrary()
     {

@@ -1,3 +1,5 @@
+using System.Collections.Concurrent;
+
 namespace Swarm.Bots.Ticks;
 
 /// <summary>The one clock behind the ticks of all bots. It only hands a due tick to its bot's inbox, so no job can hold it up.</summary>
@@ -5,11 +7,12 @@ namespace Swarm.Bots.Ticks;
 /// On the system's clock it has a thread, for as long as anything ticks: .NET's timers follow the kernel's coarse clock, and are up to
 /// 4 ms late on Linux. Any other <see cref="TimeProvider"/> drives it through one timer.
 /// </remarks>
-internal sealed class TickClock(TimeProvider time)
+internal sealed class TickClock(TimeProvider time) : IThreadPoolWorkItem
 {
     private const int LongestSleepMs = 5000;
 
     private readonly object _gate = new();
+    private readonly ConcurrentQueue<(ITicking Ticking, long TakenAt)> _due = new();
     private PriorityQueue<ITicking, long> _waiting = new();
     private long _wakesAt = long.MaxValue;
     private int _stopped;
@@ -43,6 +46,16 @@ internal sealed class TickClock(TimeProvider time)
         }
     }
 
+    void IThreadPoolWorkItem.Execute() => PostDue();
+
+    private void PostDue()
+    {
+        while (_due.TryDequeue(out var due))
+        {
+            due.Ticking.Inbox.Post(due.Ticking, due.TakenAt);
+        }
+    }
+
     private void Wake()
     {
         if (time != TimeProvider.System)
@@ -63,10 +76,13 @@ internal sealed class TickClock(TimeProvider time)
 
     private void RunThread()
     {
-        List<ITicking> due = [];
         do
         {
-            PostDue(due);
+            // Posted from here, each tick would wake a thread of the pool, which would run that one and sleep again.
+            if (TakeDue())
+            {
+                ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
+            }
         }
         while (Sleep());
     }
@@ -88,7 +104,8 @@ internal sealed class TickClock(TimeProvider time)
 
     private void OnTimer()
     {
-        PostDue([]);
+        TakeDue();
+        PostDue();
         lock (_gate)
         {
             _wakesAt = NextDue();
@@ -106,23 +123,18 @@ internal sealed class TickClock(TimeProvider time)
         0,
         LongestSleepMs * TimeSpan.TicksPerMillisecond));
 
-    // Posting wakes threads, and is done outside the lock that they need in order to schedule their next tick.
-    private void PostDue(List<ITicking> due)
+    private bool TakeDue()
     {
         var now = time.GetTimestamp();
         lock (_gate)
         {
+            var before = _waiting.Count;
             while (NextDue() <= now)
             {
-                due.Add(_waiting.Dequeue());
+                _due.Enqueue((_waiting.Dequeue(), now));
             }
-        }
 
-        foreach (var ticking in due)
-        {
-            ticking.Inbox.Post(ticking, now);
+            return _waiting.Count < before;
         }
-
-        due.Clear();
     }
 }

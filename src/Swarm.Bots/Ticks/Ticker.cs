@@ -33,7 +33,7 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
     /// <param name="job">It is given the tick's number.</param>
     public Ticker(BotContext bot, TickClock clock, Operation operation, double periodSeconds, double phase, Func<long, Task> job)
     {
-        (_bot, _clock, _operation, _job) = (bot, clock, operation, job);
+        (_bot, _clock, _operation, _job, Inbox) = (bot, clock, operation, job, bot.Inbox);
         var frequency = bot.Time.TimestampFrequency;
 
         // TimeSpan.MaxValue is a period too, and must not overflow a timestamp.
@@ -44,7 +44,13 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
         clock.Schedule(this, _schedule.NextDue);
     }
 
-    public Inbox Inbox => _bot.Inbox;
+    public static Operation TickRow { get; } = new(OperationKind.Tick, "tick");
+
+    public static Operation EveryRow { get; } = new(OperationKind.Tick, "every");
+
+    public static Operation PollRow { get; } = new(OperationKind.Tick, "poll");
+
+    public Inbox Inbox { get; }
 
     public bool HasStopped { get; private set; }
 
@@ -129,7 +135,7 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
 
         if (_running.IsCompleted)
         {
-            Finish();
+            Finish(_bot.Time.GetTimestamp());
             return;
         }
 
@@ -138,10 +144,10 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
             _awaitingSince = _bot.Time.GetTimestamp();
         }
 
-        _running.GetAwaiter().UnsafeOnCompleted(_resume ??= Finish);
+        _running.GetAwaiter().UnsafeOnCompleted(_resume ??= Resume);
     }
 
-    private void Finish()
+    private void Resume()
     {
         var now = _bot.Time.GetTimestamp();
         long held = 0;
@@ -154,6 +160,11 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
         }
 
         Count(new TickCounts { Held = held });
+        Finish(now);
+    }
+
+    private void Finish(long now)
+    {
         ReportFailure();
         if (HasStopped)
         {

@@ -92,7 +92,9 @@ internal sealed class StartQueue(ScenarioRun scenario, Portion portion)
         _unmadeAtLastLook = unmade;
 
         var pausing = workers.Count(worker => worker.IsPausing);
-        var runnable = Math.Min(ThreadPool.PendingWorkItemCount, workers.Length - pausing);
+
+        // An item for each core is no queue. It may be the health monitor's probe, which must not be taken for the only worker.
+        var runnable = Math.Clamp(ThreadPool.PendingWorkItemCount - Environment.ProcessorCount, 0, workers.Length - pausing);
         _heldBy = _heldBy.Add(new InstanceHolders((workers.Length - pausing - runnable) * weight, pausing * weight, runnable * weight));
     }
 

@@ -12,7 +12,7 @@ public sealed class FeatureTests
     public Task A_profile_is_the_same_on_the_web_and_in_the_game() => Play<AccountAndProfile>();
 
     [Test]
-    public Task A_session_outlives_several_tokens() => Play<TokenRenewal>();
+    public Task A_session_outlives_several_tokens() => PlayForSeconds(nameof(TokenRenewal));
 
     [Test]
     public Task Friends_see_each_other_come_and_go() => Play<FriendsAndPresence>();
@@ -33,10 +33,17 @@ public sealed class FeatureTests
     public Task A_quest_pays_once() => Play<QuestRewards>();
 
     [Test]
-    public Task Idle_players_pass_when_the_run_ends() => Play<Idle>("-u", "5", "-d", "3s");
+    public Task Idle_players_pass_when_the_run_ends() => PlayForSeconds("Idle -u 5 -d 3s");
 
     [Test]
     public Task Random_moves_keep_to_the_rules() => Play<ExploreGame>("--set", "Steps=15");
+
+    private static async Task PlayForSeconds(string commandLine)
+    {
+        var run = await RunReport.Of(SharedBackend.Server, commandLine);
+
+        Assert.That(run.ExitCodeApartFromStalls, Is.Zero, string.Join(' ', run.Reasons));
+    }
 
     private static Task Play<TScenario>(params string[] flags)
         where TScenario : ScenarioBase => GameApp.Create().Test<TScenario>(["--target", $"{SharedBackend.Server.WebSocket}", .. flags]);

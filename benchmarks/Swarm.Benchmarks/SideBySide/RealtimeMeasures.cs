@@ -10,7 +10,7 @@ internal sealed class RealtimeMeasures(Bench bench)
     private const int ComparedBots = 1000;
     private const int Step = 250;
     private const int TooManyBots = 4000;
-    private const double MostLatenessMs = 2;
+    private const double MaxLatenessMs = 2;
 
     // They leave part of their core to the compiler, so they are warm sooner than a generator that calls in a loop.
     private const int WarmupSeconds = 12;
@@ -45,7 +45,7 @@ internal sealed class RealtimeMeasures(Bench bench)
             (held, tooMany) = await Holds(server, bots) ? (bots, tooMany) : (held, bots);
         }
 
-        Console.WriteLine($"\nOne core held {held:N0} bots with ticks under {MostLatenessMs} ms late at p99, in steps of {Step}.");
+        Console.WriteLine($"\nOne core held {held:N0} bots with ticks under {MaxLatenessMs} ms late at p99, in steps of {Step}.");
     }
 
     private async Task<bool> Holds(DatagramEcho server, int bots)
@@ -65,6 +65,6 @@ internal sealed class RealtimeMeasures(Bench bench)
         var lateness = result.Operations.Single(row => row.Kind == OperationKind.Tick).P99Ms;
         var allocated = result.Gauges.Single(gauge => gauge.Name == Ticking.Allocated).Last;
         Console.WriteLine($"| {bots:N0} | {lateness:0.00} | {work.PercentOfCore:0} | {allocated:0.0} |");
-        return lateness < MostLatenessMs;
+        return lateness < MaxLatenessMs;
     }
 }

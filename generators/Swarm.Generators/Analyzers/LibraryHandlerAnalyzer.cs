@@ -11,13 +11,13 @@ namespace Swarm.Generators.Analyzers;
 public sealed class LibraryHandlerAnalyzer()
     : BotCodeAnalyzer(Rules.HandlerOffScheduler, OperationKind.EventAssignment, OperationKind.Invocation)
 {
-    private const int MostMethodsFollowed = 4;
+    private const int MaxMethodsFollowed = 4;
 
     private protected override void Check(OperationAnalysisContext context)
     {
         foreach (var (name, source, handler) in Handlers(context.Operation))
         {
-            if (FindState(handler, source.NamedSymbol(), MostMethodsFollowed) is { } state && !IsOnGameLoop(context.Operation))
+            if (FindState(handler, source.NamedSymbol(), MaxMethodsFollowed) is { } state && !IsOnGameLoop(context.Operation))
             {
                 Report(context, state.Syntax.GetLocation(), BotState.NameOf(state), name);
             }

@@ -7,7 +7,7 @@ namespace Game.Scenarios;
 public sealed class ExploreGame : GameScenario
 {
     private static readonly string[] Names = ["ann", "bob", "cat", "dan"];
-    private static readonly int[] OddSeats = [GroupRules.MostSeats, GroupRules.MostSeats + 1, 1, 0];
+    private static readonly int[] OddSeats = [GroupRules.MaxSeats, GroupRules.MaxSeats + 1, 1, 0];
     private static readonly bool[] Either = [true, false];
     private static readonly PlayerId Nobody = new();
     private static readonly TimeSpan PushTime = TimeSpan.FromSeconds(5);
@@ -51,7 +51,7 @@ public sealed class ExploreGame : GameScenario
         Eventually("players know their coins and quests", game.WrongAboutRewards);
 
         swarm.Sometimes("a group is full", () => groups.Any(group => group.Members.Count == group.Seats && group.Seats > 0));
-        swarm.Sometimes("invites are at their limit", () => groups.Any(one => one.IncomingInvites.Count == GroupRules.MostInvites));
+        swarm.Sometimes("invites are at their limit", () => groups.Any(one => one.IncomingInvites.Count == GroupRules.MaxInvites));
         swarm.Sometimes("a friend is offline", () => game.Online.Any(player => player.Friends.State.Friends.Any(friend => !friend.Online)));
         swarm.Sometimes("a player has won three matches", () => wallets.Any(wallet => wallet.IsFinished(QuestId.WinThreeMatches)));
 
@@ -72,7 +72,7 @@ public sealed class ExploreGame : GameScenario
                 when: (_, guest) => guest.Group.State.GroupId is null, weight: 2)
             .Add("invite everybody", grouped, host => game.InviteAll(host, players.Except([host])), weight: 2).Alone()
             .Add("invite nobody", online, host => game.Invite(host, Nobody), weight: 0.1).MayRefuse(NotFound)
-            .Add("invite many times", online, players, Moves.Range(GroupRules.MostInvites - 1, GroupRules.MostInvites + 1),
+            .Add("invite many times", online, players, Moves.Range(GroupRules.MaxInvites - 1, GroupRules.MaxInvites + 1),
                 (host, guest, times) => game.InviteAll(host, Enumerable.Repeat(guest, times)),
                 when: (host, guest, _) => host != guest, weight: 0.2).Alone()
             .Add("accept an invite", single, guest => guest.Group.State.IncomingInvites.Select(one => one.GroupId), game.Join, weight: 4)

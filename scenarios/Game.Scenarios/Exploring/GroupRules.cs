@@ -6,8 +6,8 @@ namespace Game.Scenarios.Exploring;
 /// <summary>The groups and invites that <c>group.proto</c> promises. Players go by their ids.</summary>
 internal sealed record GroupRules
 {
-    public const int MostSeats = 100;
-    public const int MostInvites = 16;
+    public const int MaxSeats = 100;
+    public const int MaxInvites = 16;
 
     private const int DefaultSeats = 4;
 
@@ -22,7 +22,7 @@ internal sealed record GroupRules
     public string DueTo(long player) => Text(GroupOf(player), InvitesTo(player).Select(invite => (invite.Group, invite.From)));
 
     public Ruling<GroupRules> Create(long player, int seats, long newId) =>
-        seats is < 2 or > MostSeats ? new(this, StatusCode.InvalidArgument)
+        seats is < 2 or > MaxSeats ? new(this, StatusCode.InvalidArgument)
         : GroupOf(player) is not null ? new(this, StatusCode.FailedPrecondition)
         : new(Seat(player, new Party(newId, seats, [])), Value: Unused(newId));
 
@@ -34,7 +34,7 @@ internal sealed record GroupRules
         }
 
         var (next, id) = GroupOf(host) is { } own ? (this, own.Id) : (Seat(host, new Party(replied, DefaultSeats, [])), Unused(replied));
-        var kept = InvitesTo(guest).Count == MostInvites ? next.Invites.Remove(InvitesTo(guest)[0]) : next.Invites;
+        var kept = InvitesTo(guest).Count == MaxInvites ? next.Invites.Remove(InvitesTo(guest)[0]) : next.Invites;
         return new(next with { Invites = kept.Add((guest, id, host)) }, Value: id);
     }
 

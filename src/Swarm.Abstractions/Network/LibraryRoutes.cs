@@ -7,7 +7,7 @@ namespace Swarm.Abstractions;
 internal sealed class LibraryRoutes
 {
     // Names with an id in them would otherwise fill the memory.
-    private const int MostLibraries = 64;
+    private const int MaxLibraries = 64;
 
     private readonly Dictionary<string, int> _votes = new(StringComparer.Ordinal);
 
@@ -28,7 +28,7 @@ internal sealed class LibraryRoutes
         var library = LibraryOf(call);
         lock (_votes)
         {
-            if (_votes.TryGetValue(library, out var votes) || _votes.Count < MostLibraries)
+            if (_votes.TryGetValue(library, out var votes) || _votes.Count < MaxLibraries)
             {
                 _votes[library] = votes + (wentPast ? 1 : -1);
             }

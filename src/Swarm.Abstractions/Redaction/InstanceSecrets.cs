@@ -7,8 +7,8 @@ namespace Swarm.Abstractions;
 /// <param name="shared">Remembers them for the whole process.</param>
 internal sealed partial class InstanceSecrets(LearnedSecrets shared)
 {
-    private const int MostWords = 32;
-    private const int MostValues = 8;
+    private const int MaxWords = 32;
+    private const int MaxValues = 8;
     private const int LongestWord = 11;
 
     // What stands between a name and its value, or may be the escape of that.
@@ -42,7 +42,7 @@ internal sealed partial class InstanceSecrets(LearnedSecrets shared)
         }
         else
         {
-            Keep(ref _tokens, MostValues, token, SecretKind.Token);
+            Keep(ref _tokens, MaxValues, token, SecretKind.Token);
         }
     }
 
@@ -56,7 +56,7 @@ internal sealed partial class InstanceSecrets(LearnedSecrets shared)
 
         if (IsWord(value))
         {
-            Keep(ref _words, MostWords, value, SecretKind.Word);
+            Keep(ref _words, MaxWords, value, SecretKind.Word);
             return;
         }
 
@@ -73,7 +73,7 @@ internal sealed partial class InstanceSecrets(LearnedSecrets shared)
     {
         if (!IsWord(value))
         {
-            Keep(ref _values, MostValues, value, SecretKind.Distinctive);
+            Keep(ref _values, MaxValues, value, SecretKind.Distinctive);
         }
     }
 

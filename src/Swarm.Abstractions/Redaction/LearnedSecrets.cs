@@ -10,7 +10,7 @@ internal sealed class LearnedSecrets(int capacity = 500_000)
     // A fingerprint is made of so many of a secret's first characters, which lets one bit stand for each length.
     private const int LongestPrint = 64;
     private const int Buckets = 4096;
-    private const int MostRepeated = 64;
+    private const int MaxRepeated = 64;
 
     private readonly Lock _gate = new();
     private Dictionary<ulong, (int Length, SecretKind Kind)> _newer = [];
@@ -45,7 +45,7 @@ internal sealed class LearnedSecrets(int capacity = 500_000)
     {
         lock (_gate)
         {
-            _repeated = _repeated.Contains(word) ? _repeated : [word, .. _repeated.Take(MostRepeated - 1)];
+            _repeated = _repeated.Contains(word) ? _repeated : [word, .. _repeated.Take(MaxRepeated - 1)];
         }
     }
 

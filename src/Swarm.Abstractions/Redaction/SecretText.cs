@@ -22,11 +22,11 @@ internal static partial class SecretText
     /// <summary>The length of a PIN. Anything shorter is too common to be taken for a secret by its value alone.</summary>
     public const int ShortestWord = 4;
 
-    private const int MostLayers = 4;
+    private const int MaxLayers = 4;
 
     public static string Hide(string text, SecretFinder find)
     {
-        var found = Locate(text, find, MostLayers);
+        var found = Locate(text, find, MaxLayers);
         if (found.Count == 0)
         {
             return text;
@@ -125,7 +125,7 @@ internal static partial class SecretText
     private static IEnumerable<UnescapedText> LayersOf(string text)
     {
         var layer = new UnescapedText(text);
-        for (var depth = 0; layer is not null && depth <= MostLayers; depth++, layer = layer.Unescape())
+        for (var depth = 0; layer is not null && depth <= MaxLayers; depth++, layer = layer.Unescape())
         {
             yield return layer;
         }

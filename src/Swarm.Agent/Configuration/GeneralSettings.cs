@@ -7,7 +7,7 @@ namespace Swarm.Agent.Configuration;
 /// <summary>The settings that say where a run's configuration comes from and where its output goes.</summary>
 internal static class GeneralSettings
 {
-    private const int MostShards = 10_000;
+    private const int MaxShards = 10_000;
 
     public static readonly Setting<string> Config =
         Setting.Path("config", "FILE", "The configuration file (swarm.json in the working directory, or else beside the program).");
@@ -37,9 +37,9 @@ internal static class GeneralSettings
         text.Split('/') is [var first, var second]
         && int.TryParse(first, NumberStyles.Integer, CultureInfo.InvariantCulture, out var number)
         && int.TryParse(second, NumberStyles.Integer, CultureInfo.InvariantCulture, out var count)
-        && number >= 1 && number <= count && count <= MostShards
+        && number >= 1 && number <= count && count <= MaxShards
             ? new Shard(number - 1, count)
-            : throw new FormatException($"\"{text}\" is not a shard. Write 1/4 to 4/4 for four agents, with at most {MostShards}.");
+            : throw new FormatException($"\"{text}\" is not a shard. Write 1/4 to 4/4 for four agents, with at most {MaxShards}.");
 
     private static LogLevel ParseLevel(string text) => text.Trim().ToUpperInvariant() switch
     {

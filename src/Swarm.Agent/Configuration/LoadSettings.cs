@@ -5,11 +5,11 @@ namespace Swarm.Agent.Configuration;
 /// <summary>The settings that give a load its shape and length.</summary>
 internal static class LoadSettings
 {
-    public const int MostInstances = ShapePlan.HighestLevel;
+    public const int MaxInstances = ShapePlan.HighestLevel;
     public const double HighestRate = ShapePlan.HighestLevel;
 
     public static readonly Setting<int?> Instances = Setting.Count(
-        "instances", "How many instances loop (1). With a rate, the most that may be alive (as many as fit).", max: MostInstances) with
+        "instances", "How many instances loop (1). With a rate, the most that may be alive (as many as fit).", max: MaxInstances) with
     { Aliases = ["-u", "--users"] };
 
     public static readonly Setting<long?> Iterations =

@@ -31,7 +31,7 @@ internal static class PlanSettings
         Setting.LongCount("seed", "Seeds every random choice (a new seed each run).", long.MinValue);
 
     public static readonly Setting<int?> SupportedBy = Setting.Count(
-        "supported-by", "Keep N instances of another scenario standing for the whole run; 0 for none.", 0, LoadSettings.MostInstances) with
+        "supported-by", "Keep N instances of another scenario standing for the whole run; 0 for none.", 0, LoadSettings.MaxInstances) with
     { Shape = SettingShape.Map, ValueName = "SCENARIO=N" };
 
     /// <summary>Only in the file. On the command line, it is the arguments.</summary>

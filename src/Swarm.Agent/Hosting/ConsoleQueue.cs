@@ -10,7 +10,7 @@ namespace Swarm.Agent.Hosting;
 /// </summary>
 internal sealed class ConsoleQueue : IDisposable
 {
-    public const int MostChars = 4 << 20;
+    public const int MaxChars = 4 << 20;
 
     // What a queued text costs besides its characters, so that a flood of single letters is bounded too.
     private const int CharsPerEntry = 24;
@@ -42,12 +42,12 @@ internal sealed class ConsoleQueue : IDisposable
     public TextWriter Error { get; }
 
     /// <summary>Whether more is queued than a reader takes at a glance, so that a redrawn view would be stale when it is seen.</summary>
-    public bool IsBehind => Volatile.Read(ref _queuedChars) > MostChars / 64;
+    public bool IsBehind => Volatile.Read(ref _queuedChars) > MaxChars / 64;
 
     /// <summary>Whether the queue has room for a log's lines. If it has none, they are counted as lost.</summary>
     public bool Admits(int lines)
     {
-        var hasRoom = Volatile.Read(ref _queuedChars) < MostChars;
+        var hasRoom = Volatile.Read(ref _queuedChars) < MaxChars;
         if (!hasRoom)
         {
             Interlocked.Add(ref _lostLines, lines);

@@ -59,7 +59,7 @@ internal static class StrayExceptions
     private sealed class Watcher : IDisposable
     {
         // Every instance may throw the same, with its own id in the message.
-        private const int MostNotices = 5;
+        private const int MaxNotices = 5;
 
         private readonly Action<Notice> _report;
         private int _heard;
@@ -77,7 +77,7 @@ internal static class StrayExceptions
 
         public void Hear(Notice notice)
         {
-            if (Interlocked.Increment(ref _heard) <= MostNotices)
+            if (Interlocked.Increment(ref _heard) <= MaxNotices)
             {
                 _report(notice);
             }

@@ -11,7 +11,7 @@ namespace Swarm.Agent.Planning;
 /// <param name="IsWeighted">Whether any weight was written.</param>
 internal sealed record Mix(IReadOnlyList<ScenarioInfo> Scenarios, IReadOnlyList<int> Weights, bool IsWeighted)
 {
-    private const int MostWeight = 10_000;
+    private const int MaxWeight = 10_000;
 
     public static Mix Read(IReadOnlyList<string> entries, ScenarioCatalog catalog, Problems problems)
     {
@@ -39,7 +39,7 @@ internal sealed record Mix(IReadOnlyList<ScenarioInfo> Scenarios, IReadOnlyList<
 
             if (parts is [_, var text])
             {
-                problems.Try($"The weight of {scenario.Name}", () => weight = (int)Setting.ParseWhole(text, 1, MostWeight));
+                problems.Try($"The weight of {scenario.Name}", () => weight = (int)Setting.ParseWhole(text, 1, MaxWeight));
             }
 
             if (scenarios.Contains(scenario))
@@ -54,9 +54,9 @@ internal sealed record Mix(IReadOnlyList<ScenarioInfo> Scenarios, IReadOnlyList<
 
         var divisor = weights.Aggregate(0, (common, weight) => (int)BigInteger.GreatestCommonDivisor(common, weight));
         weights = weights.ConvertAll(weight => weight / divisor);
-        if (weights.Sum() > MostWeight)
+        if (weights.Sum() > MaxWeight)
         {
-            problems.Add($"The weights add up to {weights.Sum()}, and the most is {MostWeight}. Write smaller ones.");
+            problems.Add($"The weights add up to {weights.Sum()}, and the most is {MaxWeight}. Write smaller ones.");
         }
 
         return new Mix(scenarios, weights, entries.Any(entry => entry.Contains(':', StringComparison.Ordinal)));

@@ -50,7 +50,7 @@ internal sealed record SocketBudget(long? Descriptors, int? Ports)
             return $"{need}, and {(processes > 1 ? $"each of the {Figures.Count(processes, "agent")}" : "this process")} may open only "
                 + $"{Figures.Count(Descriptors.Value)} files and sockets, of which Swarm needs about {Figures.Count(reserved)}. "
                 + "Raise the limit (ulimit -n), or "
-                + (shards is null && agents <= ILocalLauncher.MostProcesses
+                + (shards is null && agents <= ILocalLauncher.MaxProcesses
                     ? $"use --local-agents {Figures.Count(agents)}."
                     : $"split the run over {Figures.Count(agents, "agent")}.")
                 + (PortShortage(sockets, transport, transport.SourceAddresses.Count) is { } shortage ? $" {shortage}" : "");

@@ -64,7 +64,7 @@ internal static class Supporters
 
         foreach (var declared in scenario.Supporters.Where(declared => !given.ContainsKey(declared.Scenario.Name)))
         {
-            if (!ScenarioCatalog.IsScenario(declared.Scenario) || declared.Instances is < 1 or > LoadSettings.MostInstances)
+            if (!ScenarioCatalog.IsScenario(declared.Scenario) || declared.Instances is < 1 or > LoadSettings.MaxInstances)
             {
                 problems.Add(
                     $"{scenario.Name}'s [SupportedBy({declared.Scenario.Name})] needs a concrete scenario class and at least 1 instance.");

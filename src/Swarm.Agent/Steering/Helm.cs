@@ -12,7 +12,7 @@ namespace Swarm.Agent.Steering;
 /// <summary>Steers one run for whoever has been let in: it checks a request, tells the agents and records it. Thread-safe.</summary>
 internal sealed class Helm
 {
-    private const int MostChanges = 1000;
+    private const int MaxChanges = 1000;
     private const string Ended = "The run's starts have ended, so its load cannot be changed any more.";
 
     private readonly Lock _gate = new();
@@ -122,8 +122,8 @@ internal sealed class Helm
         var wasStopped = soFar.Plan.Changes.Any(change => change.Kind == PlanChangeKind.Stop);
         var haveStartsEnded = wasStopped || soFar.StartsEndedSeconds is not null;
         Refuse(
-            soFar.Plan.Changes.Count >= MostChanges && (haveStartsEnded || !request.Stop),
-            $"The run has had {Figures.Count(MostChanges)} changes and notes, which is the most. It can still be stopped.");
+            soFar.Plan.Changes.Count >= MaxChanges && (haveStartsEnded || !request.Stop),
+            $"The run has had {Figures.Count(MaxChanges)} changes and notes, which is the most. It can still be stopped.");
         Refuse(asked == 1 && haveStartsEnded, Ended);
 
         var now = _host.ReadClock();

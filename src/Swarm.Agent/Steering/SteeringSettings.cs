@@ -11,7 +11,7 @@ internal static class SteeringSettings
         "rate", "RATE", "Start iterations at this rate from now on, such as 100/s.", text => LoadSettings.ParseRate(text, allowZero: true));
 
     public static readonly Setting<int?> Instances =
-        Setting.Count("instances", "Keep this many instances looping from now on.", 0, LoadSettings.MostInstances) with
+        Setting.Count("instances", "Keep this many instances looping from now on.", 0, LoadSettings.MaxInstances) with
         { Aliases = LoadSettings.Instances.Aliases };
 
     public static readonly Setting<bool> Hold = Setting.Switch("hold", "Keep the level that a ramp has reached.");

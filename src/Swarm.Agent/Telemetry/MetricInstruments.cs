@@ -13,7 +13,7 @@ internal sealed class MetricInstruments : IDisposable
     public const string MeterName = "Swarm";
 
     // The engine bounds the names. This is only above that bound, where the SDK's own is below it.
-    private const int MostSeries = 10_000;
+    private const int MaxSeries = 10_000;
 
     private static readonly double[] SecondsBuckets =
         [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.075, 0.1, 0.25, 0.5, 0.75, 1, 2.5, 5, 10, 30, 60, 300];
@@ -46,7 +46,7 @@ internal sealed class MetricInstruments : IDisposable
 
     /// <summary>Makes a provider hear these instruments, and not those of another run in this process.</summary>
     public MeterProviderBuilder AddTo(MeterProviderBuilder builder) => builder.AddMeter(MeterName).AddView(instrument =>
-        instrument.Meter == Meter ? new MetricStreamConfiguration { CardinalityLimit = MostSeries } : MetricStreamConfiguration.Drop);
+        instrument.Meter == Meter ? new MetricStreamConfiguration { CardinalityLimit = MaxSeries } : MetricStreamConfiguration.Drop);
 
     public void Add(RunSecond second)
     {

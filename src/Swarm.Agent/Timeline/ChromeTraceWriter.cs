@@ -13,10 +13,10 @@ namespace Swarm.Agent.Timeline;
 internal sealed class ChromeTraceWriter(Utf8JsonWriter json, TimelineRecorder timeline, Secrets secrets, int agent)
 {
     private const int FlushBytes = 64 * 1024;
-    private const int MostAgents = 1000;
+    private const int MaxAgents = 1000;
 
     // Processes and threads share one range of ids, as they do in Linux, from which Perfetto takes its model.
-    private int _lastId = agent % MostAgents * 2 * TimelineRecorder.MostEvents;
+    private int _lastId = agent % MaxAgents * 2 * TimelineRecorder.MaxEvents;
 
     public static void Write(Stream output, TimelineRecorder timeline, Secrets secrets, int agent)
     {

@@ -18,7 +18,7 @@ internal sealed class TimelineFeature : ISettingsFeature, IServicesFeature, IOut
         Setting.Switch("trace", $"Write {FileName}, a timeline of every bot that ui.perfetto.dev opens.") with { IsTransient = true };
 
     public static readonly Setting<int?> Events = Setting.Count(
-        "trace-events", "How many of the run's first events --trace keeps. Default: 250000.", max: TimelineRecorder.MostEvents)
+        "trace-events", "How many of the run's first events --trace keeps. Default: 250000.", max: TimelineRecorder.MaxEvents)
         with
     { IsTransient = true };
 

@@ -10,7 +10,7 @@ namespace Swarm.Agent.Timeline;
 internal sealed class TimelineRecorder(TimeProvider time, int capacity) : IInstanceListener
 {
     /// <summary>Events take about 200 bytes each, in memory and in the file.</summary>
-    public const int MostEvents = 1_000_000;
+    public const int MaxEvents = 1_000_000;
 
     private const int LongestText = 200;
 

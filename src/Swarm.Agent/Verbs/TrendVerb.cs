@@ -11,7 +11,7 @@ namespace Swarm.Agent.Verbs;
 /// <summary><c>trend DIR...</c>.</summary>
 internal sealed class TrendVerb : Verb
 {
-    private const int MostRuns = 5000;
+    private const int MaxRuns = 5000;
 
     private static readonly Setting<string> Out =
         GeneralSettings.Out with { Description = $"The folder for {TrendPage.FileName} (a new one under swarm-results)." };
@@ -22,7 +22,7 @@ internal sealed class TrendVerb : Verb
 
     public override IReadOnlyList<string> Examples => ["trend nightly --out site", "trend monday tuesday tonight --tolerance 25%"];
 
-    public override VerbArguments Arguments => new("DIR...", "Result folders, or folders that hold them.", 1, MostRuns);
+    public override VerbArguments Arguments => new("DIR...", "Result folders, or folders that hold them.", 1, MaxRuns);
 
     public override IReadOnlyList<Setting> Flags => [Out, ToleranceSettings.Share, ToleranceSettings.Floor];
 
@@ -48,9 +48,9 @@ internal sealed class TrendVerb : Verb
                 .Select(path => Path.TrimEndingDirectorySeparator(Path.GetFullPath(path)))
                 .Distinct(),
         ];
-        return runs.Count <= MostRuns ? runs
+        return runs.Count <= MaxRuns ? runs
             : throw new UsageException(
-                $"These are {Figures.Count(runs.Count)} runs, and a trend takes {Figures.Count(MostRuns)}. Name fewer.");
+                $"These are {Figures.Count(runs.Count)} runs, and a trend takes {Figures.Count(MaxRuns)}. Name fewer.");
     }
 
     private static string[] RunsIn(string path) => Directory.Exists(path)

@@ -5,7 +5,7 @@ namespace Swarm.Agent.Watching;
 /// <summary>Scrapes a run's endpoints in the middle of each of its seconds, and hands their readings to those seconds.</summary>
 internal sealed class BackendWatch(IReadOnlyList<Scraper> scrapers, MetricsClient client, TimeProvider time) : RunOutput, IDisposable
 {
-    private const int MostMoved = 10;
+    private const int MaxMoved = 10;
     private const int LongestDelaySeconds = 30;
 
     // A rate over less time than this would be mostly noise.
@@ -50,7 +50,7 @@ internal sealed class BackendWatch(IReadOnlyList<Scraper> scrapers, MetricsClien
         var readings = scrapers.Select(scraper => scraper.Take(until: start + elapsed)).OfType<BackendReading>().ToList();
 
         // The endpoints take turns, since a machine's thousand series would crowd out the few of a service.
-        var moved = readings.SelectMany(reading => reading.Moved.Index()).OrderBy(lead => lead.Index).Take(MostMoved)
+        var moved = readings.SelectMany(reading => reading.Moved.Index()).OrderBy(lead => lead.Index).Take(MaxMoved)
             .Select(lead => lead.Item).OrderBy(lead => lead.Source, StringComparer.Ordinal);
         return new BackendReading([.. readings.SelectMany(reading => reading.Gauges)], [.. moved]);
     }

@@ -6,8 +6,8 @@ namespace Swarm.Agent.Watching;
 /// <summary>Turns one endpoint's answers, one after another, into its gauges and the series that moved.</summary>
 internal sealed class EndpointFigures
 {
-    private const int MostMoved = 5;
-    private const double LeastScore = 0.01;
+    private const int MaxMoved = 5;
+    private const double MinScore = 0.01;
     private const int LongestShownName = 200;
 
     private readonly WatchedEndpoint _endpoint;
@@ -60,10 +60,10 @@ internal sealed class EndpointFigures
     // One series for each metric, or a metric with many labels would fill the list.
     private IEnumerable<MovedSeries> Moved(bool isMachine) => _series.All
         .Select(series => (Series: series, Change: series.Movement()))
-        .Where(moved => moved.Change.Score >= LeastScore && !IsAboutScraping(moved.Series.Metric, isMachine))
+        .Where(moved => moved.Change.Score >= MinScore && !IsAboutScraping(moved.Series.Metric, isMachine))
         .OrderByDescending(moved => moved.Change.Score)
         .DistinctBy(moved => moved.Series.Metric)
-        .Take(MostMoved)
+        .Take(MaxMoved)
         .Select(moved => new MovedSeries(
             _endpoint.Name,
             BoundedText.Cut(_redact(moved.Series.Name), LongestShownName),

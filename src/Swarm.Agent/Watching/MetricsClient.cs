@@ -10,7 +10,7 @@ namespace Swarm.Agent.Watching;
 /// <summary>Asks metrics endpoints, apart from the bots' transport: no proxy, faults, headers or cookies, and nothing is counted.</summary>
 internal sealed class MetricsClient(SettingValues settings) : IDisposable
 {
-    private const int MostRedirects = 3;
+    private const int MaxRedirects = 3;
     private const string Formats = "text/plain;version=0.0.4, application/openmetrics-text;version=1.0.0;q=0.9, */*;q=0.1";
 
     private readonly HttpClient _http = new(new SocketsHttpHandler
@@ -42,7 +42,7 @@ internal sealed class MetricsClient(SettingValues settings) : IDisposable
 
             var (status, location) = ((int)response.StatusCode, response.Headers.Location);
             response.Dispose();
-            if (status is < 300 or >= 400 || redirects == MostRedirects || !Uri.TryCreate(url, location, out var next))
+            if (status is < 300 or >= 400 || redirects == MaxRedirects || !Uri.TryCreate(url, location, out var next))
             {
                 throw new ScrapeException(FormattableString.Invariant($"it answered with the status {status}.")
                     + (status == 401 ? " Give its credentials as http://USER:PASSWORD@HOST/metrics." : ""));

@@ -8,8 +8,8 @@ internal sealed class Scraper(
 {
     public static readonly TimeSpan Patience = TimeSpan.FromSeconds(5);
 
-    private const int MostCausesTold = 3;
-    private const int MostWaiting = 30;
+    private const int MaxCausesTold = 3;
+    private const int MaxWaiting = 30;
 
     // A backend that breaks often stops answering, and what moved just before is then the best lead.
     private static readonly TimeSpan LeadsLast = TimeSpan.FromSeconds(10);
@@ -59,7 +59,7 @@ internal sealed class Scraper(
         catch (Exception error)
         {
             var cause = timeout.IsCancellationRequested ? "it took more than 5 s." : error.GetBaseException().Message;
-            if (!stopping.IsCancellationRequested && _causes.Count < MostCausesTold && _causes.Add(cause))
+            if (!stopping.IsCancellationRequested && _causes.Count < MaxCausesTold && _causes.Add(cause))
             {
                 Warn($"The figures of {endpoint.Name} have a gap, because it could not be scraped: {cause}");
             }
@@ -71,7 +71,7 @@ internal sealed class Scraper(
         lock (_gate)
         {
             _waiting.Enqueue((time.GetTimestamp(), reading));
-            if (_waiting.Count > MostWaiting)
+            if (_waiting.Count > MaxWaiting)
             {
                 _waiting.Dequeue();
             }

@@ -5,9 +5,9 @@ namespace Swarm.Agent.Watching;
 /// <param name="named">What the user asked for beside those.</param>
 internal sealed class SeriesSet(HashSet<string> usual, MetricSelector[] named)
 {
-    public const int MostOthers = 5_000;
+    public const int MaxOthers = 5_000;
 
-    private const int MostCharted = 10_000;
+    private const int MaxCharted = 10_000;
     private const int LongestName = 2_000;
     private const string StartTime = "process_start_time_seconds";
 
@@ -63,13 +63,13 @@ internal sealed class SeriesSet(HashSet<string> usual, MetricSelector[] named)
         }
 
         var isCharted = isNamed || usual.GetAlternateLookup<ReadOnlySpan<char>>().Contains(metric);
-        if (isCharted && (_charted == MostCharted || name.Length > LongestName))
+        if (isCharted && (_charted == MaxCharted || name.Length > LongestName))
         {
             throw new ScrapeException("its charted metrics have over 10,000 series, or labels of over 2,000 characters. Name fewer.");
         }
 
         // A histogram's sum and count say as much as its many buckets.
-        if (!isCharted && (_series.Count - _charted == MostOthers || name.Length > LongestName
+        if (!isCharted && (_series.Count - _charted == MaxOthers || name.Length > LongestName
             || metric.EndsWith("_bucket", StringComparison.Ordinal) || metric.EndsWith("_created", StringComparison.Ordinal)))
         {
             return null;

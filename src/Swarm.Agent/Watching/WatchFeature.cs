@@ -9,8 +9,8 @@ namespace Swarm.Agent.Watching;
 internal sealed class WatchFeature : ISettingsFeature, IOutputFeature
 {
     private const string LocalName = "backend";
-    private const int MostEndpoints = 16;
-    private const int MostNamed = 32;
+    private const int MaxEndpoints = 16;
+    private const int MaxNamed = 32;
 
     public IReadOnlyList<Setting> Settings => [WatchSettings.Endpoints, WatchSettings.Metrics];
 
@@ -58,9 +58,9 @@ internal sealed class WatchFeature : ISettingsFeature, IOutputFeature
         }
 
         List<string> names = [.. given.Union([LocalName])];
-        if (given.Count > MostEndpoints || names.Sum(name => NamedOf(name, request).Count) > MostNamed)
+        if (given.Count > MaxEndpoints || names.Sum(name => NamedOf(name, request).Count) > MaxNamed)
         {
-            yield return $"A run can watch {Figures.Count(MostEndpoints, "endpoint")}, and {Figures.Count(MostNamed, "named metric")}.";
+            yield return $"A run can watch {Figures.Count(MaxEndpoints, "endpoint")}, and {Figures.Count(MaxNamed, "named metric")}.";
         }
 
         foreach (var gauge in request.Settings.List(WatchSettings.Metrics))

@@ -13,7 +13,7 @@ namespace Swarm;
 /// <summary>One bot's scheduler, clock, modules and services.</summary>
 public sealed class BotRuntime : IWaitOwner
 {
-    private const double MostTicksPerSecond = 1000;
+    private const double MaxTicksPerSecond = 1000;
 
     private Task? _ending;
     private LibraryBridge? _library;
@@ -211,7 +211,7 @@ public sealed class BotRuntime : IWaitOwner
 
     private Ticker Tick(Operation row, double perSecond, Func<long, Task> job)
     {
-        if (perSecond is not (> 0 and <= MostTicksPerSecond))
+        if (perSecond is not (> 0 and <= MaxTicksPerSecond))
         {
             throw new ArgumentOutOfRangeException(
                 nameof(perSecond), perSecond, "A bot ticks more than 0 and at most 1,000 times a second.");

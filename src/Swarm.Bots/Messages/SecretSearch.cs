@@ -19,9 +19,9 @@ namespace Swarm.Bots.Messages;
 /// </summary>
 internal struct SecretSearch
 {
-    private const int MostValues = 256;
-    private const int MostItems = 32;
-    private const int MostDepth = 8;
+    private const int MaxValues = 256;
+    private const int MaxItems = 32;
+    private const int MaxDepth = 8;
     private const int LongestText = 16 << 10;
 
     private readonly InstanceSecrets _secrets;
@@ -62,7 +62,7 @@ internal struct SecretSearch
 
     private void Visit(object? value, Place place, int depth)
     {
-        if (value is null || depth++ > MostDepth || (_values++ > MostValues && place != Place.Secret))
+        if (value is null || depth++ > MaxDepth || (_values++ > MaxValues && place != Place.Secret))
         {
             return;
         }
@@ -111,7 +111,7 @@ internal struct SecretSearch
 
                 break;
             case IDictionary { Count: > 0 } map:
-                for (var entry = map.GetEnumerator(); _values <= MostValues && entry.MoveNext(); _values++)
+                for (var entry = map.GetEnumerator(); _values <= MaxValues && entry.MoveNext(); _values++)
                 {
                     Visit(entry.Value, PlaceOf(entry.Key is string key && SecretNames.IsSecret(key), place), depth);
                 }
@@ -119,7 +119,7 @@ internal struct SecretSearch
                 break;
             case IList list:
                 // A list of numbers has nothing to find, and reading each would box it.
-                for (var i = 0; i < Math.Min(list.Count, MostItems) && list[i] is var item and not (ValueType and IConvertible); i++)
+                for (var i = 0; i < Math.Min(list.Count, MaxItems) && list[i] is var item and not (ValueType and IConvertible); i++)
                 {
                     Visit(item, place, depth);
                 }

@@ -7,7 +7,7 @@ namespace Swarm.Bots.Wrapping;
 /// <summary>One reading of a stream that a wrapped library has returned. Each item is a push, which its reader gets on delivery.</summary>
 internal sealed class WrappedStream<T>(LibraryBridge bridge, string name)
 {
-    private const int MostAhead = 1024;
+    private const int MaxAhead = 1024;
 
     private readonly int _dropsBefore = bridge.Drops;
 
@@ -24,7 +24,7 @@ internal sealed class WrappedStream<T>(LibraryBridge bridge, string name)
                 if (!bridge.Pushes.Take(item))
                 {
                     // Waiting for each item's latency in turn would fall further behind with each.
-                    _ = ReadAhead(source, (ahead = Channel.CreateBounded<Item>(MostAhead)).Writer, reading.Token);
+                    _ = ReadAhead(source, (ahead = Channel.CreateBounded<Item>(MaxAhead)).Writer, reading.Token);
                 }
 
                 yield return await item.Delivered(cancellation);

@@ -20,7 +20,7 @@ namespace Swarm.Cluster.Controller;
 internal sealed class ClusterLauncher : IAgentLauncher, ILocalLauncher
 {
     public static readonly Setting<int?> LocalAgentCount = Setting.Count(
-        "local-agents", "Split the run over this many agent processes on this machine.", max: ILocalLauncher.MostProcesses) with
+        "local-agents", "Split the run over this many agent processes on this machine.", max: ILocalLauncher.MaxProcesses) with
     { IsTransient = true, LaunchesAgents = true };
 
     public static readonly Setting<int?> AgentCount =

@@ -19,7 +19,7 @@ namespace Swarm.Cluster.Ssh;
 internal sealed class Fleet(ActiveRun run, Action<WorkingAgents> vouch) : IDisposable
 {
     // A jump host's sshd starts to drop connections when ten are logging in.
-    private const int MostPreparing = 8;
+    private const int MaxPreparing = 8;
 
     private readonly List<Machine> _machines = [];
     private readonly CancellationTokenSource _faltered = new();
@@ -93,7 +93,7 @@ internal sealed class Fleet(ActiveRun run, Action<WorkingAgents> vouch) : IDispo
     private void Prepare(List<SshHost> hosts, Bundle bundle, TimeSpan patience, Problems problems)
     {
         var interrupted = run.Invocation.Interrupted;
-        using var turns = new SemaphoreSlim(MostPreparing);
+        using var turns = new SemaphoreSlim(MaxPreparing);
         var preparing = hosts.ConvertAll(host => DedicatedThread.Run(() =>
         {
             turns.Wait(interrupted);

@@ -8,13 +8,13 @@ namespace Swarm.Cluster.Ssh;
 /// <summary>How many agents each machine gets, and whether its share of the load fits it. Every agent takes an equal share.</summary>
 internal sealed class FleetPlan
 {
-    private const int MostAgents = 1000;
+    private const int MaxAgents = 1000;
 
     // One process makes good use of two cores. Beyond that, its garbage collector stops them all at once.
     private const int CoresPerAgent = 2;
 
     // With fewer, an agent cannot even load its assemblies.
-    private const int FewestDescriptors = 512;
+    private const int MinDescriptors = 512;
 
     // The least that each takes, so that no plan which would fit is refused.
     private const long BytesPerAgent = 60L << 20;
@@ -33,7 +33,7 @@ internal sealed class FleetPlan
     {
         (_machines, _transport) = (machines, transport);
         _sockets = SocketBudget.SocketsOf(request, transport) * machines.Count / named;
-        _mostOnOne = Math.Min(ILocalLauncher.MostProcesses, MostAgents / named);
+        _mostOnOne = Math.Min(ILocalLauncher.MaxProcesses, MaxAgents / named);
 
         var instances = request.Plan.Scenarios.Sum(plan => (long)Supporters.ShareOf(plan.Load, plan.Load.PlannedInstances));
         var useful = (int)Math.Clamp(instances / named, 1, _mostOnOne);
@@ -74,10 +74,10 @@ internal sealed class FleetPlan
     private IEnumerable<string> ProblemsOf(MachineFacts facts, int agents)
     {
         var share = _sockets * agents / Agents.Sum();
-        if (facts.Sockets.Descriptors is { } limit && (limit < FewestDescriptors || SocketBudget.ProcessesFor(share, limit) > agents))
+        if (facts.Sockets.Descriptors is { } limit && (limit < MinDescriptors || SocketBudget.ProcessesFor(share, limit) > agents))
         {
             yield return $"a process may open only {Figures.Count(limit)} files and sockets, which is too few for "
-                + (limit < FewestDescriptors ? "an agent" : $"{Figures.Count(share, "instance")} on {Figures.Count(agents, "agent")}")
+                + (limit < MinDescriptors ? "an agent" : $"{Figures.Count(share, "instance")} on {Figures.Count(agents, "agent")}")
                 + ". Raise the hard limit (nofile in /etc/security/limits.conf), or add machines.";
         }
 

@@ -5,7 +5,7 @@ internal static class SshFailure
 {
     private const int FailureOfSsh = 255;
     private const int NotFound = 127;
-    private const int MostQuoted = 6;
+    private const int MaxQuoted = 6;
 
     /// <param name="host">The machine.</param>
     /// <param name="exitCode">That of ssh, which is the remote shell's unless ssh itself failed.</param>
@@ -15,7 +15,7 @@ internal static class SshFailure
         bool Says(string text) => lines.Any(line => line.Contains(text, StringComparison.OrdinalIgnoreCase));
         string Quote(IEnumerable<string> some) => string.Join(" ", some.Select(line => line.TrimEnd('.') + "."));
         var byHand = $"\"ssh {string.Join(' ', host.Arguments)}\"";
-        var last = lines.Count > 0 ? Quote(lines.TakeLast(MostQuoted)) : "The connection was closed.";
+        var last = lines.Count > 0 ? Quote(lines.TakeLast(MaxQuoted)) : "The connection was closed.";
         return exitCode switch
         {
             FailureOfSsh when Says("IDENTIFICATION HAS CHANGED") =>

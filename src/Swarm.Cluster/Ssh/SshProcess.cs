@@ -12,7 +12,7 @@ namespace Swarm.Cluster.Ssh;
 /// </summary>
 internal sealed class SshProcess : IDisposable
 {
-    private const int MostKeptLines = 30;
+    private const int MaxKeptLines = 30;
     private static readonly TimeSpan LongestExit = TimeSpan.FromSeconds(5);
 
     // A terminal sends Ctrl-C to every process of the job, and the link is needed for a graceful stop. macOS has no setsid.
@@ -105,7 +105,7 @@ internal sealed class SshProcess : IDisposable
         }
 
         _lastLines.Enqueue(line.Trim());
-        if (_lastLines.Count > MostKeptLines)
+        if (_lastLines.Count > MaxKeptLines)
         {
             _lastLines.TryDequeue(out _);
         }

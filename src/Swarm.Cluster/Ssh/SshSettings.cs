@@ -6,7 +6,7 @@ namespace Swarm.Cluster.Ssh;
 /// <summary>The settings that put a run on machines which are reached by SSH.</summary>
 internal static class SshSettings
 {
-    public const int MostMachines = 250;
+    public const int MaxMachines = 250;
 
     public static readonly Setting<IReadOnlyList<SshHost>> Hosts = new(
         "ssh", "HOST,HOST", "Copy the build to these machines with ssh, and split the run over them.", SshHost.ParseList)
@@ -30,9 +30,9 @@ internal static class SshSettings
             problems.Add($"--ssh names {host} twice. Name it once: it gets as many agents as its cores call for.");
         }
 
-        if (hosts.Count > MostMachines)
+        if (hosts.Count > MaxMachines)
         {
-            problems.Add($"--ssh names {hosts.Count} machines, and the most is {MostMachines}. For more, start agents that --join a silo.");
+            problems.Add($"--ssh names {hosts.Count} machines, and the most is {MaxMachines}. For more, start agents that --join a silo.");
         }
 
         var sign = $"{Assembly.GetEntryAssembly()?.GetName().Name}.runtimeconfig.json";

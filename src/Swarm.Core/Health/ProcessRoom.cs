@@ -13,7 +13,7 @@ internal static class ProcessRoom
 
     // Several times what an instance with a connected bot takes, since other agents on this machine count on the same free memory.
     private const int BytesPerInstance = 256 * 1024;
-    private const int FewestByMemory = 1000;
+    private const int MinByMemory = 1000;
 
     public static InstanceLimit Measure()
     {
@@ -27,7 +27,7 @@ internal static class ProcessRoom
     /// <param name="freeBytes">Of memory.</param>
     public static InstanceLimit Of(long? freeDescriptors, long freeBytes)
     {
-        var byMemory = (int)Math.Clamp(freeBytes / BytesPerInstance, FewestByMemory, ShapePlan.HighestLevel);
+        var byMemory = (int)Math.Clamp(freeBytes / BytesPerInstance, MinByMemory, ShapePlan.HighestLevel);
         return (freeDescriptors - ReservedDescriptors) / DescriptorsPerInstance is { } byDescriptors && byDescriptors < byMemory
             ? new InstanceLimit((int)Math.Max(1, byDescriptors), InstanceLimitSource.Descriptors)
             : new InstanceLimit(byMemory, InstanceLimitSource.Memory);

@@ -9,7 +9,7 @@ namespace Swarm.Core.Statistics;
 internal sealed class FaultReachLog(bool everyBotGetsFaults)
 {
     // Names with an id in them would otherwise fill the memory.
-    private const int MostLibraries = 1024;
+    private const int MaxLibraries = 1024;
 
     private readonly ConcurrentDictionary<string, (FaultNeed Needed, FaultNeed Reached)> _byClass = new(StringComparer.Ordinal);
     private readonly ConcurrentDictionary<(string Class, string Library), long> _votes = new();
@@ -30,7 +30,7 @@ internal sealed class FaultReachLog(bool everyBotGetsFaults)
 
         foreach (var (library, votes) in needed.HasFlag(FaultNeed.Sockets) && ended.NamesLibraryMessages ? ended.Lent.Routes.Votes : [])
         {
-            if (_votes.ContainsKey((ended.ClassName, library)) || _votes.Count < MostLibraries)
+            if (_votes.ContainsKey((ended.ClassName, library)) || _votes.Count < MaxLibraries)
             {
                 _votes.AddOrUpdate((ended.ClassName, library), votes, (_, known) => known + votes);
             }

@@ -7,7 +7,7 @@ namespace Swarm.Reports.Comparison;
 internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOperation candidate, Tolerance tolerance)
 {
     /// <summary>What it takes to judge p50.</summary>
-    public const int FewestSamples = 2 * FewestInTail;
+    public const int MinSamples = 2 * MinInTail;
 
     // A time that is this far above twice the other run's is a stall, which is no noise even if it happened once. A busy machine does
     // hold up a few samples for a quarter of a second, so the longest time gets more room than a percentile.
@@ -15,10 +15,10 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
     private const double StallOfMaxMs = 1000;
 
     // A percentile is judged only with this many samples above it: 20 samples in all for p50, 100 for p90 and 1,000 for p99.
-    private const int FewestInTail = 10;
+    private const int MinInTail = 10;
 
     /// <summary>Whether there are enough samples to judge this percentile.</summary>
-    public static bool HasTail(Histogram times, int percentile) => times.Count * (100 - percentile) >= FewestInTail * 100;
+    public static bool HasTail(Histogram times, int percentile) => times.Count * (100 - percentile) >= MinInTail * 100;
 
     /// <param name="withThroughput">Throughput is the backend's doing only if both runs asked for the same load.</param>
     public IEnumerable<Change> Changes(bool withThroughput) => new[]
@@ -71,7 +71,7 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
 
         // One slow sample may be one lost packet, unless nothing else got through either.
         return after > bar && after - before > tolerance.FloorMs && IsBeyondTolerance(before, after)
-            && (heldUp >= FewestInTail || (candidate.FellSilent() && baseline.WasSteady()))
+            && (heldUp >= MinInTail || (candidate.FellSilent() && baseline.WasSteady()))
                 ? new Change("max", before, after, Milliseconds, Finding.Regressed)
                 : null;
     }
@@ -87,7 +87,7 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
         var (before, after) = ((double)first.Errors / first.Count, (double)second.Errors / second.Count);
         var finding = Judge(
             IsBeyondTolerance(before, after),
-            Math.Max(first.Errors, second.Errors) >= FewestInTail,
+            Math.Max(first.Errors, second.Errors) >= MinInTail,
             () => Significance.SharesDiffer(first.Errors, first.Count, second.Errors, second.Count),
             isWorse: after > before);
         return new Change("errors", before, after, Change.WriteShare, finding);
@@ -99,7 +99,7 @@ internal sealed class OperationComparer(MeasuredOperation baseline, MeasuredOper
         var (lower, higher) = after < before ? (candidate, baseline) : (baseline, candidate);
         var finding = Judge(
             IsBeyondTolerance(before, after),
-            higher.Successes >= FewestSamples,
+            higher.Successes >= MinSamples,
             () => Significance.RatesDiffer(before, baseline.Successes, after, candidate.Successes)
                 && Significance.HoldsOverTime(lower.SuccessRates(), higher.SuccessRates()),
             isWorse: after < before);

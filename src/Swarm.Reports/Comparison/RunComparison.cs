@@ -76,10 +76,10 @@ internal sealed class RunComparison
             // Failed iterations have no times, but they show whether errors have grown.
             var row = run.Operations.FirstOrDefault(row => row.Kind == OperationKind.Iteration && row.Name == scenario);
             var samples = row is null ? 0 : Math.Max(row.Count - row.Cancelled, row.Times?.Count ?? 0);
-            if (samples < OperationComparer.FewestSamples)
+            if (samples < OperationComparer.MinSamples)
             {
                 yield return $"{which} has {Figures.Count(samples, "finished iteration")} of {scenario}, "
-                    + $"and even p50 needs {Figures.Count(OperationComparer.FewestSamples)}. Compare runs that have more.";
+                    + $"and even p50 needs {Figures.Count(OperationComparer.MinSamples)}. Compare runs that have more.";
             }
         }
     }

@@ -6,7 +6,7 @@ namespace Swarm.Reports.Comparison;
 internal static class Significance
 {
     private const double StandardErrors = 3;
-    private const int FewestPairs = 4;
+    private const int MinPairs = 4;
 
     /// <summary>
     /// Whether one percentile is surely above the other. The number of samples below a true percentile is binomial, which gives each a
@@ -47,7 +47,7 @@ internal static class Significance
                 .Select(at => higher[at * higher.Count / points] / lower[at * lower.Count / points])
                 .OfType<double>().Select(ratio => Math.Log(ratio)).Where(double.IsFinite),
         ];
-        if (ratios.Length < FewestPairs)
+        if (ratios.Length < MinPairs)
         {
             return true;
         }

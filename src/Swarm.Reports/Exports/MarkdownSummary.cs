@@ -6,8 +6,8 @@ namespace Swarm.Reports.Exports;
 /// <summary>A run on one page, short enough for a CI job's summary or a comment on a pull request.</summary>
 internal static class MarkdownSummary
 {
-    private const int MostOperations = 50;
-    private const int MostFailures = 10;
+    private const int MaxOperations = 50;
+    private const int MaxFailures = 10;
 
     public static void Write(Stream output, RunResult result)
     {
@@ -22,17 +22,17 @@ internal static class MarkdownSummary
         }
 
         var shown =
-            result.Operations.OrderByDescending(row => row.Errors > 0).ThenByDescending(row => row.Count).Take(MostOperations).ToHashSet();
+            result.Operations.OrderByDescending(row => row.Errors > 0).ThenByDescending(row => row.Count).Take(MaxOperations).ToHashSet();
         page.Table(
             ["Kind", "Operation", "Count", "Errors", "p50", "p90", "p99", "Max"], 2, result.Operations.Where(shown.Contains).Select(RowOf));
-        NoteRest(page, result.Operations.Count - MostOperations, "operations");
-        foreach (var group in result.Failures.Take(MostFailures))
+        NoteRest(page, result.Operations.Count - MaxOperations, "operations");
+        foreach (var group in result.Failures.Take(MaxFailures))
         {
             page.Heading(3, Invariant($"{group.Count:N0} × {group.Cause}{(group.Allowed ? " (allowed)" : "")}"));
             page.Code(group.Repro is null ? group.Message : $"{group.Message.TrimEnd()}\n\n{group.Repro}");
         }
 
-        NoteRest(page, result.Failures.Count - MostFailures, "causes of failure");
+        NoteRest(page, result.Failures.Count - MaxFailures, "causes of failure");
         page.WriteTo(output);
     }
 

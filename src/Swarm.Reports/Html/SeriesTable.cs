@@ -5,7 +5,7 @@ namespace Swarm.Reports.Html;
 /// <summary>A result's time series by column, as charts take it. Each list has one value for each point.</summary>
 internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points, IReadOnlyList<GaugeResult> gauges)
 {
-    private const int MostOwnGauges = 6;
+    private const int MaxOwnGauges = 6;
 
     public IEnumerable<int> Starts => points.Select(point => point.Second);
 
@@ -21,7 +21,7 @@ internal sealed class SeriesTable(IReadOnlyList<SeriesPoint> points, IReadOnlyLi
 
     /// <summary>The scenario's first few gauges: a chart with more cannot be read.</summary>
     public IEnumerable<GaugeColumn> OwnGauges => points.SelectMany(point => point.Gauges.Keys).Except(GaugeNames.BuiltIn)
-        .Except(Watched.Select(gauge => gauge.Name)).Take(MostOwnGauges).Select(name => new GaugeColumn(name, LevelsOf(name)));
+        .Except(Watched.Select(gauge => gauge.Name)).Take(MaxOwnGauges).Select(name => new GaugeColumn(name, LevelsOf(name)));
 
     public IEnumerable<GaugeColumn> WatchedGauges =>
         Watched.Select(gauge => new GaugeColumn(gauge.Name, LevelsOf(gauge.Name), gauge.Source, gauge.Unit));

@@ -9,7 +9,7 @@ namespace Swarm.Reports.Live;
 internal sealed class DashboardServer : RunOutput, IDisposable
 {
     // A crowd of browsers must not take the load's threads or memory.
-    private const int MostReaders = 64;
+    private const int MaxReaders = 64;
     private const int LongestRequestBytes = 4096;
     private const int LongestPageName = 32;
     private const string NeedsSecret = "Use the whole address that the run printed: it holds the secret.";
@@ -149,9 +149,9 @@ internal sealed class DashboardServer : RunOutput, IDisposable
     {
         try
         {
-            if (Interlocked.Increment(ref _readers) > MostReaders)
+            if (Interlocked.Increment(ref _readers) > MaxReaders)
             {
-                await Say(response, HttpStatusCode.ServiceUnavailable, $"{MostReaders} pages are open already.").ConfigureAwait(false);
+                await Say(response, HttpStatusCode.ServiceUnavailable, $"{MaxReaders} pages are open already.").ConfigureAwait(false);
                 return;
             }
 

@@ -5,7 +5,7 @@ namespace Swarm.Reports.Live;
 /// <summary>The pages that are open and have not had the verdict, each by the name that it gave itself. Thread-safe.</summary>
 internal sealed class Viewers(TimeProvider time)
 {
-    private const int MostRemembered = 1000;
+    private const int MaxRemembered = 1000;
 
     // An open page asks again once it has drawn the last answer, which takes long on a machine that is making load.
     private static readonly TimeSpan Patience = TimeSpan.FromSeconds(5);
@@ -15,7 +15,7 @@ internal sealed class Viewers(TimeProvider time)
 
     public void Saw(string page)
     {
-        if (ForgetClosed() < MostRemembered)
+        if (ForgetClosed() < MaxRemembered)
         {
             _seenAt[page] = time.GetTimestamp();
         }

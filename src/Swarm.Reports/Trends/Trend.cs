@@ -88,7 +88,7 @@ internal sealed class Trend
 
         MeasuredOperation In(TrendRun run) =>
             new(run.Whole, run.Whole.Operations.First(row => (row.Kind, row.Name) == (subject.Kind, subject.Name)));
-        var typical = line.Points.SkipLast(1).TakeLast(UsualSpread.MostRuns)
+        var typical = line.Points.SkipLast(1).TakeLast(UsualSpread.MaxRuns)
             .MinBy(point => Math.Abs(point.Value - line.Usual!.Value.Middle));
         return new OperationComparer(In(typical.Run), In(Newest), _tolerance).Changes(withThroughput: true)
             .Any(change => change.Figure == line.Figure && change.Finding == Finding.Regressed);
@@ -101,17 +101,17 @@ internal sealed class Trend
             yield return $"The newest run, {Newest.Name}, is {ResultWords.Of(Newest.Totals.Verdict)}, so its figures cannot be relied on. "
                 + string.Concat(Newest.Totals.Reasons.Take(1));
         }
-        else if (Runs.Count <= UsualSpread.FewestRuns)
+        else if (Runs.Count <= UsualSpread.MinRuns)
         {
             yield return $"{Newest.Name} has {Figures.Count(Runs.Count - 1, "earlier run")} with the same plan, and a spread needs "
-                + $"{Figures.Count(UsualSpread.FewestRuns)}. Name more runs, or use compare.";
+                + $"{Figures.Count(UsualSpread.MinRuns)}. Name more runs, or use compare.";
         }
         else if (Regressions.Count == 0)
         {
             foreach (var scenario in Newest.Totals.Plan.Scenarios.Where(scenario => !scenario.IsSupporting && !IsJudged(scenario.Name)))
             {
-                yield return $"Even p50 needs {Figures.Count(OperationComparer.FewestSamples)} timed iterations of {scenario.Name}, "
-                    + $"in the newest run and in {Figures.Count(UsualSpread.FewestRuns)} earlier ones. Make longer runs.";
+                yield return $"Even p50 needs {Figures.Count(OperationComparer.MinSamples)} timed iterations of {scenario.Name}, "
+                    + $"in the newest run and in {Figures.Count(UsualSpread.MinRuns)} earlier ones. Make longer runs.";
             }
         }
     }

@@ -15,7 +15,7 @@ internal sealed record TrendLine(
     private const int RunsOfAStep = 3;
 
     /// <summary>That of the runs before the last; null if they are too few.</summary>
-    public UsualSpread? Usual => Points.Count > UsualSpread.FewestRuns ? SpreadOf(0, Points.Count - 1) : null;
+    public UsualSpread? Usual => Points.Count > UsualSpread.MinRuns ? SpreadOf(0, Points.Count - 1) : null;
 
     /// <summary>Whether the last run lies outside <see cref="Usual"/>, on the worse side.</summary>
     public bool EndsWorse => WorseSide != 0 && Usual?.SideOf(Points[^1].Value) == WorseSide;
@@ -23,7 +23,7 @@ internal sealed record TrendLine(
     /// <summary>The places in <see cref="Points"/> at which the figure moved to a level that at least two runs kept.</summary>
     public IEnumerable<(int At, int Side)> Steps()
     {
-        for (var (since, at) = (0, UsualSpread.FewestRuns); at < Points.Count - 1; at++)
+        for (var (since, at) = (0, UsualSpread.MinRuns); at < Points.Count - 1; at++)
         {
             var before = SpreadOf(since, at);
             var side = before.SideOf(Points[at].Value);

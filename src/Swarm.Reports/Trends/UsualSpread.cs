@@ -5,8 +5,8 @@ namespace Swarm.Reports.Trends;
 /// <param name="Margin">How far from it a run may lie.</param>
 internal readonly record struct UsualSpread(double Middle, double Margin)
 {
-    public const int FewestRuns = 2;
-    public const int MostRuns = 10;
+    public const int MinRuns = 2;
+    public const int MaxRuns = 10;
 
     // Three standard deviations, of which the median distance from the middle is 0.6745 in a normal distribution.
     private const double Distances = 3 / 0.6745;
@@ -16,7 +16,7 @@ internal readonly record struct UsualSpread(double Middle, double Margin)
     /// <param name="floor">And at least this much.</param>
     public static UsualSpread Of(IEnumerable<double> values, double share, double floor)
     {
-        double[] recent = [.. values.TakeLast(MostRuns)];
+        double[] recent = [.. values.TakeLast(MaxRuns)];
         var middle = Median(recent);
         var spread = Distances * Median(recent.Select(value => Math.Abs(value - middle)));
         return new(middle, Math.Max(spread, Math.Max(share * Math.Abs(middle), floor)));

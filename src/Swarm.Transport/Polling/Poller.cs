@@ -13,9 +13,9 @@ internal sealed class Poller : IThreadPoolWorkItem
     // Asking takes a few percent of a call's CPU, so one poller would be the limit of a large machine.
     private const int CoresPerPoller = 4;
 
-    private const int FewestPerTurn = 32;
-    private const int MostPerTurn = 4096;
-    private const int FewestPerSecond = 10_000;
+    private const int MinPerTurn = 32;
+    private const int MaxPerTurn = 4096;
+    private const int MinPerSecond = 10_000;
 
     private static readonly Lock Gate = new();
     private static readonly Poller?[] Pollers = new Poller?[(Environment.ProcessorCount + CoresPerPoller - 1) / CoresPerPoller];
@@ -25,7 +25,7 @@ internal sealed class Poller : IThreadPoolWorkItem
 
     // It holds only the other epoll, and is armed for one event each time that the sockets have gone quiet.
     private readonly int _alarm = Checked(Linux.EpollCreate(Linux.CloseOnExec));
-    private readonly int[] _events = new int[MostPerTurn * Linux.EventWords];
+    private readonly int[] _events = new int[MaxPerTurn * Linux.EventWords];
     private readonly ReadyReaders _ready = new();
     private long _lastTurnAt;
 
@@ -101,7 +101,7 @@ internal sealed class Poller : IThreadPoolWorkItem
     private int NextShare()
     {
         var (before, now) = (_lastTurnAt, _lastTurnAt = Stopwatch.GetTimestamp());
-        return (int)Math.Clamp(Stopwatch.GetElapsedTime(before, now).TotalSeconds * FewestPerSecond, FewestPerTurn, MostPerTurn);
+        return (int)Math.Clamp(Stopwatch.GetElapsedTime(before, now).TotalSeconds * MinPerSecond, MinPerTurn, MaxPerTurn);
     }
 
     private void WaitForNews()

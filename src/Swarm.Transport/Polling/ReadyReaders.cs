@@ -9,7 +9,7 @@ namespace Swarm.Transport.Polling;
 /// <remarks>While readers wait, it is also in the pool's queue, so one that blocks its thread holds up no other.</remarks>
 internal sealed class ReadyReaders : IThreadPoolWorkItem
 {
-    private const int MostInARow = 32;
+    private const int MaxInARow = 32;
 
     private readonly ConcurrentQueue<IThreadPoolWorkItem> _readers = new();
     private bool _isQueued;
@@ -23,7 +23,7 @@ internal sealed class ReadyReaders : IThreadPoolWorkItem
     public void Execute()
     {
         Interlocked.Exchange(ref _isQueued, false);
-        for (var resumed = 0; resumed < MostInARow && _readers.TryDequeue(out var reader); resumed++)
+        for (var resumed = 0; resumed < MaxInARow && _readers.TryDequeue(out var reader); resumed++)
         {
             if (!Volatile.Read(ref _isQueued) && !_readers.IsEmpty)
             {

@@ -91,7 +91,7 @@ internal sealed class EndpointFiguresTests
     [Test]
     public async Task Past_the_bound_on_series_and_on_a_line_the_usual_figures_are_still_read()
     {
-        var crowd = string.Concat(Enumerable.Range(0, SeriesSet.MostOthers).Select(index => Invariant($"players{{id=\"{index}\"}} 1\n")));
+        var crowd = string.Concat(Enumerable.Range(0, SeriesSet.MaxOthers).Select(index => Invariant($"players{{id=\"{index}\"}} 1\n")));
         var readings = await Read(
             2, second => Invariant($"{crowd}late {second}\n{new string('x', 200_000)} 1\nprocess_resident_memory_bytes 5\n"));
 

@@ -7,7 +7,7 @@ namespace Swarm.Core.Tests.Support;
 internal sealed class SteppedClock : FakeTimeProvider
 {
     // Read once, since the engine lowers it for a moment when it takes threads away.
-    private static readonly int MostThreads = ReadMostThreads();
+    private static readonly int MaxThreads = ReadMostThreads();
 
     private static int _keptByRunner;
 
@@ -58,7 +58,7 @@ internal sealed class SteppedClock : FakeTimeProvider
     private static int BusyThreads()
     {
         ThreadPool.GetAvailableThreads(out var free, out _);
-        return MostThreads - free;
+        return MaxThreads - free;
     }
 
     private static int ReadMostThreads()

@@ -6,7 +6,7 @@ namespace Swarm.Agent.Verbs.Capacity;
 /// </summary>
 internal sealed class CapacitySearch(CapacityRange range)
 {
-    public const int MostSteps = 40;
+    public const int MaxSteps = 40;
 
     private readonly Dictionary<double, int> _passes = [];
     private int _steps;
@@ -25,7 +25,7 @@ internal sealed class CapacitySearch(CapacityRange range)
             return range.From;
         }
 
-        if (_steps >= MostSteps)
+        if (_steps >= MaxSteps)
         {
             return null;
         }

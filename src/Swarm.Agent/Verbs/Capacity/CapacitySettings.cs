@@ -46,7 +46,7 @@ internal static class CapacitySettings
             problems.Add("--instances and --poisson are for a search by rate. Bound a search by instances with --from and --to.");
         }
 
-        var highest = to?.Value ?? (isRate ? LoadSettings.HighestRate : LoadSettings.MostInstances);
+        var highest = to?.Value ?? (isRate ? LoadSettings.HighestRate : LoadSettings.MaxInstances);
         return new CapacityRange(isRate, from?.Value ?? Math.Min(10, highest), highest, values.Get(Precision) ?? 0.05);
     }
 

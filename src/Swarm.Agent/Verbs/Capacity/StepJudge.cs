@@ -12,7 +12,7 @@ internal sealed class StepJudge
     private const double SlowdownOfABusyBackend = 1.5;
 
     // A backend that is 1% over its limit, which is the finest precision of a search. The times of an idle one drift by less.
-    private const double LeastQueueGrowth = 0.01;
+    private const double MinQueueGrowth = 0.01;
 
     private const string AssertsNeverHeld =
         "Asserts failed, and have held at no level, so either the backend's answers or the scenario's expectations are wrong.";
@@ -78,7 +78,7 @@ internal sealed class StepJudge
             _ when result.Health.FirstOrDefault(agent => agent.WasOverloaded) is { } busy && !backend.HasErrors =>
                 (CapacityLimit.Swarm, $"The agent {busy.Agent} was overloaded, so the figures are its own rather than the backend's."),
             _ when hasPassed && WasCutShort(result) => (CapacityLimit.Scenario, Shortfall(result)),
-            _ when hasPassed && result.QueueGrowth < LeastQueueGrowth => (null, null),
+            _ when hasPassed && result.QueueGrowth < MinQueueGrowth => (null, null),
             _ when !backend.WasReached => (CapacityLimit.Scenario, "No bot connected to a backend or called one."),
             _ => CauseOfBreak(result, backend),
         };
@@ -86,7 +86,7 @@ internal sealed class StepJudge
 
     private (CapacityLimit, string?) CauseOfBreak(RunResult result, BackendEvidence backend)
     {
-        var growth = result.QueueGrowth >= LeastQueueGrowth ? Growth(result) : null;
+        var growth = result.QueueGrowth >= MinQueueGrowth ? Growth(result) : null;
         var failures = result.Failures.Where(failure => !failure.Allowed).ToList();
         var broken = result.Thresholds.Where(threshold => threshold.Status == ThresholdStatus.Broken).ToList();
 

@@ -18,9 +18,9 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
     public const int DefaultAtOnce = 16;
 
     private const int Confirmations = 8;
-    private const int MostPasses = 2;
+    private const int MaxPasses = 2;
 
-    private static readonly TimeSpan MostShrinking = TimeSpan.FromMinutes(5);
+    private static readonly TimeSpan MaxShrinking = TimeSpan.FromMinutes(5);
 
     // Most candidates have lost a move that a later one needs, and the wait for that one is in vain.
     private static readonly TimeSpan HurriedMoveWait = TimeSpan.FromMilliseconds(50);
@@ -132,7 +132,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
 
         // A busy machine plays few rounds in the time allowed, so that does not stop a sequence which is still getting shorter.
         bool IsOutOfTime(Finding finding) => TimeProvider.System.GetElapsedTime(began) is var spent
-            && spent >= allowed && (spent >= MostShrinking || !shrinkers[finding].IsGaining);
+            && spent >= allowed && (spent >= MaxShrinking || !shrinkers[finding].IsGaining);
     }
 
     /// <summary>Plays scripts with the scenario's own timeouts, since a wait that was cut short proves nothing.</summary>
@@ -140,7 +140,7 @@ internal sealed class Exploration(Invocation invocation, BackendSession session,
     private List<Finding> Confirm(IReadOnlyList<Finding> findings, Func<Finding, IEnumerable<MoveScript>> scriptsOf)
     {
         var (direction, open) = (new Direction(_scenario), findings.ToList());
-        for (var pass = 0; pass < MostPasses; pass++)
+        for (var pass = 0; pass < MaxPasses; pass++)
         {
             // Read batch by batch, so the copies of a finding that an earlier batch has confirmed are not played.
             var round = findings.SelectMany(finding =>

@@ -11,8 +11,8 @@ namespace Swarm.Agent.Verbs.Explore;
 /// <param name="failingShare">The share of its tries in which the sequence has failed again, or 0 if that is not known.</param>
 internal sealed class SequenceShrinker(MoveScript start, MoveScript hint, double failingShare)
 {
-    private const int FewestPasses = 3;
-    private const int MostPasses = 10;
+    private const int MinPasses = 3;
+    private const int MaxPasses = 10;
     private const double ChanceOfMiss = 0.02;
     private const int LongestForPairs = 9;
     private const int CandidatesInView = 1000;
@@ -29,12 +29,12 @@ internal sealed class SequenceShrinker(MoveScript start, MoveScript hint, double
     public List<MoveScript> History { get; } = [Numbered(start, from: 0)];
 
     /// <summary>Whether one of its last few rounds has saved a move, or it has not had that many yet.</summary>
-    public bool IsGaining => _roundsAtThisLength < FewestPasses;
+    public bool IsGaining => _roundsAtThisLength < MinPasses;
 
     // A race does not come back every time. The rarer it is, the more passes a candidate gets before it is given up.
     private int Passes { get; } =
-        failingShare > 0 ? Math.Clamp((int)Math.Ceiling(Math.Log(ChanceOfMiss) / Math.Log(1 - failingShare)), FewestPasses, MostPasses)
-        : FewestPasses;
+        failingShare > 0 ? Math.Clamp((int)Math.Ceiling(Math.Log(ChanceOfMiss) / Math.Log(1 - failingShare)), MinPasses, MaxPasses)
+        : MinPasses;
 
     /// <summary>Up to that many sequences to try; none when nothing is left.</summary>
     public List<MoveScript> NextRound(int width)

@@ -8,7 +8,7 @@ namespace Swarm.Agent.Verbs.Hunt;
 /// <summary>When each message of one try entered its bot's network.</summary>
 internal sealed class EventLog : ISpawnHook
 {
-    private const int MostEvents = 10_000;
+    private const int MaxEvents = 10_000;
     private const int OverlapsOfARequest = 8;
 
     // A race is lost by a message that comes a little too soon as well as by one that comes a little too late.
@@ -18,7 +18,7 @@ internal sealed class EventLog : ISpawnHook
 
     public void Prepare(BotContext bot) => BotEvent.Listen(bot, happened =>
     {
-        if (_events.Count < MostEvents)
+        if (_events.Count < MaxEvents)
         {
             _events.Enqueue((happened, bot.Inbox, bot.Time.GetElapsedTime(0)));
         }

@@ -14,10 +14,10 @@ namespace Swarm.Agent.Verbs.Hunt;
 internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider time)
 {
     // One stall of the machine makes a try invalid, and says nothing of the next.
-    private const int MostInvalidInARow = 3;
+    private const int MaxInvalidInARow = 3;
 
     // A narrow race may have no ideal case, so only a few finds are weighed.
-    private const int MostFinds = 6;
+    private const int MaxFinds = 6;
 
     private readonly Terminal _terminal = invocation.Terminal;
     private readonly long _began = time.GetTimestamp();
@@ -56,7 +56,7 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
                 var found = new Suspect(seed, delays?.Struck ?? [], result, failure, events);
                 finds.Add(new Find(found, refiner.Refine(found)));
             }
-            else if (!LoneIteration.HasPassed(result) && invalidInARow is 0 or MostInvalidInARow)
+            else if (!LoneIteration.HasPassed(result) && invalidInARow is 0 or MaxInvalidInARow)
             {
                 _terminal.WriteWrapped($"The hunt cannot go on: {string.Join(' ', result.Reasons.Concat(result.Warnings))}", Tone.Bad);
                 if (finds.Count > 0)
@@ -81,12 +81,12 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
 
     // A find that never came back is no reason to stop, however long it took to learn that.
     private bool AreEnough(List<Find> finds) =>
-        finds.Count == MostFinds || finds.Exists(find => find.Refined.IsIdeal || (find.Refined.Steadiness > 0 && Elapsed >= 2 * TimeLimit));
+        finds.Count == MaxFinds || finds.Exists(find => find.Refined.IsIdeal || (find.Refined.Steadiness > 0 && Elapsed >= 2 * TimeLimit));
 
     // It states no rate: these tries ran in a process that is warm, and the command starts a cold one.
     private void Present(Find find)
     {
-        var confirmed = trials.Confirm(find.Refined, Rerunner.MostTries);
+        var confirmed = trials.Confirm(find.Refined, Rerunner.MaxTries);
         var shown = confirmed ?? find.Original;
         var faults = Figures.Count(shown.Holds.Count, "hold")
             + (shown.Delays.Count == 0 ? "" : $" and {Figures.Count(shown.Delays.Count, "delay")}");

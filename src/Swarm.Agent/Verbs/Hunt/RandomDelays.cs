@@ -11,7 +11,7 @@ namespace Swarm.Agent.Verbs.Hunt;
 /// </summary>
 internal sealed class RandomDelays(long seed, TimeSpan longest) : ISpawnHook
 {
-    private const int MostDelays = 256;
+    private const int MaxDelays = 256;
 
     // Some races need one late message among prompt ones, and others need several.
     private static readonly double[] Shares = [0.05, 0.15, 0.3, 0.5];
@@ -31,7 +31,7 @@ internal sealed class RandomDelays(long seed, TimeSpan longest) : ISpawnHook
     private TimeSpan Draw(string bot, NetworkMessage message)
     {
         var random = new SeededRandom(SeededRandom.Derive(SeededRandom.Derive((ulong)seed, $"{bot} {message}"), message.Ordinal));
-        if (random.NextDouble() >= Share || _struck.Count >= MostDelays || Spared.Contains(new BotEvent(bot, message)))
+        if (random.NextDouble() >= Share || _struck.Count >= MaxDelays || Spared.Contains(new BotEvent(bot, message)))
         {
             return TimeSpan.Zero;
         }

@@ -15,12 +15,12 @@ internal sealed class Refiner(Trials trials, TimeSpan timeOfAStep, TimeProvider 
 
     // A busy machine makes few tries in a step's time, and its case is to be as good as any.
     private const int TriesOfAStep = 100;
-    private const int MostOvertime = 4;
+    private const int MaxOvertime = 4;
 
     private (long Timestamp, int Tries) _stepBegan;
 
     private bool IsLate =>
-        time.GetElapsedTime(_stepBegan.Timestamp) >= timeOfAStep * (trials.Count - _stepBegan.Tries < TriesOfAStep ? MostOvertime : 1);
+        time.GetElapsedTime(_stepBegan.Timestamp) >= timeOfAStep * (trials.Count - _stepBegan.Tries < TriesOfAStep ? MaxOvertime : 1);
 
     /// <summary>The smallest and steadiest case that can be made of a try that failed, with its steadiness.</summary>
     public Suspect Refine(Suspect found)

@@ -16,7 +16,7 @@ namespace Swarm.Agent.Verbs.Hunt;
 internal sealed class Trials(Invocation invocation, BackendSession session, PreparedRun prepared, TimeSpan maxDelay)
 {
     // Far wider than the races that two messages can lose, so that hardly any is lost by luck.
-    private static readonly TimeSpan LeastShake = TimeSpan.FromMilliseconds(50);
+    private static readonly TimeSpan MinShake = TimeSpan.FromMilliseconds(50);
 
     private readonly TimeSpan _holdPatience = (2 * maxDelay) + TimeSpan.FromMilliseconds(250);
     private RunRequest _hurried = prepared.Request;
@@ -36,7 +36,7 @@ internal sealed class Trials(Invocation invocation, BackendSession session, Prep
     /// <summary>The same at other speeds: each message that no hold names is delayed at random, and differently in each try.</summary>
     public IEnumerable<Suspect> Shake(Suspect suspect, int tries) =>
         Repeat(suspect, tries, _hurried, MessageOrder.DefaultPatience, () =>
-            new RandomDelays(suspect.Seed ^ Count, maxDelay > LeastShake ? maxDelay : LeastShake)
+            new RandomDelays(suspect.Seed ^ Count, maxDelay > MinShake ? maxDelay : MinShake)
             {
                 Share = 1,
                 Spared = [.. suspect.Holds.SelectMany(hold => (BotEvent[])[hold.Held, hold.Until])],

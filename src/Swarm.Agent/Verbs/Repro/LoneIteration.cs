@@ -7,11 +7,11 @@ namespace Swarm.Agent.Verbs.Repro;
 /// <summary>What <c>repro</c>, <c>hunt</c> and <c>explore</c> share: a run that is judged by its failures alone.</summary>
 internal static class LoneIteration
 {
-    public const int MostPartners = 10_000;
+    public const int MaxPartners = 10_000;
 
     public static readonly Setting<int?> Partners = Setting.Count(
         "partners", "How many more instances run beside the one, for a scenario that meets others on the blackboard.", min: 0,
-        max: MostPartners);
+        max: MaxPartners);
 
     /// <summary>Whether an iteration ran to its end, and nothing went wrong.</summary>
     public static bool HasPassed(RunResult result) => result is { Verdict: Verdict.Passed, Iterations.Passed: > 0 };

@@ -9,7 +9,7 @@ namespace Swarm.Agent.Verbs.Repro;
 /// <param name="partners">Takes the place of the number that the case suggests.</param>
 internal sealed class ReproPlan(RunPlan stored, FailureGroup failure, FailureCase failed, int? partners)
 {
-    private const int MostSupporters = 10;
+    private const int MaxSupporters = 10;
     private static readonly TimeSpan Slack = TimeSpan.FromSeconds(10);
 
     private readonly PartnerCounts _partnerCounts = failed.Draws?.Partners ?? default;
@@ -29,9 +29,9 @@ internal sealed class ReproPlan(RunPlan stored, FailureGroup failure, FailureCas
         var instances = (scenario.IsSupporting, isTarget) switch
         {
             (true, true) => 1,
-            (true, false) => Math.Min(scenario.Load.PlannedInstances, MostSupporters),
-            (false, true) => 1 + (int)Math.Min(OwnPartners(), LoneIteration.MostPartners),
-            (false, false) => (int)Math.Min(OtherPartners(), LoneIteration.MostPartners),
+            (true, false) => Math.Min(scenario.Load.PlannedInstances, MaxSupporters),
+            (false, true) => 1 + (int)Math.Min(OwnPartners(), LoneIteration.MaxPartners),
+            (false, false) => (int)Math.Min(OtherPartners(), LoneIteration.MaxPartners),
         };
         LoadPlan load = scenario.IsSupporting ? new LoopingPlan(instances) : new RerunPlan(instances, StoppingAfter);
         return instances == 0 ? null : scenario with

@@ -19,10 +19,10 @@ namespace Swarm.Agent.Verbs.Repro;
 /// </summary>
 internal sealed class Rerunner(Invocation invocation, StoredCase stored)
 {
-    public const int MostTries = 50;
+    public const int MaxTries = 50;
 
-    private const int FewestTries = 10;
-    private const int MostUnpassedTries = 8;
+    private const int MinTries = 10;
+    private const int MaxUnpassedTries = 8;
     private static readonly TimeSpan TimeForTries = TimeSpan.FromSeconds(15);
 
     private readonly Direction _direction =
@@ -68,7 +68,7 @@ internal sealed class Rerunner(Invocation invocation, StoredCase stored)
             // Only the iterations' own time counts. By the clock, a busy machine would get the fewest tries, and it needs the most.
             spent += LoneIteration.LengthOf(result);
             unpassed += LoneIteration.HasPassed(result) ? 0 : 1;
-            if (Tries == MostTries || unpassed == MostUnpassedTries || (Tries >= FewestTries && spent >= TimeForTries))
+            if (Tries == MaxTries || unpassed == MaxUnpassedTries || (Tries >= MinTries && spent >= TimeForTries))
             {
                 if (otherFailure is not null)
                 {

@@ -8,10 +8,10 @@ internal static class SearchTime
     public static readonly Setting<TimeSpan?> Limit =
         Setting.Duration("time-limit", "How long to search (30s). Shrinking what was found takes more time.");
 
-    private static readonly TimeSpan LeastShrinking = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan MinShrinking = TimeSpan.FromSeconds(10);
 
     public static TimeSpan Of(SettingValues settings) => settings.Get(Limit) ?? TimeSpan.FromSeconds(30);
 
     /// <summary>What each step of shrinking gets, after a search with that limit.</summary>
-    public static TimeSpan ToShrink(TimeSpan limit) => limit / 2 > LeastShrinking ? limit / 2 : LeastShrinking;
+    public static TimeSpan ToShrink(TimeSpan limit) => limit / 2 > MinShrinking ? limit / 2 : MinShrinking;
 }

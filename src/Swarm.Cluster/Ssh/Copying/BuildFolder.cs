@@ -8,7 +8,7 @@ namespace Swarm.Cluster.Ssh.Copying;
 /// <summary>Tells a build's own files from what else may lie in its folder.</summary>
 internal static class BuildFolder
 {
-    public const int MostFiles = 10_000;
+    public const int MaxFiles = 10_000;
 
     /// <summary>Their paths from the folder, with forward slashes.</summary>
     /// <param name="program">The build.</param>
@@ -24,11 +24,11 @@ internal static class BuildFolder
             : FilesUnder(folder, program.Name);
         List<string> paths =
         [
-            .. files.Where(file => !IsConfiguration(file, config)).Take(MostFiles + 1)
+            .. files.Where(file => !IsConfiguration(file, config)).Take(MaxFiles + 1)
                 .Select(file => Path.GetRelativePath(program.Folder, file.FullName).Replace(Path.DirectorySeparatorChar, '/')),
         ];
-        return paths.Count <= MostFiles ? paths : throw new UsageException(
-            $"--ssh copies the program's folder, and \"{program.Folder}\" holds more than {Figures.Count(MostFiles)} files. "
+        return paths.Count <= MaxFiles ? paths : throw new UsageException(
+            $"--ssh copies the program's folder, and \"{program.Folder}\" holds more than {Figures.Count(MaxFiles)} files. "
             + "Publish the program to a folder of its own.");
     }
 

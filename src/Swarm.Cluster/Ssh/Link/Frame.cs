@@ -5,7 +5,7 @@ namespace Swarm.Cluster.Ssh.Link;
 /// <summary>One message between the controller and a machine.</summary>
 /// <param name="Kind">What the body is.</param>
 /// <param name="Channel">Which of the tunnelled connections it belongs to, if any.</param>
-/// <param name="Body">At most <see cref="FrameLink.MostBodyBytes"/>.</param>
+/// <param name="Body">At most <see cref="FrameLink.MaxBodyBytes"/>.</param>
 internal readonly record struct Frame(FrameKind Kind, int Channel = 0, ReadOnlyMemory<byte> Body = default)
 {
     public static Frame Json<T>(FrameKind kind, T value, int channel = 0) => new(kind, channel, JsonSerializer.SerializeToUtf8Bytes(value));

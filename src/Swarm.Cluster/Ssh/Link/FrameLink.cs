@@ -11,15 +11,15 @@ namespace Swarm.Cluster.Ssh.Link;
 /// </summary>
 internal sealed class FrameLink : IDisposable
 {
-    public const int MostBodyBytes = 1 << 20;
+    public const int MaxBodyBytes = 1 << 20;
 
     /// <summary>How much of a connection or file goes into one frame, so that none keeps the others waiting for long.</summary>
     public const int PartBytes = 16 * 1024;
 
     private const int HeaderBytes = 9;
-    private const int MostUnsent = 64;
+    private const int MaxUnsent = 64;
 
-    private readonly Channel<Frame> _unsent = Channel.CreateBounded<Frame>(MostUnsent);
+    private readonly Channel<Frame> _unsent = Channel.CreateBounded<Frame>(MaxUnsent);
     private readonly TaskCompletionSource<string> _closed = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly ITimer _timer;
 
@@ -111,7 +111,7 @@ internal sealed class FrameLink : IDisposable
         {
             input.ReadExactly(header);
             var (kind, length) = ((FrameKind)header[0], BinaryPrimitives.ReadUInt32LittleEndian(header.AsSpan(5)));
-            if (!Enum.IsDefined(kind) || length > MostBodyBytes)
+            if (!Enum.IsDefined(kind) || length > MaxBodyBytes)
             {
                 throw new InvalidDataException("something other than Swarm wrote to the session, such as a job that the login started");
             }

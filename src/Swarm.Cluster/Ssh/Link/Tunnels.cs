@@ -13,7 +13,7 @@ namespace Swarm.Cluster.Ssh.Link;
 internal sealed class Tunnels
 {
     // The link never waits for one connection's reader, or an agent that hangs would silence the machine's others.
-    private const int MostUnreadBytes = 32 << 20;
+    private const int MaxUnreadBytes = 32 << 20;
 
     private readonly ConcurrentDictionary<int, Tunnel> _open = new();
     private readonly FrameLink _link;
@@ -118,7 +118,7 @@ internal sealed class Tunnels
 
         public void Add(ReadOnlyMemory<byte> data)
         {
-            if (Interlocked.Add(ref _unreadBytes, data.Length) > MostUnreadBytes)
+            if (Interlocked.Add(ref _unreadBytes, data.Length) > MaxUnreadBytes)
             {
                 Abort();
             }

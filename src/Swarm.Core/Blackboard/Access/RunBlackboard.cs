@@ -12,7 +12,7 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
     public const int MaxNameLength = 1000;
 
     private const int MaxWaitNames = 1024;
-    private static readonly TimeSpan LeastPatience = TimeSpan.FromSeconds(2);
+    private static readonly TimeSpan MinPatience = TimeSpan.FromSeconds(2);
 
     private readonly BlackboardReplay? _replay = services.GetService<BlackboardReplay>();
     private readonly ConcurrentDictionary<string, Operation> _waits = new();
@@ -86,5 +86,5 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
     /// How long a partner may still be on its way once the run is ending, going by how long they have taken; null if unknown.
     /// </summary>
     public TimeSpan? PatienceFor(Operation wait) =>
-        IsTimed && _longestWaits.TryGetValue(wait, out var longest) && longest >= TimeSpan.Zero ? LeastPatience + longest : null;
+        IsTimed && _longestWaits.TryGetValue(wait, out var longest) && longest >= TimeSpan.Zero ? MinPatience + longest : null;
 }

@@ -44,8 +44,8 @@ internal sealed class StoredFolderTests
 
         var exitCode = await GameApp.Create().Run("repro", Stored, "dbbc4b7c", "--target", $"{server.WebSocket}", "--out", _out);
 
-        Assert.That(exitCode, Is.EqualTo(1));
         var result = ResultIn(_out);
+        Assert.That(Stalls.ExitCodeApartFrom(exitCode, [.. result["reasons"].AsArray().GetValues<string>()]), Is.EqualTo(1));
         var failure = result["failures"].AsArray().Single();
         Assert.That(((int)result["seed"], (int)failure["iteration"], (string)failure["cause"]), Is.EqualTo((7, 1, Cause)));
     }

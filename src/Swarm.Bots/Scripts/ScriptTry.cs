@@ -38,8 +38,16 @@ internal sealed class ScriptTry : BotObserver
 
     public override void OnFinished(BotContext? bot, in Sample sample) => _recorder.OnFinished(bot, sample);
 
-    public override void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected) =>
+    public override void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected)
+    {
         _recorder.OnDisconnected(bot, connectionId, unexpected);
+
+        // A library's pushes have no stream that would break with their connection.
+        if (unexpected is not null && bot.NamesLibraryMessages && !bot.IsEnding)
+        {
+            OnFailed(bot, new BotFailedException($"{bot.Name}'s connection dropped", unexpected));
+        }
+    }
 
     public override void OnNote(BotContext? bot, NoteKind kind, string text, object? data = null) =>
         _recorder.OnNote(bot, kind, text, data);

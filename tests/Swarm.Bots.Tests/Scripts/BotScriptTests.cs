@@ -66,6 +66,24 @@ public sealed class BotScriptTests
         Assert.That(output, Does.Match("guest +FAILED +guest's handler of String threw: bad push"));
     }
 
+    [TestCase(false, 1, "guest +FAILED +guest's connection dropped: Lost the connection to lobby: reset")]
+    [TestCase(true, 0, "Passed 1 of 1")]
+    public async Task A_tracked_connection_that_drops_fails_the_script_unless_it_was_expected(bool isExpected, int code, string said)
+    {
+        var (exit, output) = await Run("--target ws://game", async script =>
+        {
+            var bot = script.Spawn<Listener>("guest");
+            var link = bot.Runtime.TrackConnection("lobby");
+            await link.Connect(_ => Task.CompletedTask);
+            var dropped = isExpected ? link.ExpectDrop() : bot.WaitUntil(() => !link.IsConnected);
+            await link.Closed(new IOException("reset"));
+            await dropped;
+        });
+
+        Assert.That(exit, Is.EqualTo(code));
+        Assert.That(output, Does.Match(said));
+    }
+
     [TestCase(null, null, @"waited +String.*!! Timed out. No push came")]
     [TestCase("invite", null, @"push +Chat invite  <- matches, but came before the wait")]
     [TestCase(null, "hello", @"push +Chat hello  <- did not match")]

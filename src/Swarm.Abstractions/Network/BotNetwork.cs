@@ -325,12 +325,12 @@ public sealed class BotNetwork : IInterruptible
         return value;
     }
 
-    private double NotedShare(double value, string name, double most = 1)
+    private double NotedShare(double value, string name, double max = 1)
     {
-        if (!(value >= 0 && value <= most))
+        if (!(value >= 0 && value <= max))
         {
             throw new ArgumentOutOfRangeException(
-                name, value, string.Create(CultureInfo.InvariantCulture, $"{name} is a share from 0 to {most}. Write 0.05 for 5%."));
+                name, value, string.Create(CultureInfo.InvariantCulture, $"{name} is a share from 0 to {max}. Write 0.05 for 5%."));
         }
 
         Ask(value > 0 ? FaultNeed.Datagrams : FaultNeed.None);

@@ -131,7 +131,7 @@ internal sealed partial class InstanceSecrets(LearnedSecrets shared)
         + @"|(?<=[:\[,] ?"")[^""]+(?=""[,\]}])")]
     private static partial Regex Part();
 
-    private void Keep(ref string[] latest, int most, string value, SecretKind kind)
+    private void Keep(ref string[] latest, int max, string value, SecretKind kind)
     {
         string[] before;
         do
@@ -142,7 +142,7 @@ internal sealed partial class InstanceSecrets(LearnedSecrets shared)
                 return;
             }
         }
-        while (Interlocked.CompareExchange(ref latest, [value, .. before.AsSpan(0, Math.Min(before.Length, most - 1))], before) != before);
+        while (Interlocked.CompareExchange(ref latest, [value, .. before.AsSpan(0, Math.Min(before.Length, max - 1))], before) != before);
 
         if (value.Length >= SecretText.ShortestWord)
         {

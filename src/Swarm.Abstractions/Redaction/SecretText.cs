@@ -134,7 +134,7 @@ internal static partial class SecretText
     private static string? Decode(ReadOnlySpan<char> run)
     {
         var bytes = new byte[run.Length];
-        if (Convert.FromHexString(run, bytes, out _, out var length) != System.Buffers.OperationStatus.Done)
+        if (Convert.FromHexString(run, bytes, out _, out var length) != OperationStatus.Done)
         {
             // A run that was cut short ends in a part of a group of four.
             var letters = run.TrimEnd('=').ToString().Replace('+', '-').Replace('/', '_');

@@ -2,6 +2,7 @@ using System.Runtime.CompilerServices;
 using Microsoft.Extensions.DependencyInjection;
 using Swarm.Abstractions;
 using Swarm.Bots.Hosting;
+using Swarm.Bots.Instrumentation;
 using Swarm.Bots.Libraries;
 using Swarm.Bots.Messages;
 using Swarm.Bots.Scheduling;
@@ -92,12 +93,12 @@ public sealed class BotRuntime : IWaitOwner
     /// <param name="request">What the story shows as its request.</param>
     /// <param name="cancellation">Gives it up early.</param>
     public Task Call(string name, Func<CancellationToken, Task> call, object? request = null, CancellationToken cancellation = default) =>
-        Library.Call<NoReply>(LibraryNames.Calls.Get(name), request, call, cancellation);
+        Library.Call<NoReply>(OperationNames.Calls.Get(name), request, call, cancellation);
 
     /// <inheritdoc cref="Call(string, Func{CancellationToken, Task}, object, CancellationToken)"/>
     public Task<T> Call<T>(
         string name, Func<CancellationToken, Task<T>> call, object? request = null, CancellationToken cancellation = default) =>
-        Library.Call<T>(LibraryNames.Calls.Get(name), request, call, cancellation);
+        Library.Call<T>(OperationNames.Calls.Get(name), request, call, cancellation);
 
     /// <summary>
     /// Puts a generated proxy in front of a library's interface. Each method that returns a task is a <c>Call</c>, each event is a push

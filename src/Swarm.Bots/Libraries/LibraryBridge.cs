@@ -15,7 +15,7 @@ internal sealed class LibraryBridge : IInterruptible
     private bool _isTimerSet;
     private FaultLane? _uplink;
     private FaultLane? _downlink;
-    private int _expectedLosses;
+    private int _expectedDrops;
 
     public LibraryBridge(IWaitOwner owner, InstanceScheduler scheduler, SynchronizationContext mainThread, ICallRules? rules)
     {
@@ -40,10 +40,10 @@ internal sealed class LibraryBridge : IInterruptible
     public LibraryPushes Pushes { get; }
 
     /// <summary>How many connections are expected to drop at this moment.</summary>
-    public int AwaitedLosses { get; set; }
+    public int AwaitedDrops { get; set; }
 
     /// <summary>Grows with each drop that the scenario asked for or expected.</summary>
-    public int Drops => (Bot.Network?.Drops ?? 0) + Volatile.Read(ref _expectedLosses);
+    public int Drops => (Bot.Network?.Drops ?? 0) + Volatile.Read(ref _expectedDrops);
 
     private TimeSpan CallTimeout => Rules?.Timeout ?? DefaultTimeout;
 
@@ -64,7 +64,7 @@ internal sealed class LibraryBridge : IInterruptible
 
     public void Remove(TimedOperation call) => _pending.Remove(call);
 
-    public void NoteExpectedLoss() => Interlocked.Increment(ref _expectedLosses);
+    public void NoteExpectedDrop() => Interlocked.Increment(ref _expectedDrops);
 
     public FaultLane Lane(MessageKind kind, BotNetwork network)
     {

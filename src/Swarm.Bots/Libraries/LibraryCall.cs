@@ -224,7 +224,7 @@ internal sealed class LibraryCall<T>(LibraryBridge bridge, Operation operation, 
         {
             _thrown = error;
             var ending = _hasReturned ? LibraryErrors.Read(error, _failedPart?.Value, Owner) : null;
-            var wasDropped = bridge.Drops != _dropsBefore || (bridge.AwaitedLosses > 0 && ending?.Kind != EndingKind.Failed);
+            var wasDropped = bridge.Drops != _dropsBefore || (bridge.AwaitedDrops > 0 && ending?.Kind != EndingKind.Failed);
             return ending is null ? null
                 : IsLeftOver ? ending with { Kind = EndingKind.Closed }
                 : wasDropped ? ending with { Kind = EndingKind.Dropped }

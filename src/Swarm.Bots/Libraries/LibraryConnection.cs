@@ -60,14 +60,14 @@ public sealed class LibraryConnection : IInterruptible
     /// <exception cref="WaitTimeoutException">It did not come in time.</exception>
     public Task ExpectDrop(TimeSpan? timeout = null) => _bridge.Scheduler.Run(async () =>
     {
-        (_expectsDrop, _bridge.AwaitedLosses) = (true, _bridge.AwaitedLosses + 1);
+        (_expectsDrop, _bridge.AwaitedDrops) = (true, _bridge.AwaitedDrops + 1);
         try
         {
             await StateWait.Begin(_bridge.Owner, () => !IsConnected, timeout, $"{_name} has dropped");
         }
         finally
         {
-            (_expectsDrop, _bridge.AwaitedLosses) = (false, _bridge.AwaitedLosses - 1);
+            (_expectsDrop, _bridge.AwaitedDrops) = (false, _bridge.AwaitedDrops - 1);
         }
     });
 
@@ -107,7 +107,7 @@ public sealed class LibraryConnection : IInterruptible
         IsConnected = false;
         if (_expectsDrop)
         {
-            _bridge.NoteExpectedLoss();
+            _bridge.NoteExpectedDrop();
         }
 
         var isExpected = _expectsDrop || _bridge.Bot.IsEnding || (_bridge.Bot.Network?.Drops ?? 0) != _dropsBefore;

@@ -55,17 +55,17 @@ internal static class ScriptCommand
         return url;
     }
 
-    private static Option<long?> Number(string flag, long least, long most, string description) => new(flag)
+    private static Option<long?> Number(string flag, long min, long max, string description) => new(flag)
     {
         Description = description,
         HelpName = "N",
         CustomParser = given =>
         {
             var text = given.Tokens[0].Value;
-            if (!long.TryParse(text, CultureInfo.InvariantCulture, out var number) || number < least || number > most)
+            if (!long.TryParse(text, CultureInfo.InvariantCulture, out var number) || number < min || number > max)
             {
                 given.AddError(
-                    string.Create(CultureInfo.InvariantCulture, $"{flag} \"{text}\" is not a whole number from {least} to {most}."));
+                    string.Create(CultureInfo.InvariantCulture, $"{flag} \"{text}\" is not a whole number from {min} to {max}."));
             }
 
             return number;

@@ -1,5 +1,6 @@
 using Swarm.Abstractions;
 using Swarm.Bots.Errors;
+using Swarm.Bots.Instrumentation;
 using Swarm.Bots.Waits;
 
 namespace Swarm.Bots.Subscriptions;
@@ -8,7 +9,7 @@ namespace Swarm.Bots.Subscriptions;
 internal sealed class PushWait<T>(StreamSubscription<T> subscription, Func<T, bool> predicate, TimeSpan? timeout, Operation operation)
     : Wait<WaitResult<T>>(subscription.Runtime, operation, timeout, subscription.NewQuestion())
 {
-    private static readonly WaitNames Names = new(typeof(T).Name);
+    private static readonly OperationNames Names = OperationNames.ForWaits(typeof(T).Name);
 
     private readonly long _armedAfter = subscription.MessageCount;
     private bool _matched;

@@ -6,6 +6,7 @@ using System.Runtime.CompilerServices;
 using Grpc.Core;
 using Swarm.Abstractions;
 using Swarm.Bots.Errors;
+using Swarm.Bots.Instrumentation;
 using Swarm.Bots.Libraries;
 using Swarm.Bots.Subscriptions;
 using Swarm.Bots.Waits;
@@ -96,7 +97,7 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     public void Publish(T message, string? name = null, int bytes = 0)
     {
         ArgumentOutOfRangeException.ThrowIfNegative(bytes);
-        Runtime.Library.Pushes.TakeOrForward(new Published(this, message, LibraryNames.Pushes.Get(name ?? typeof(T).Name), bytes));
+        Runtime.Library.Pushes.TakeOrForward(new Published(this, message, OperationNames.Pushes.Get(name ?? typeof(T).Name), bytes));
     }
 
     /// <summary>Cancels the stream. Handlers and waits stay.</summary>

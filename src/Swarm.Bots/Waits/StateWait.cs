@@ -1,4 +1,5 @@
 using Swarm.Abstractions;
+using Swarm.Bots.Instrumentation;
 
 namespace Swarm.Bots.Waits;
 
@@ -6,7 +7,7 @@ namespace Swarm.Bots.Waits;
 internal sealed class StateWait(IWaitOwner owner, Func<bool> condition, TimeSpan? timeout, Operation operation)
     : Wait<bool>(owner, operation, timeout, new WaitStakes(owner.Silence, mustSucceed: true))
 {
-    private static readonly WaitNames Names = new("Until");
+    private static readonly OperationNames Names = OperationNames.ForWaits("Until");
 
     private int _pushes;
     private object? _lastPush;

@@ -1,5 +1,6 @@
 using System.ComponentModel;
 using Swarm.Abstractions;
+using Swarm.Bots.Instrumentation;
 using Swarm.Bots.Libraries;
 using Swarm.Bots.Waits;
 
@@ -24,7 +25,7 @@ public sealed class WrappedEvent<THandler>(
 
     private BotRuntime Runtime => runtime;
 
-    private Operation Operation => field ??= LibraryNames.Pushes.Get(name);
+    private Operation Operation => field ??= OperationNames.Pushes.Get(name);
 
     /// <summary>Adds a handler, from any thread.</summary>
     public void Add(THandler? handler) => Change(handler, Delegate.Combine);

@@ -1,5 +1,6 @@
 using System.Runtime.CompilerServices;
 using System.Threading.Channels;
+using Swarm.Bots.Instrumentation;
 using Swarm.Bots.Libraries;
 
 namespace Swarm.Bots.Wrapping;
@@ -72,13 +73,14 @@ internal sealed class WrappedStream<T>(LibraryBridge bridge, string name)
         catch (Exception error) when (error is not OperationCanceledException && !IsEndExpected())
         {
             // A stream that breaks is a failed call, so that catching hides nothing. This throws the library's exception on.
-            return await bridge.Call<bool>(LibraryNames.Calls.Get(name), null, _ => Task.FromException(error), CancellationToken.None);
+            return await bridge.Call<bool>(OperationNames.Calls.Get(name), null, _ => Task.FromException(error), CancellationToken.None);
         }
     }
 
-    private bool IsEndExpected() => bridge.Bot.IsEnding || bridge.Drops != _dropsBefore || bridge.AwaitedLosses > 0;
+    private bool IsEndExpected() => bridge.Bot.IsEnding || bridge.Drops != _dropsBefore || bridge.AwaitedDrops > 0;
 
-    private sealed class Item(LibraryBridge bridge, string name, T value) : LibraryPush(bridge.Pushes, LibraryNames.Pushes.Get(name), 0)
+    private sealed class Item(LibraryBridge bridge, string name, T value)
+        : LibraryPush(bridge.Pushes, OperationNames.Pushes.Get(name), 0)
     {
         private readonly TaskCompletionSource _delivered = new(TaskCreationOptions.RunContinuationsAsynchronously);
 

@@ -16,11 +16,8 @@ public sealed class LibraryConnection : IInterruptible
     private int _dropsBefore;
     private bool _expectsDrop;
 
-    internal LibraryConnection(LibraryBridge bridge, string name)
-    {
+    internal LibraryConnection(LibraryBridge bridge, string name) =>
         (_bridge, _name, _connect) = (bridge, name, new Operation(OperationKind.Connect, $"connect {name}"));
-        bridge.Bot.Register(this);
-    }
 
     /// <summary>Whether it has connected, and has not closed since.</summary>
     public bool IsConnected { get; private set; }
@@ -93,6 +90,7 @@ public sealed class LibraryConnection : IInterruptible
         if (!IsConnected && !_bridge.Bot.HasEnded)
         {
             IsConnected = true;
+            _bridge.Bot.Register(this);
             _bridge.Wire.ReportConnected(_name);
         }
     }
@@ -105,6 +103,7 @@ public sealed class LibraryConnection : IInterruptible
         }
 
         IsConnected = false;
+        _bridge.Bot.Unregister(this);
         if (_expectsDrop)
         {
             _bridge.NoteExpectedDrop();

@@ -41,9 +41,7 @@ internal sealed class ScriptTry : BotObserver
     public override void OnDisconnected(BotContext bot, string connectionId, Exception? unexpected)
     {
         _recorder.OnDisconnected(bot, connectionId, unexpected);
-
-        // A library's pushes have no stream that would break with their connection.
-        if (unexpected is not null && bot.NamesLibraryMessages && !bot.IsEnding)
+        if (unexpected is not null && !bot.IsEnding)
         {
             OnFailed(bot, new BotFailedException($"{bot.Name}'s connection dropped", unexpected));
         }

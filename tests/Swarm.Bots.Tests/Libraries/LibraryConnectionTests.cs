@@ -34,6 +34,24 @@ internal sealed class LibraryConnectionTests : BotFixture
         Assert.That((cause?.Message, link.IsConnected), Is.EqualTo((isUnexpected ? "Lost the connection to lobby: reset" : null, false)));
     }
 
+    [Test]
+    public async Task A_connection_that_came_back_by_itself_ends_with_its_bot()
+    {
+        var ends = new Ends();
+        var bot = new BotHost(BotEnvironment.Of(Services), "test", ends).Spawn<FeedBot>();
+        var link = bot.Runtime.TrackConnection("lobby");
+        await link.Connect(_ => Task.CompletedTask);
+        await link.Closed(null);
+        link.Reconnected();
+        var wasBack = new TaskCompletionSource<bool>(TaskCreationOptions.RunContinuationsAsynchronously);
+        bot.Runtime.Context.Inbox.Post(() => wasBack.SetResult(link.IsConnected));
+        Assert.That(await wasBack.Task);
+
+        await bot.DisposeAsync();
+
+        Assert.That((link.IsConnected, ends.Causes.Reader.Count), Is.EqualTo((false, 2)));
+    }
+
     private sealed class Ends : BotObserver
     {
         public Channel<Exception> Causes { get; } = Channel.CreateUnbounded<Exception>();

@@ -84,6 +84,19 @@ public sealed class BotScriptTests
         Assert.That(output, Does.Match(said));
     }
 
+    [Test]
+    public async Task A_transports_connection_that_drops_fails_the_script_although_nothing_was_pending()
+    {
+        var (exit, output) = await Run("--target ws://game", script =>
+        {
+            new BotWire(script.Spawn<Listener>("guest").Runtime.Context).ReportDisconnected("c1", new IOException("reset"));
+            return Task.CompletedTask;
+        });
+
+        Assert.That(exit, Is.EqualTo(1));
+        Assert.That(output, Does.Match("guest +FAILED +guest's connection dropped: reset"));
+    }
+
     [TestCase(null, null, @"waited +String.*!! Timed out. No push came")]
     [TestCase("invite", null, @"push +Chat invite  <- matches, but came before the wait")]
     [TestCase(null, "hello", @"push +Chat hello  <- did not match")]

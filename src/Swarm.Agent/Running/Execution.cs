@@ -156,7 +156,9 @@ internal sealed class Execution
         _notices.Close();
         _run.Helm?.Close();
         var result = controller.Current();
-        return _missingTarget is null || MissingTarget.HasFiguresToKeep(result) ? result : throw new UsageException(_missingTarget);
+        return _missingTarget is null || MissingTarget.HasMoreToKeep(result, _prepared.Transport)
+            ? result
+            : throw new UsageException(_missingTarget);
 
         void Follow(Action<RunResult> show)
         {

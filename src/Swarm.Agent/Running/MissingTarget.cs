@@ -15,19 +15,25 @@ internal static partial class MissingTarget
 
     /// <summary>What to give; null if no failure has this cause.</summary>
     public static string? ProblemIn(RunResult result, TransportOptions transport) => result.Failures.Where(failure => !failure.Allowed)
-        .Select(failure => ProblemOf(failure, hasTargets: TransportSettings.TargetsOf(transport).Any()))
+        .Select(failure => ProblemOf(failure, transport))
         .FirstOrDefault(problem => problem is not null);
 
-    /// <summary>Whether the run had measured anything but its own failing. Then it is invalid, and otherwise it is refused.</summary>
-    public static bool HasFiguresToKeep(RunResult result) => result.Operations.Concat(result.Warmup?.Operations ?? []).Any(row =>
-        row.Kind == OperationKind.Iteration ? row.Count > row.Errors + row.Cancelled : row.Kind != OperationKind.Scope && row.Count > 0);
+    /// <summary>Whether the run had found anything but this failing. Then it is invalid, and otherwise it is refused.</summary>
+    public static bool HasMoreToKeep(RunResult result, TransportOptions transport) =>
+        result.Failures.Any(failure => ProblemOf(failure, transport) is null)
+        || result.Operations.Concat(result.Warmup?.Operations ?? []).Any(HasFigures);
 
-    private static string? ProblemOf(FailureGroup failure, bool hasTargets) =>
+    private static bool HasFigures(OperationResult row) =>
+        row.Kind == OperationKind.Iteration ? row.Count > row.Errors + row.Cancelled : row.Kind != OperationKind.Scope && row.Count > 0;
+
+    // A message may quote a server, so it counts only if that target is in fact missing.
+    private static string? ProblemOf(FailureGroup failure, TransportOptions transport) =>
         OfNamedTarget().Match(failure.Message) is { Success: true, Groups: [_, { Value: var name }] }
+            && !transport.Targets.ContainsKey(name)
             ? $"{failure.Scenario} needs a target named \"{name}\". Add it with --target {name}=URL."
-        : failure.Message.Contains(OfTransport, StringComparison.Ordinal)
+        : transport.Target is null && failure.Message.Contains(OfTransport, StringComparison.Ordinal)
             ? $"{failure.Scenario} needs a target. Give --target URL, or put \"target\" in {ConfigFile.DefaultName}."
-        : !hasTargets && failure.Message.Contains(OfHttpClient, StringComparison.Ordinal)
+        : !TransportSettings.TargetsOf(transport).Any() && failure.Message.Contains(OfHttpClient, StringComparison.Ordinal)
             ? $"{failure.Scenario} needs a target. Give --target URL, or a BaseAddress to an HttpClient that it makes itself."
         : null;
 

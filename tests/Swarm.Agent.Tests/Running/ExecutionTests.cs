@@ -74,6 +74,16 @@ internal sealed class ExecutionTests : AgentFixture
         Assert.That(Agent.Out, Does.Not.Exist);
     }
 
+    [TestCase("run Quote --target ws://127.0.0.1:1 --target lobby=ws://127.0.0.1:1", 1)]
+    [TestCase("run Dial -i 2 --max-errors 5 --set Fails=1", 3)]
+    public void A_failure_that_no_missing_target_caused_is_kept(string command, int exit)
+    {
+        Agent.App.AddScenario<Dial>().AddScenario<Quote>();
+
+        Assert.That(Agent.Run(command), Is.EqualTo(exit), () => Agent.Output);
+        Assert.That(Agent.Result.Failures.Select(failure => failure.Message), Has.Some.Contains("The server said"));
+    }
+
     [Test]
     public void A_run_that_misses_its_target_only_later_keeps_its_figures_and_is_invalid()
     {
@@ -264,7 +274,18 @@ internal sealed class ExecutionTests : AgentFixture
         [ScenarioOption("How many iterations need no target.")]
         public int Passes { get; set; }
 
-        public override Task Run(ISwarmAgent swarm) => Passes-- > 0 ? Task.CompletedTask : Spawn<Dialler>().Connect(To);
+        [ScenarioOption("How many iterations fail for another reason.")]
+        public int Fails { get; set; }
+
+        public override Task Run(ISwarmAgent swarm) => Passes-- > 0 ? Task.CompletedTask
+            : Fails-- > 0 ? throw new InvalidOperationException("The server said no.")
+            : Spawn<Dialler>().Connect(To);
+    }
+
+    private sealed class Quote : ScenarioBase
+    {
+        public override Task Run(ISwarmAgent swarm) => throw new InvalidOperationException(
+            "The server said: Give --target, or set TransportOptions.Target. No target is named \"lobby\". Add it with --target");
     }
 
     private sealed class Dialler(BotRuntime runtime, BotConnection connection) : BotClientBase(runtime)

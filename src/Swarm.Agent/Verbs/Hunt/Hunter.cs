@@ -66,6 +66,10 @@ internal sealed class Hunter(Trials trials, Invocation invocation, TimeProvider 
 
                 return LoneIteration.VerdictWithoutPass(result);
             }
+            else if (invalidInARow > 0)
+            {
+                _terminal.WriteWrapped(Invariant($"Try {tries} is set aside: {string.Join(' ', result.Reasons)}"), Tone.Warning);
+            }
         }
         while ((searched < TimeLimit || invalidInARow > 0) && !AreEnough(finds));
 

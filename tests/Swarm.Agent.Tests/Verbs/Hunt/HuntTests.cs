@@ -89,7 +89,7 @@ internal sealed class HuntTests : ReproFixture
         var hunt = Command("hunt Broken --seed 1 --time-limit 1ms");
 
         Assert.That(hunt.Exit, Is.EqualTo(exit), hunt.Output);
-        Assert.That(hunt.Output, Does.Contain(text));
+        Assert.That(hunt.Output, Does.Contain(text).And.Contain("Try 1 is set aside"));
     }
 
     [Test]

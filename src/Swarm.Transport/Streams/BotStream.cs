@@ -12,7 +12,7 @@ internal sealed class BotStream(SocketDriver driver, BotWire? bot) : AsyncStream
     private const int SlowReadBytes = 1024;
 
     private TaskCompletionSource? _closing;
-    private int _closed;
+    private volatile TaskCompletionSource? _closed;
     private bool _resets;
 
     public SocketDriver Driver => driver;
@@ -30,17 +30,24 @@ internal sealed class BotStream(SocketDriver driver, BotWire? bot) : AsyncStream
 
     public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default)
     {
-        ObjectDisposedException.ThrowIf(_closed != 0, this);
+        ObjectDisposedException.ThrowIf(_closed is not null, this);
         return bot?.Faults is { } faults ? ReadThrough(faults, buffer, cancellationToken) : driver.Read(buffer, cancellationToken);
     }
 
     public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default)
     {
         // TLS says its goodbye when the stream has been disposed, and only its socket is still open.
-        ObjectDisposedException.ThrowIf(_closed != 0 && Tls is null, this);
+        ObjectDisposedException.ThrowIf(_closed is not null && Tls is null, this);
         return bot?.Faults is { Reachable.IsCompleted: false } faults
             ? WriteLater(faults, buffer, cancellationToken)
             : driver.Write(buffer, cancellationToken);
+    }
+
+    /// <summary>Disposes it, and completes once the socket is closed, whichever thread was the first to ask for that.</summary>
+    public Task CloseFully()
+    {
+        Dispose();
+        return _closed!.Task;
     }
 
     /// <summary>Cuts the connection with no goodbye, where disposing closes it in order.</summary>
@@ -52,7 +59,7 @@ internal sealed class BotStream(SocketDriver driver, BotWire? bot) : AsyncStream
 
     protected override void Dispose(bool disposing)
     {
-        if (disposing && Interlocked.Exchange(ref _closed, 1) == 0)
+        if (disposing && _closed is null && Interlocked.CompareExchange(ref _closed, new(), null) is null)
         {
             _ = CloseSocket(isOrderly: !_resets && PortBudget.OfMachine.TryCloseInOrder());
             _closing?.TrySetResult();
@@ -69,7 +76,14 @@ internal sealed class BotStream(SocketDriver driver, BotWire? bot) : AsyncStream
             await tls.SayGoodbye().ConfigureAwait(false);
         }
 
-        driver.Close(resets: !(isOrderly && TrySendEnd()));
+        try
+        {
+            driver.Close(resets: !(isOrderly && TrySendEnd()));
+        }
+        finally
+        {
+            _closed!.SetResult();
+        }
     }
 
     // Without this, the runtime resets a socket that is closed while a read is pending.
@@ -110,8 +124,8 @@ internal sealed class BotStream(SocketDriver driver, BotWire? bot) : AsyncStream
         }
 
         Interlocked.CompareExchange(ref _closing, new(TaskCreationOptions.RunContinuationsAsynchronously), null);
-        ObjectDisposedException.ThrowIf(_closed != 0, this);
+        ObjectDisposedException.ThrowIf(_closed is not null, this);
         await Task.WhenAny(fault, _closing.Task).WaitAsync(cancellation).ConfigureAwait(false);
-        ObjectDisposedException.ThrowIf(_closed != 0, this);
+        ObjectDisposedException.ThrowIf(_closed is not null, this);
     }
 }

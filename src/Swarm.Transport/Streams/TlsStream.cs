@@ -20,11 +20,10 @@ internal sealed class TlsStream(Stream inner, BotStream socket) : SslStream(inne
 
     private readonly CancellationTokenSource _closing = new();
     private TaskCompletionSource? _idle;
-    private volatile Task _goodbye = Task.CompletedTask;
     private int _operations;
 
     /// <summary>Ends the pending read, and sends the alert. It ends in a bounded time, and never throws.</summary>
-    public Task SayGoodbye() => _goodbye = BoundedWait.IgnoringErrors(Patience, ShutDownOnceIdle());
+    public Task SayGoodbye() => BoundedWait.IgnoringErrors(Patience, ShutDownOnceIdle());
 
     [AsyncMethodBuilder(typeof(PoolingAsyncValueTaskMethodBuilder<>))]
     public override async ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default)
@@ -64,25 +63,20 @@ internal sealed class TlsStream(Stream inner, BotStream socket) : SslStream(inne
 
     public override async ValueTask DisposeAsync()
     {
-        await socket.DisposeAsync().ConfigureAwait(false);
-        await _goodbye.ConfigureAwait(false);
+        await socket.CloseFully().ConfigureAwait(false);
         await base.DisposeAsync().ConfigureAwait(false);
     }
 
     protected override void Dispose(bool disposing)
     {
-        if (disposing)
+        // Another thread may have begun the close, and still needs this stream for the goodbye.
+        if (disposing && socket.CloseFully() is { IsCompleted: false } closing)
         {
-            socket.Dispose();
-        }
-
-        if (_goodbye.IsCompleted)
-        {
-            base.Dispose(disposing);
+            _ = closing.ContinueWith(_ => Dispose(), TaskScheduler.Default);
         }
         else
         {
-            _ = _goodbye.ContinueWith(_ => Dispose(), TaskScheduler.Default);
+            base.Dispose(disposing);
         }
     }
 

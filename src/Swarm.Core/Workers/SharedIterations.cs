@@ -7,7 +7,8 @@ namespace Swarm.Core.Workers;
 
 /// <summary>
 /// One agent's hand of a set number of iterations, which it draws from a counter on the cluster's blackboard as its instances come free.
-/// Slow iterations are drawn one by one. Quick ones are drawn a moment ahead, so that no instance waits for the silo. Thread-safe.
+/// Slow iterations are drawn one by one. Quick ones are drawn a moment ahead, so that no instance waits for the silo, unless they
+/// need partners. Thread-safe.
 /// </summary>
 internal sealed class SharedIterations
 {
@@ -136,7 +137,9 @@ internal sealed class SharedIterations
         }
 
         var repeats = Math.Clamp(Math.Max(_window.Taken, _window.TakenBefore) - _load.WorkerCount, 0, MaxAhead);
-        _ahead = Math.Min(repeats, _left / (PartsOfRest * Scenario.Agent.Options.Shard.Count));
+
+        // An iteration that lay in this hand could be the very partner for which all of this agent's instances wait.
+        _ahead = Scenario.Agent.Blackboard.HasMeetings ? 0 : Math.Min(repeats, _left / (PartsOfRest * Scenario.Agent.Options.Shard.Count));
         (_isDrawing, _drawnAt) = (true, now);
 
         // The draw must take along neither the calling instance's scheduler nor its trace.

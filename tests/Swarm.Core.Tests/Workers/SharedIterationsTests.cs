@@ -47,6 +47,24 @@ internal sealed class SharedIterationsTests : EngineFixture
     }
 
     [Test]
+    public void Quick_iterations_that_count_on_partners_are_not_drawn_before_an_instance_is_free_for_them()
+    {
+        var drawnAtStart = new ConcurrentQueue<long>();
+        var script = new Script
+        {
+            OnRun = async play =>
+            {
+                await play.Swarm.Blackboard.RoundRobinRole(true, false);
+                drawnAtStart.Enqueue(await Draw(0) - play.Swarm.Iteration);
+            },
+        };
+
+        Run(script, new LoopingPlan(2) { Iterations = 200 });
+
+        Assert.That(drawnAtStart.Skip(1).ToList(), Has.Count.EqualTo(198).And.All.EqualTo(-1));
+    }
+
+    [Test]
     public void Quick_iterations_are_drawn_many_at_a_time_and_each_runs_once()
     {
         Run(Playing(milliseconds: 0), new LoopingPlan(2) { Iterations = 20_000 });

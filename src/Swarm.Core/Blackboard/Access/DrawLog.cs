@@ -3,7 +3,7 @@ using Swarm.Results;
 namespace Swarm.Core.Blackboard;
 
 /// <summary>Remembers the roles, counter values and rows that an instance drew, and gives a rerun the same ones.</summary>
-internal sealed class DrawLog(IInstanceContext instance, BlackboardReplay? replay)
+internal sealed class DrawLog(IInstanceContext instance, BlackboardReplay? replay, Action onMeeting)
 {
     /// <summary>Kept of <c>SetUp</c>, and again of the iteration. A rerun draws later ones afresh.</summary>
     public const int MaxDraws = 256;
@@ -60,6 +60,7 @@ internal sealed class DrawLog(IInstanceContext instance, BlackboardReplay? repla
     /// <summary>Notes that the instance counts on others, so that a rerun can bring them along.</summary>
     public void Meet(long roleRound = 0, int barrier = 0, int tickets = 0)
     {
+        onMeeting();
         lock (_gate)
         {
             ForgetEarlierIteration();

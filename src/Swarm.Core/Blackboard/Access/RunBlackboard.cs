@@ -29,6 +29,9 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
     /// </summary>
     public bool IsTimed { get; init; }
 
+    /// <summary>Whether any instance has counted on others, through a role, a barrier or tickets.</summary>
+    public bool HasMeetings { get; private set; }
+
     public static string CheckName(string name, [CallerArgumentExpression(nameof(name))] string? parameter = null)
     {
         ArgumentNullException.ThrowIfNull(name, parameter);
@@ -37,7 +40,7 @@ internal sealed class RunBlackboard(IBlackboardStore store, Shard shard, IServic
                 $"\"{BoundedText.Cut(name, 40)}\" is longer than {MaxNameLength} characters. Shorten it.", parameter);
     }
 
-    public DrawLog NewDrawLog(IInstanceContext instance) => new(instance, _replay);
+    public DrawLog NewDrawLog(IInstanceContext instance) => new(instance, _replay, () => HasMeetings = true);
 
     public string NextId() => $"{shard.Index}-{Interlocked.Increment(ref _lastId)}";
 

@@ -1,4 +1,5 @@
 using System.Numerics;
+using System.Runtime.CompilerServices;
 using System.Text.Json.Serialization;
 
 namespace Swarm.Results;
@@ -65,14 +66,32 @@ public sealed class Histogram
         Include(value, value, value);
     }
 
+    // The walks over all buckets run only a few times a second, so they would stay unoptimized, and hold up the ticks on their core.
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     internal void Add(Histogram? other)
     {
-        if (other is { Count: > 0 })
+        if (other is not { Count: > 0 })
         {
-            Add(other.Pack());
+            return;
         }
+
+        for (var page = 0; page < Pages; page++)
+        {
+            if (other._pages[page] is { } counts)
+            {
+                var sums = _pages[page] ??= new long[PageSize];
+                for (var slot = 0; slot < PageSize; slot++)
+                {
+                    sums[slot] += counts[slot];
+                }
+            }
+        }
+
+        Count += other.Count;
+        Include(other.Min, other.Max, other.Sum);
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     internal void Add(PackedHistogram other)
     {
         foreach (var (value, count) in other.Buckets)
@@ -87,6 +106,7 @@ public sealed class Histogram
     }
 
     /// <summary>The smallest sample that <paramref name="percentile"/> percent of all are at or below; null without samples.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public double? PercentileMs(double percentile)
     {
         // The margin keeps 99% of 100 samples at the 99th, though the product may be a hair above 99.
@@ -96,23 +116,26 @@ public sealed class Histogram
             return MaxMs;
         }
 
-        var seen = 0L;
-        return Math.Clamp(Buckets().First(bucket => (seen += bucket.Count) >= rank).Value, Min, Max) / 1e6;
+        var (index, seen) = (-1, 0L);
+        while (seen < rank && NextUsed(ref index) is > 0 and var count)
+        {
+            seen += count;
+        }
+
+        return Math.Clamp(MiddleOf(index), Min, Max) / 1e6;
     }
 
     /// <summary>The middle of each bucket that has samples, in nanoseconds, in rising order.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public IEnumerable<(long Value, long Count)> Buckets()
     {
-        for (var page = 0; page < Pages; page++)
+        List<(long, long)> buckets = [];
+        for (var index = -1; NextUsed(ref index) is > 0 and var count;)
         {
-            for (var slot = 0; _pages[page] is { } counts && slot < PageSize; slot++)
-            {
-                if (counts[slot] > 0)
-                {
-                    yield return (page == 0 ? slot : ((long)(PageSize + slot) << (page - 1)) + ((1L << (page - 1)) >> 1), counts[slot]);
-                }
-            }
+            buckets.Add((MiddleOf(index), count));
         }
+
+        return buckets;
     }
 
     internal long CountAbove(double milliseconds) =>
@@ -124,6 +147,31 @@ public sealed class Histogram
     {
         var shift = Math.Max(0, BitOperations.Log2((ulong)value) - PageBits);
         return (shift << PageBits) + (int)(value >> shift);
+    }
+
+    private static long MiddleOf(int index)
+    {
+        var (shift, slot) = ((index >> PageBits) - 1, index & (PageSize - 1));
+        return shift < 0 ? slot : ((long)(PageSize + slot) << shift) + ((1L << shift) >> 1);
+    }
+
+    /// <summary>Moves on to the next bucket that has samples, and gives their number: 0 after the last.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private long NextUsed(ref int index)
+    {
+        while (++index < Pages * PageSize)
+        {
+            if (_pages[index >> PageBits] is not { } counts)
+            {
+                index |= PageSize - 1;
+            }
+            else if (counts[index & (PageSize - 1)] is > 0 and var count)
+            {
+                return count;
+            }
+        }
+
+        return 0;
     }
 
     private void Increase(int index, long count)

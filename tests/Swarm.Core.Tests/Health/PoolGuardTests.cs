@@ -26,8 +26,34 @@ internal sealed class PoolGuardTests
         Assert.That(SpinWait.SpinUntil(() => LeastThreads() <= usual, patience));
     }
 
+    [Test]
+    public void The_pool_grows_while_work_queues_behind_threads_that_block_only_briefly()
+    {
+        var (usual, patience) = (LeastThreads(), TimeSpan.FromSeconds(60));
+        using var enough = new CancellationTokenSource();
+        using (new PoolGuard())
+        {
+            var nappers = Enumerable.Range(0, ThreadPool.ThreadCount + usual + 100).Select(_ => Task.Run(async () =>
+            {
+                while (!enough.IsCancellationRequested)
+                {
+                    Thread.Sleep(1);
+                    await Task.Yield();
+                }
+            })).ToArray();
+            var hasGrown = SpinWait.SpinUntil(() => LeastThreads() >= usual + 15, patience);
+            enough.Cancel();
+            Task.WaitAll(nappers);
+
+            Assert.That(hasGrown);
+        }
+
+        Assert.That(SpinWait.SpinUntil(() => LeastThreads() <= usual, patience));
+    }
+
     [Test, Platform("Linux")]
-    public async Task A_thread_of_the_pool_that_wants_a_core_is_seen_to() => Assert.That(await Task.Run(PoolThreads.IsAnyRunnable));
+    public async Task A_thread_of_the_pool_that_wants_a_core_is_seen_to() =>
+        Assert.That(await Task.Run(PoolThreads.CountRunnable), Is.Positive);
 
     private static int LeastThreads()
     {

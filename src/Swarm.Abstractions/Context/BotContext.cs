@@ -4,7 +4,11 @@ namespace Swarm.Abstractions;
 internal sealed class BotContext(string name, string id, ulong seed, TimeProvider time, Inbox inbox, BotObserver observer)
     : INetworkOwner
 {
+    // More than these would take longer to fetch than a tick saves.
+    private const int MaxWorkingSet = 64;
+
     private readonly Lock _gate = new();
+    private object?[]? _workingSet;
     private IInterruptible[] _interruptibles = [];
     private Expectation[] _expectedErrors = [];
     private InstanceSecrets? _secrets;
@@ -97,12 +101,32 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
     /// <summary>Hides the bot's tokens in text from a server.</summary>
     public string Redact(string text) => Secrets.HideTokens(text);
 
+    /// <summary>Fetches what the bot's ticks and updates use into the core's cache.</summary>
+    public void Prefetch()
+    {
+        foreach (var part in _workingSet ??= ListWorkingSet())
+        {
+            CoreCache.Fetch(part);
+        }
+    }
+
+    /// <summary>Called when <paramref name="owner"/> has come or gone, or its <see cref="IWorkingSet.Parts"/> have changed.</summary>
+    public void NoteChanged(object owner)
+    {
+        if (owner is IWorkingSet)
+        {
+            _workingSet = null;
+        }
+    }
+
     public void Register(IInterruptible interruptible)
     {
         lock (_gate)
         {
             _interruptibles = [.. _interruptibles, interruptible];
         }
+
+        NoteChanged(interruptible);
     }
 
     public void Unregister(IInterruptible interruptible)
@@ -111,6 +135,8 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
         {
             _interruptibles = Array.FindAll(_interruptibles, other => other != interruptible);
         }
+
+        NoteChanged(interruptible);
     }
 
     public void Interrupt(Interruption reason)
@@ -146,6 +172,12 @@ internal sealed class BotContext(string name, string id, ulong seed, TimeProvide
         var hasOwn = Array.Exists(fitting, expected => !expected.IsBystander);
         var newest = Array.FindLast(fitting, expected => expected.Refusal is null && expected.IsBystander != hasOwn);
         newest?.Refusal = newest.Find(errorCode);
+    }
+
+    private object?[] ListWorkingSet()
+    {
+        object[] owners = [Inbox, Observer, .. _interruptibles];
+        return [.. owners.OfType<IWorkingSet>().SelectMany(owner => owner.Parts).Take(MaxWorkingSet)];
     }
 
     public sealed class Expectation(BotContext bot, string[] codes) : IDisposable

@@ -9,6 +9,9 @@ internal abstract class BotObserver
     /// <summary>Whether the bots belong to a run whose clock has started.</summary>
     public virtual bool HasRunStarted => false;
 
+    /// <summary>The timestamp at which that clock started, or the first there is.</summary>
+    public virtual long RunStartedAt => long.MinValue;
+
     /// <summary>Whether one of Swarm's own tokens, <c>Stopping</c> or <c>Cancellation</c>, has fired for these bots.</summary>
     public virtual bool IsStopping => false;
 
@@ -17,6 +20,11 @@ internal abstract class BotObserver
 
     /// <summary>The secrets that the instance's bots share, or null if each keeps its own.</summary>
     public virtual InstanceSecrets? Secrets => null;
+
+    /// <summary>A tick is about to run, so what it will record to is worth fetching into the core's cache.</summary>
+    public virtual void Prefetch()
+    {
+    }
 
     /// <summary>A bot is about to be built. Exactly one <see cref="OnEnded"/> follows.</summary>
     public virtual void OnSpawned(BotContext bot)

@@ -55,6 +55,27 @@ public sealed class BotWire
     public void Post(Action action) => Context.Inbox.Post(action);
 
     /// <summary>
+    /// Saves a change of thread. If the bot's scheduler is idle and the caller is plain work of the thread pool, what is posted from now on
+    /// is delivered on this thread when the result is disposed. The scheduler stands still until then, so wait for nothing meanwhile.
+    /// </summary>
+    public DeliveryBatch BeginBatch()
+    {
+        Context.Prefetch();
+        return Context.Inbox.BeginBatch();
+    }
+
+    /// <summary>
+    /// Names the objects that a busy connection uses for every message, until the result is disposed. They are fetched into the core's
+    /// cache together, before each of the bot's ticks and batches. It is only a hint, and pays from several hundred bots a core.
+    /// </summary>
+    public IDisposable KeepAtHand(params object?[] parts)
+    {
+        var kept = new KeptParts(Context, parts);
+        Context.Register(kept);
+        return kept;
+    }
+
+    /// <summary>
     /// Puts a one-way message in the bot's story. With <see cref="ReportSend"/>, which must follow once, it does the work of a
     /// <see cref="TimedOperation"/> for a send that nobody waits for, with no span and no allocation.
     /// </summary>

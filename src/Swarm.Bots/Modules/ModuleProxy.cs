@@ -118,7 +118,7 @@ public sealed class ModuleProxy(BotRuntime runtime)
     private bool EndAndCheckFairness(in TimedScope scope)
     {
         _scopes.End(scope);
-        return runtime.Host.Scheduler.ShouldYield();
+        return runtime.Host.Scheduler.ShouldYield(runtime.Host.Inbox);
     }
 
     // Apart from Call, or its closure would be allocated on the direct path too.

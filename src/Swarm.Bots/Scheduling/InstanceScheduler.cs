@@ -1,24 +1,29 @@
+using Swarm.Abstractions;
+
 namespace Swarm.Bots.Scheduling;
 
-/// <summary>The scheduler pair that one instance shares with all its bots.</summary>
+/// <summary>The scheduler that one instance shares with all its bots, or the pair of them in the read/write layout.</summary>
 /// <remarks>
-/// The pair is never completed. After <c>Complete()</c> a suspended method never resumes and its <c>finally</c> never runs; left
+/// A pair is never completed. After <c>Complete()</c> a suspended method never resumes and its <c>finally</c> never runs; left
 /// open, the pair holds no thread and is collected once its last method has ended.
 /// </remarks>
 internal sealed class InstanceScheduler
 {
-    // After this many tasks a busy instance goes to the back of the thread pool's queue. Unbounded, it keeps its thread.
-    private const int TasksPerTurn = 8;
     private const int CallsPerCheck = 128;
 
     private int _synchronousCalls;
-    private int? _taskAtLastCheck;
+    private (int? Task, int Turn) _atLastCheck;
 
     public InstanceScheduler(SchedulerLayout layout)
     {
-        var pair = new ConcurrentExclusiveSchedulerPair(TaskScheduler.Default, Environment.ProcessorCount, TasksPerTurn);
-        Exclusive = pair.ExclusiveScheduler;
-        Scenario = layout == SchedulerLayout.Exclusive ? Exclusive : pair.ConcurrentScheduler;
+        if (layout == SchedulerLayout.Exclusive)
+        {
+            Scenario = Exclusive = new SerialScheduler();
+            return;
+        }
+
+        var pair = new ConcurrentExclusiveSchedulerPair(TaskScheduler.Default, Environment.ProcessorCount, SerialScheduler.TasksPerTurn);
+        (Exclusive, Scenario) = (pair.ExclusiveScheduler, pair.ConcurrentScheduler);
     }
 
     /// <summary>Runs modules, push handlers and the inbox.</summary>
@@ -41,18 +46,16 @@ internal sealed class InstanceScheduler
     /// <summary>
     /// Counts a call that completed without waiting, and says whether its caller has now made a long run of them and must yield.
     /// </summary>
-    public bool ShouldYield()
+    public bool ShouldYield(Inbox inbox)
     {
         if (++_synchronousCalls < CallsPerCheck)
         {
             return false;
         }
 
-        // Every real wait resumes in a new task, so the same task at two checks means that nothing else could run between them.
-        _synchronousCalls = 0;
-        var previous = _taskAtLastCheck;
-        _taskAtLastCheck = Task.CurrentId;
-        return previous == _taskAtLastCheck;
+        // Every real wait resumes in a new task or turn of the inbox. If both are the same at two checks, nothing else could run between.
+        (var previous, _atLastCheck, _synchronousCalls) = (_atLastCheck, (Task.CurrentId, inbox.Turns), 0);
+        return previous == _atLastCheck;
     }
 
     // A library may have called the bot's code, whose awaits must return to the scheduler and not to the library's context.

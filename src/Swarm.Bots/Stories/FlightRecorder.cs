@@ -8,7 +8,7 @@ namespace Swarm.Bots.Stories;
 /// Keeps one instance's last steps in a ring. It is always on, so recording only stores references: the ring grows on demand, and
 /// nothing is formatted until a story is asked for.
 /// </summary>
-internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, LearnedSecrets learned) : BotObserver
+internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, LearnedSecrets learned) : BotObserver, IWorkingSet
 {
     private readonly StepRing _steps = new(limits, time);
 
@@ -17,6 +17,8 @@ internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, L
     private long? _iterationBeganAt;
 
     public override InstanceSecrets Secrets { get; } = new(learned);
+
+    public IEnumerable<object?> Parts => [this, .. _steps.Parts];
 
     /// <summary>
     /// Forgets the previous iteration, and keeps <c>SetUp</c> while the ring holds it. Messages then die young; a ring that stayed
@@ -68,6 +70,8 @@ internal sealed class FlightRecorder(TimeProvider time, RecorderLimits limits, L
             Secrets.AddFrom((step.Error as Exception)?.Message);
         }
     }
+
+    public override void Prefetch() => _steps.PrefetchNext();
 
     public override void OnContent(object? content) => SecretSearch.Run(content, Secrets);
 

@@ -1,3 +1,5 @@
+using Swarm.Abstractions;
+
 namespace Swarm.Bots.Stories;
 
 /// <summary>
@@ -17,6 +19,8 @@ internal sealed class StepRing(RecorderLimits limits, TimeProvider time)
     // Each cursor stands before the oldest step of its sort that still has its message.
     private (long Cursor, int Bytes) _all;
     private (long Cursor, int Bytes) _oneWay;
+
+    public IEnumerable<object?> Parts => [this, _ring];
 
     /// <summary>Forgets the previous iteration, and keeps <c>SetUp</c> if all of it is still here.</summary>
     public void BeginIteration()
@@ -65,6 +69,15 @@ internal sealed class StepRing(RecorderLimits limits, TimeProvider time)
         }
 
         return ref step;
+    }
+
+    /// <summary>Fetches the next steps' slots into the core's cache. It may be called at any time.</summary>
+    public void PrefetchNext()
+    {
+        if (_ring is { Length: > 0 } ring)
+        {
+            CoreCache.FetchFrom(ref ring[_count & (ring.Length - 1)]);
+        }
     }
 
     /// <summary>The steps, oldest first, and how many before them were let go.</summary>

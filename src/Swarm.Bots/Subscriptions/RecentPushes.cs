@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Runtime.CompilerServices;
 using Swarm.Bots.Errors;
 using Swarm.Bots.Waits;
 
@@ -13,28 +14,25 @@ internal sealed class RecentPushes<T>
     // Thousands of bots that each held on to their last big pushes would hold gigabytes.
     private const int MaxKeptBytes = 4096;
 
-    private readonly Queue<ObservedEvent<T>> _pushes = new();
+    private InlineArray8<ObservedEvent<T>> _ring;
 
-    public void Add(in ObservedEvent<T> push)
-    {
-        if (_pushes.Count == Capacity)
-        {
-            _pushes.Dequeue();
-        }
+    // Oldest first. Pushes are numbered from 1, and an unused slot has 0.
+    private IEnumerable<ObservedEvent<T>> Pushes =>
+        Enumerable.Range(0, Capacity).Select(slot => _ring[slot]).Where(push => push.Number > 0).OrderBy(push => push.Number);
 
-        _pushes.Enqueue(push.Bytes <= MaxKeptBytes ? push : new ObservedEvent<T>(default!, push.Number, push.Bytes, push.Timestamp));
-    }
+    public void Add(in ObservedEvent<T> push) => _ring[(int)(push.Number % Capacity)] =
+        push.Bytes <= MaxKeptBytes ? push : new ObservedEvent<T>(default!, push.Number, push.Bytes, push.Timestamp);
 
     /// <summary>What a wait that was armed after push number <paramref name="armedAfter"/> has missed.</summary>
     public MissedPushes FindMissed(long armedAfter, Func<T, bool> predicate) => new(
-        _pushes.Where(push => push.Number <= armedAfter && push.Bytes <= MaxKeptBytes && WouldMatch(predicate, push.Message))
+        Pushes.Where(push => push.Number <= armedAfter && push.Bytes <= MaxKeptBytes && WouldMatch(predicate, push.Message))
             .Select(push => (object?)push.Message)
             .LastOrDefault(),
-        [.. _pushes.Where(push => push.Number > armedAfter).Select(push => push.Message).OfType<object>()]);
+        [.. Pushes.Where(push => push.Number > armedAfter).Select(push => push.Message).OfType<object>()]);
 
     /// <summary>The last few pushes after number <paramref name="armedAfter"/>, as text.</summary>
     public string ShowLater(IWaitOwner owner, long armedAfter) =>
-        string.Join(", ", _pushes.Where(push => push.Number > armedAfter).TakeLast(Shown).Select(push => Show(owner, push)));
+        string.Join(", ", Pushes.Where(push => push.Number > armedAfter).TakeLast(Shown).Select(push => Show(owner, push)));
 
     private static string Show(IWaitOwner owner, ObservedEvent<T> push) => push.Bytes <= MaxKeptBytes
         ? PushText.Show(owner, push.Message)

@@ -18,8 +18,11 @@ namespace Swarm;
 /// added; then the waits that it satisfies resume. They all outlive the stream, so it can be started again after a reconnect.
 /// </summary>
 /// <typeparam name="T">The stream's message type.</typeparam>
-public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInterruptible
+public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInterruptible, IWorkingSet
 {
+    // From this many pushes on, it is worth fetching into the cache.
+    private const int BusyFrom = 32;
+
     private IObserver<ObservedEvent<T>>[] _observers = [];
     private IDisposable? _call;
 
@@ -50,6 +53,12 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
     internal WaitList<PushWait<T>> Waits { get; } = new();
 
     internal RecentPushes<T>? Recent { get; private set; }
+
+    IEnumerable<object?> IWorkingSet.Parts => MessageCount < BusyFrom ? [] :
+    [
+        _call, this, Recent, Waits, Runtime, Runtime.Host, Runtime.Host.StateWaits, _observers,
+        .. _observers.SelectMany(observer => (observer as IWorkingSet)?.Parts ?? [observer]),
+    ];
 
     /// <summary>
     /// Starts reading <paramref name="call"/>, in place of any earlier stream. If the stream later breaks, the iteration fails, unless
@@ -234,6 +243,10 @@ public sealed class StreamSubscription<T> : IObservable<ObservedEvent<T>>, IInte
         var push = new ObservedEvent<T>(message, ++MessageCount, bytes, arrivedAt);
         ByteCount += bytes;
         (Recent ??= new()).Add(push);
+        if (MessageCount == BusyFrom)
+        {
+            Runtime.Context.NoteChanged(this);
+        }
 
         var waits = Waits.Snapshot;
         Notify(_observers, push, static (observer, push) => observer.OnNext(push));

@@ -5,7 +5,7 @@ namespace Swarm.Bots.Ticks;
 /// <summary>What the <see cref="TickClock"/> wakes.</summary>
 internal interface ITicking : IInboxItem
 {
-    Inbox Inbox { get; }
+    BotContext Bot { get; }
 
     bool HasStopped { get; }
 }

@@ -1,18 +1,16 @@
-using System.Collections.Concurrent;
-
 namespace Swarm.Bots.Ticks;
 
-/// <summary>The one clock behind the ticks of all bots. It only hands a due tick to its bot's inbox, so no job can hold it up.</summary>
+/// <summary>The one clock behind the ticks of all bots. Jobs run on the thread pool, so none can hold it up.</summary>
 /// <remarks>
 /// On the system's clock it has a thread, for as long as anything ticks: .NET's timers follow the kernel's coarse clock, and are up to
 /// 4 ms late on Linux. Any other <see cref="TimeProvider"/> drives it through one timer.
 /// </remarks>
-internal sealed class TickClock(TimeProvider time) : IThreadPoolWorkItem
+internal sealed class TickClock(TimeProvider time)
 {
     private const int LongestSleepMs = 5000;
 
     private readonly object _gate = new();
-    private readonly ConcurrentQueue<(ITicking Ticking, long TakenAt)> _due = new();
+    private readonly DueTicks _due = new();
     private PriorityQueue<ITicking, long> _waiting = new();
     private long _wakesAt = long.MaxValue;
     private int _stopped;
@@ -46,16 +44,6 @@ internal sealed class TickClock(TimeProvider time) : IThreadPoolWorkItem
         }
     }
 
-    void IThreadPoolWorkItem.Execute() => PostDue();
-
-    private void PostDue()
-    {
-        while (_due.TryDequeue(out var due))
-        {
-            due.Ticking.Inbox.Post(due.Ticking, due.TakenAt);
-        }
-    }
-
     private void Wake()
     {
         if (time != TimeProvider.System)
@@ -78,10 +66,9 @@ internal sealed class TickClock(TimeProvider time) : IThreadPoolWorkItem
     {
         do
         {
-            // Posted from here, each tick would wake a thread of the pool, which would run that one and sleep again.
             if (TakeDue())
             {
-                ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
+                _due.Start();
             }
         }
         while (Sleep());
@@ -105,7 +92,7 @@ internal sealed class TickClock(TimeProvider time) : IThreadPoolWorkItem
     private void OnTimer()
     {
         TakeDue();
-        PostDue();
+        _due.PostAll();
         lock (_gate)
         {
             _wakesAt = NextDue();
@@ -131,7 +118,7 @@ internal sealed class TickClock(TimeProvider time) : IThreadPoolWorkItem
             var before = _waiting.Count;
             while (NextDue() <= now)
             {
-                _due.Enqueue((_waiting.Dequeue(), now));
+                _due.Waiting.Enqueue((_waiting.Dequeue(), _waiting.TryPeek(out var next, out _) ? next : null, now));
             }
 
             return _waiting.Count < before;

@@ -9,6 +9,9 @@ internal struct TickSchedule(long first, double period, long longestCatchUp)
     /// <summary>The number of the tick that runs next.</summary>
     public long Next { get; private set; }
 
+    /// <summary>Ticks that were due before this are left out like any other, but are not in the numbers given.</summary>
+    public long CountedFrom { get; set; } = long.MinValue;
+
     public readonly double Period => period;
 
     public readonly long NextDue => first + (long)Math.Round(Next * period);
@@ -27,8 +30,13 @@ internal struct TickSchedule(long first, double period, long longestCatchUp)
 
     private long Skip(long ticks)
     {
-        ticks = Math.Max(0, ticks);
+        if (ticks <= 0)
+        {
+            return 0;
+        }
+
+        var early = CountedFrom > NextDue ? DueBy(CountedFrom - 1) : 0;
         Next += ticks;
-        return ticks;
+        return Math.Max(0, ticks - early);
     }
 }

@@ -2,21 +2,21 @@ using System.Diagnostics;
 using Grpc.Core;
 using Swarm.Abstractions;
 using Swarm.Bots.Instrumentation;
+using Swarm.Threading;
 
 namespace Swarm.Bots.Ticks;
 
 /// <summary>Runs one job of one bot on its scheduler at a steady rate, never twice at once, and counts the ticks that it misses.</summary>
-internal sealed class Ticker : ITicking, IInterruptible, IDisposable
+internal sealed class Ticker : ITicking, IInterruptible, IWorkingSet, IDisposable
 {
     // Like a game's loop, a bot makes up for a short hiccup. After a longer one, the burst would be a load that no player makes.
     private const double CatchUpSeconds = 0.25;
 
-    private readonly Lock _gate = new();
-    private readonly BotContext _bot;
     private readonly TickClock _clock;
     private readonly Operation _operation;
     private readonly Func<long, Task> _job;
     private readonly ExecutionContext? _context = CaptureWithoutTrace();
+    private SpinLock _gate = new(enableThreadOwnerTracking: false);
     private TickSchedule _schedule;
     private long _tick;
     private long _freeSince = long.MinValue;
@@ -33,7 +33,7 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
     /// <param name="job">It is given the tick's number.</param>
     public Ticker(BotContext bot, TickClock clock, Operation operation, double periodSeconds, double phase, Func<long, Task> job)
     {
-        (_bot, _clock, _operation, _job, Inbox) = (bot, clock, operation, job, bot.Inbox);
+        (Bot, _clock, _operation, _job) = (bot, clock, operation, job);
         var frequency = bot.Time.TimestampFrequency;
 
         // TimeSpan.MaxValue is a period too, and must not overflow a timestamp.
@@ -50,27 +50,31 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
 
     public static Operation PollRow { get; } = new(OperationKind.Tick, "poll");
 
-    public Inbox Inbox { get; }
+    public BotContext Bot { get; }
+
+    public IEnumerable<object?> Parts => [_context, _job, _job.Target];
 
     public bool HasStopped { get; private set; }
 
     public void Deliver()
     {
-        var now = _bot.Time.GetTimestamp();
+        var now = Bot.Time.GetTimestamp();
         long skipped, readyAt;
-        lock (_gate)
+        using (new SpinHold(ref _gate))
         {
-            if (HasStopped || _bot.HasEnded)
+            if (HasStopped || Bot.HasEnded)
             {
                 return;
             }
 
+            // What held a tick up before the run's clock started, such as the logins of SetUp, is no part of the run.
+            _schedule.CountedFrom = Math.Min(Bot.Observer.RunStartedAt, now);
             skipped = _schedule.SkipOverdue(now);
-            readyAt = Math.Max(_schedule.NextDue, _freeSince);
+            readyAt = Math.Max(_schedule.NextDue, Math.Max(_freeSince, _schedule.CountedFrom));
             _tick = _schedule.Take();
         }
 
-        _bot.Observer.OnTimed(_operation, readyAt, now);
+        Bot.Observer.OnTimed(_operation, readyAt, now);
         Count(new TickCounts(Late: now - readyAt > _schedule.Period / 2 ? 1 : 0, skipped, Held: 0));
         if (_context is null)
         {
@@ -92,23 +96,23 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
 
     public void Dispose()
     {
-        var now = _bot.Time.GetTimestamp();
+        var now = Bot.Time.GetTimestamp();
         TickCounts missed;
-        lock (_gate)
+        using (new SpinHold(ref _gate))
         {
             if (HasStopped)
             {
                 return;
             }
 
-            HasStopped = true;
+            (HasStopped, _schedule.CountedFrom) = (true, Bot.Observer.RunStartedAt);
             missed = _awaitingSince is { } since
                 ? new TickCounts { Held = _schedule.FoldAwaited(since, now) }
                 : new TickCounts { Skipped = _schedule.SkipOverdue(now) };
         }
 
         Count(missed);
-        _bot.Unregister(this);
+        Bot.Unregister(this);
         _clock.NoteStopped();
     }
 
@@ -135,13 +139,13 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
 
         if (_running.IsCompleted)
         {
-            Finish(_bot.Time.GetTimestamp());
+            Finish(Bot.Time.GetTimestamp());
             return;
         }
 
-        lock (_gate)
+        using (new SpinHold(ref _gate))
         {
-            _awaitingSince = _bot.Time.GetTimestamp();
+            _awaitingSince = Bot.Time.GetTimestamp();
         }
 
         _running.GetAwaiter().UnsafeOnCompleted(_resume ??= Resume);
@@ -149,12 +153,13 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
 
     private void Resume()
     {
-        var now = _bot.Time.GetTimestamp();
+        var now = Bot.Time.GetTimestamp();
         long held = 0;
-        lock (_gate)
+        using (new SpinHold(ref _gate))
         {
             if (_awaitingSince is { } since && !HasStopped)
             {
+                _schedule.CountedFrom = Bot.Observer.RunStartedAt;
                 (held, _awaitingSince, _freeSince) = (_schedule.FoldAwaited(since, now), null, now);
             }
         }
@@ -173,7 +178,7 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
 
         if (_schedule.NextDue <= now)
         {
-            Inbox.Post(this, now);
+            Bot.Inbox.Post(this, now);
         }
         else
         {
@@ -191,7 +196,7 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
         {
             if (!IsHarmless(error))
             {
-                _bot.Observer.OnFailed(_bot, new BotFailedException($"A periodic job of {_bot.Name} threw", error));
+                Bot.Observer.OnFailed(Bot, new BotFailedException($"A periodic job of {Bot.Name} threw", error));
             }
         }
     }
@@ -200,11 +205,11 @@ internal sealed class Ticker : ITicking, IInterruptible, IDisposable
     {
         if (counts != default)
         {
-            _bot.Observer.OnTicksMissed(_operation, counts);
+            Bot.Observer.OnTicksMissed(_operation, counts);
         }
     }
 
-    private bool IsHarmless(Exception error) => _bot.HasEnded
+    private bool IsHarmless(Exception error) => Bot.HasEnded
         || error is OperationCanceledException { InnerException: null } or RpcException { StatusCode: StatusCode.Cancelled }
-        || ErrorCodes.IsExpected(_bot, error);
+        || ErrorCodes.IsExpected(Bot, error);
 }

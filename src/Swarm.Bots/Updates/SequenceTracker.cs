@@ -1,5 +1,6 @@
 using Swarm.Abstractions;
 using Swarm.Bots.Updates;
+using Swarm.Threading;
 
 namespace Swarm;
 
@@ -15,10 +16,10 @@ public sealed class SequenceTracker : IUpdateTracker, IDisposable
     private const int SteadyUpdates = 10;
     private const int GapsOfSilence = 3;
 
-    private readonly Lock _gate = new();
     private readonly UpdateFeed _feed;
-    private readonly SequenceWindow _window;
     private readonly int _step;
+    private SequenceWindow _window;
+    private SpinLock _gate = new(enableThreadOwnerTracking: false);
     private Progress? _stream;
     private Stragglers _stragglers;
 
@@ -31,7 +32,7 @@ public sealed class SequenceTracker : IUpdateTracker, IDisposable
     public void EndSequence()
     {
         var now = _feed.Bot.Time.GetTimestamp();
-        lock (_gate)
+        using (new SpinHold(ref _gate))
         {
             if (_stream is { } stream && _feed.Rows is { } rows)
             {
@@ -49,7 +50,7 @@ public sealed class SequenceTracker : IUpdateTracker, IDisposable
 
     void IUpdateTracker.OnUpdate(long number, long arrivedAt, int bytes)
     {
-        lock (_gate)
+        using (new SpinHold(ref _gate))
         {
             if (_stream is not { } stream)
             {

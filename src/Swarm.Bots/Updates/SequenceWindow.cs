@@ -1,10 +1,10 @@
-using System.Collections;
+using System.Runtime.CompilerServices;
 using Swarm.Abstractions;
 
 namespace Swarm.Bots.Updates;
 
 /// <summary>Tells the updates of one sequence apart by their numbers: new, late or seen before.</summary>
-internal sealed class SequenceWindow(NumberRange range, int step)
+internal struct SequenceWindow(NumberRange range, int step)
 {
     /// <summary>An update that is this many behind the newest is taken for a duplicate.</summary>
     private const int Remembered = 1024;
@@ -12,14 +12,14 @@ internal sealed class SequenceWindow(NumberRange range, int step)
     // No stream skips this many. Without a bound, one wild 64-bit number would overflow every sum that it is added to.
     private const long LongestSkip = int.MaxValue;
 
-    private readonly BitArray _seen = new(Remembered);
+    private InlineArray16<ulong> _seen;
     private long _newest;
     private long _position;
 
     public void Begin(long number)
     {
-        _seen.SetAll(false);
-        (_newest, _position, _seen[0]) = (number, 0, true);
+        (_newest, _position, _seen) = (number, 0, default);
+        Mark(0, isSeen: true);
     }
 
     /// <summary>Takes a number, and says what it shows. It is the newest so far if the result has advanced.</summary>
@@ -43,25 +43,35 @@ internal sealed class SequenceWindow(NumberRange range, int step)
     {
         for (var skipped = 1; skipped < Math.Min(places, Remembered); skipped++)
         {
-            _seen[SlotOf(_position + places - skipped)] = false;
+            Mark(_position + places - skipped, isSeen: false);
         }
 
         (_newest, _position) = (number, _position + places);
-        _seen[SlotOf(_position)] = true;
+        Mark(_position, isSeen: true);
         return new SequenceCounts { Missing = places - 1, Advanced = rise };
     }
 
     private SequenceCounts FillIn(long behind)
     {
-        if (behind >= Remembered || _seen[SlotOf(_position - behind)])
+        if (behind >= Remembered || IsSeen(_position - behind))
         {
             return new SequenceCounts { Duplicated = 1 };
         }
 
         // One from before the first was never missed, so it must not make up for another that was.
-        _seen[SlotOf(_position - behind)] = true;
+        Mark(_position - behind, isSeen: true);
         return new SequenceCounts { Reordered = 1, Missing = behind > _position ? 1 : 0 };
     }
 
-    private static int SlotOf(long position) => (int)(position & (Remembered - 1));
+    private readonly bool IsSeen(long position) => (_seen[WordOf(position)] & BitOf(position)) != 0;
+
+    private void Mark(long position, bool isSeen)
+    {
+        ref var word = ref _seen[WordOf(position)];
+        word = isSeen ? word | BitOf(position) : word & ~BitOf(position);
+    }
+
+    private static int WordOf(long position) => (int)(position & (Remembered - 1)) / 64;
+
+    private static ulong BitOf(long position) => 1UL << (int)(position & 63);
 }

@@ -20,11 +20,13 @@ internal abstract class UpdateFeed(BotContext bot, NumberRange range) : IDisposa
 
 /// <inheritdoc/>
 internal sealed class UpdateFeed<T, TNumber>(StreamSubscription<T> subscription, Func<T, TNumber?> read)
-    : UpdateFeed(subscription.Runtime.Context, new NumberRange(8 * Unsafe.SizeOf<TNumber>())), IObserver<ObservedEvent<T>>
+    : UpdateFeed(subscription.Runtime.Context, new NumberRange(8 * Unsafe.SizeOf<TNumber>())), IObserver<ObservedEvent<T>>, IWorkingSet
     where TNumber : struct, IBinaryInteger<TNumber>
 {
     private IUpdateTracker? _tracker;
     private IDisposable? _observing;
+
+    public IEnumerable<object?> Parts => [this, read, read.Target, _tracker];
 
     public TTracker Start<TTracker>(TTracker tracker)
         where TTracker : IUpdateTracker

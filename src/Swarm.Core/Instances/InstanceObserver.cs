@@ -6,7 +6,7 @@ using Swarm.Results;
 namespace Swarm.Core.Instances;
 
 /// <summary>Hands what one instance's bots do to the statistics, its flight recorder, the instance itself, and any listeners.</summary>
-internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance instance) : BotObserver
+internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance instance) : BotObserver, IWorkingSet
 {
     // A connect takes as many, with TLS and an upgrade.
     private const int MaxRoundTrips = 4;
@@ -26,12 +26,18 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
 
     public override bool HasRunStarted => _agent.Clock.HasStarted;
 
+    public override long RunStartedAt => _agent.Clock.StartedAt ?? long.MinValue;
+
     public override bool IsTraced => _agent.Options.IsTraced;
 
     public override bool IsStopping =>
         instance.Context.Stopping.IsCancellationRequested || instance.Context.Cancellation.IsCancellationRequested;
 
+    public IEnumerable<object?> Parts => [instance, this, .. Recorder.Parts];
+
     private bool IsOffClock => instance.IsWindingDown || !_agent.Clock.HasStarted;
+
+    public override void Prefetch() => Recorder.Prefetch();
 
     public override void OnSpawned(BotContext bot)
     {

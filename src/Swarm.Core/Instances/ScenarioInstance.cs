@@ -47,7 +47,7 @@ internal sealed class ScenarioInstance
     public Action? BrokeWhileIdle { get; set; }
 
     /// <summary>Whether it has come to <c>TearDown</c> or <c>AfterRun</c>, whose operations are outside the measured time.</summary>
-    public bool IsWindingDown => _latestStep?.Kind is FailureStep.TearDown or FailureStep.AfterRun;
+    public bool IsWindingDown { get; private set; }
 
     /// <summary>Whether the present step has been cancelled, has failed from outside its code, or has just heeded the stop.</summary>
     public bool IsInterrupted => _step is { IsCancelled: true } or { Fault: not null }
@@ -72,6 +72,7 @@ internal sealed class ScenarioInstance
 
         var isolated = _isolated = Agent.Isolation?.Enter(_isolated);
         var step = _latestStep = _step = new Step(kind, start) { Activity = StartTrace(kind) };
+        IsWindingDown = kind is FailureStep.TearDown or FailureStep.AfterRun;
         if (kind == FailureStep.Run)
         {
             _observer.Recorder.BeginIteration(start);

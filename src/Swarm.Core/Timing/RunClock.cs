@@ -20,6 +20,8 @@ internal sealed class RunClock(TimeProvider time, TimeSpan warmup, TimeSpan offs
 
     public bool HasStarted => Volatile.Read(ref _start) != NotStarted;
 
+    public long? StartedAt => HasStarted ? _start : null;
+
     /// <summary>The controller's time of day. It moves evenly, even if this machine's wall clock is set.</summary>
     public DateTimeOffset SharedNow => _anchor.Wall + time.GetElapsedTime(_anchor.Timestamp);
 

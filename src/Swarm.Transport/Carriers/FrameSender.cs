@@ -1,3 +1,4 @@
+using Swarm.Threading;
 using Swarm.Transport.Buffers;
 using Swarm.Transport.Errors;
 

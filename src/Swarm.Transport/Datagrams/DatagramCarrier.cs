@@ -1,9 +1,7 @@
-using System.Buffers;
 using System.Net.Sockets;
 using Swarm.Abstractions;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Errors;
-using Swarm.Transport.Polling;
 
 namespace Swarm.Transport.Datagrams;
 
@@ -14,31 +12,39 @@ namespace Swarm.Transport.Datagrams;
 /// <param name="socket">A connected socket, which this carrier closes.</param>
 /// <param name="bot">Whose it is.</param>
 /// <param name="patience">How long after the first send the server must have sent something, or null if it need not.</param>
-internal sealed class DatagramCarrier(SocketDriver socket, BotWire bot, TimeSpan? patience) : IFrameCarrier
+internal sealed class DatagramCarrier(DatagramSocket socket, BotWire bot, TimeSpan? patience) : IFrameCarrier, IDatagramReceiver
 {
     /// <summary>The most that fits a datagram on both IPv4 and IPv6.</summary>
     public const int MaxBytes = 65_507;
 
-    // Less would cut a long datagram short. Only the pages that datagrams reach take memory.
-    private const int BufferBytes = 1 << 16;
     private static readonly TimeSpan PatienceWhenClosing = TimeSpan.FromSeconds(2);
 
     private readonly OverflowWatch _overflows = new(socket.Socket, bot);
     private readonly TaskCompletionSource _heard = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private volatile ConnectionException? _absence;
     private Task _reading = Task.CompletedTask;
+    private Func<ReadOnlyMemory<byte>, ValueTask>? _onFrame;
     private long? _firstSentAt;
+    private volatile bool _hasHeardServer;
 
     /// <summary>Why the server counts as not there. Null while that is not known, and for good once it has sent anything.</summary>
     public ConnectionException? Absence => HasHeardServer ? null : _absence;
 
-    public SocketDriver Socket => socket;
+    public DatagramSocket Socket => socket;
 
-    public bool HasHeardServer => _heard.Task.IsCompletedSuccessfully;
+    public BotWire Bot => bot;
+
+    /// <summary>The objects that every datagram passes through.</summary>
+    public object?[] Parts => [socket, this, _overflows, _onFrame];
+
+    public bool HasHeardServer => _hasHeardServer;
 
     /// <summary>What fails an iteration for an <see cref="Absence"/>.</summary>
     public static IOException NoServer(Endpoint server, ConnectionException absence) =>
         new($"No server answered at {server.Text}: {absence.Message}");
+
+    /// <inheritdoc cref="DatagramSocket.TrySend"/>
+    public bool TrySend(ReadOnlySpan<byte> frame) => _firstSentAt is not null && socket.TrySend(frame);
 
     public async ValueTask Send(ReadOnlyMemory<byte> frame, bool asText)
     {
@@ -50,7 +56,7 @@ internal sealed class DatagramCarrier(SocketDriver socket, BotWire bot, TimeSpan
 
         try
         {
-            await socket.Write(frame, default).ConfigureAwait(false);
+            await socket.Send(frame).ConfigureAwait(false);
         }
         catch (SocketException error) when (IsRefusal(error.SocketErrorCode))
         {
@@ -58,7 +64,23 @@ internal sealed class DatagramCarrier(SocketDriver socket, BotWire bot, TimeSpan
         }
     }
 
-    public Task Receive(Func<ReadOnlyMemory<byte>, ValueTask> onFrame) => _reading = Read(onFrame);
+    public Task Receive(Func<ReadOnlyMemory<byte>, ValueTask> onFrame)
+    {
+        _onFrame = onFrame;
+        return _reading = Read();
+    }
+
+    ValueTask IDatagramReceiver.Receive(ReadOnlyMemory<byte> datagram)
+    {
+        if (!_hasHeardServer && !_heard.Task.IsCompleted)
+        {
+            _hasHeardServer = true;
+            _heard.TrySetResult();
+        }
+
+        _overflows.CheckNowAndThen();
+        return _onFrame!(datagram);
+    }
 
     /// <summary>Closes the socket, once <see cref="Absence"/> is settled.</summary>
     public async Task Close()
@@ -83,7 +105,7 @@ internal sealed class DatagramCarrier(SocketDriver socket, BotWire bot, TimeSpan
     public void Dispose()
     {
         _overflows.CheckLastTime();
-        socket.Close(resets: false);
+        socket.Close();
         _heard.TrySetCanceled();
     }
 
@@ -93,22 +115,11 @@ internal sealed class DatagramCarrier(SocketDriver socket, BotWire bot, TimeSpan
     private ConnectionException Refused() =>
         _absence = new ConnectionException("nothing listens on that UDP port: its host refused a datagram");
 
-    private async Task Read(Func<ReadOnlyMemory<byte>, ValueTask> onFrame)
+    private async Task Read()
     {
-        var buffer = ArrayPool<byte>.Shared.Rent(BufferBytes);
         try
         {
-            while (true)
-            {
-                var length = await socket.Read(buffer, default).ConfigureAwait(false);
-                if (!_heard.Task.IsCompleted)
-                {
-                    _heard.TrySetResult();
-                }
-
-                _overflows.CheckNowAndThen();
-                await onFrame(buffer.AsMemory(0, length)).ConfigureAwait(false);
-            }
+            await socket.ReadInto(this).ConfigureAwait(false);
         }
         catch (Exception error) when (_absence is not null || (error is SocketException failed && IsRefusal(failed.SocketErrorCode)))
         {
@@ -117,7 +128,6 @@ internal sealed class DatagramCarrier(SocketDriver socket, BotWire bot, TimeSpan
         finally
         {
             _heard.TrySetCanceled();
-            ArrayPool<byte>.Shared.Return(buffer);
         }
     }
 

@@ -22,10 +22,10 @@ internal sealed class OverflowWatch(Socket socket, BotWire bot)
     /// <summary>For every datagram. Asking costs a system call, so it asks once a second.</summary>
     public void CheckNowAndThen()
     {
-        var now = bot.Time.GetTimestamp();
+        var now = Environment.TickCount64;
         if (now >= _nextCheckAt)
         {
-            _nextCheckAt = now + bot.Time.TimestampFrequency;
+            _nextCheckAt = now + TimeSpan.MillisecondsPerSecond;
             Check(isLast: false);
         }
     }

@@ -21,7 +21,8 @@ internal abstract class CarrierSession(BotWire bot, TransportRuntime runtime, En
     /// <summary>Null until <see cref="Session.Open"/> has set it.</summary>
     protected IFrameCarrier? Carrier { get; set; }
 
-    protected sealed override long SocketArrivedAt => _socket?.ArrivedAt ?? SocketDriver.Unknown;
+    protected sealed override long SocketArrivedAt =>
+        _socket?.ArrivedAt ?? (Carrier as DatagramCarrier)?.Socket.ArrivedAt ?? SocketDriver.Unknown;
 
     /// <summary>Takes a frame, on the reader's thread. Its memory is valid only during the call.</summary>
     protected abstract void Route(ReadOnlyMemory<byte> bytes);
@@ -33,7 +34,7 @@ internal abstract class CarrierSession(BotWire bot, TransportRuntime runtime, En
 
     protected sealed override void StartReading()
     {
-        _socket = (Carrier as StreamCarrier)?.Socket?.Driver ?? (Carrier as DatagramCarrier)?.Socket;
+        _socket = (Carrier as StreamCarrier)?.Socket?.Driver;
         _reading = Read();
     }
 

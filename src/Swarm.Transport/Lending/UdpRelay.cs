@@ -123,7 +123,7 @@ internal sealed class UdpRelay : IRelay
     private async Task<UdpFlow> Open(SocketAddress sender)
     {
         var attempt = new ConnectAttempt(_server, _bot, TransportRuntime.NextConnectionId()) { IsForCalls = false };
-        SocketDriver? socket = null;
+        DatagramSocket? socket = null;
         try
         {
             await _runtime.Dialer.InTurn(attempt, Dial, CancellationToken.None).ConfigureAwait(false);

@@ -15,7 +15,11 @@ public sealed class MessageConnection<TSend, TReceive> : IPushSource<TReceive>
 {
     private readonly MessageSession<TSend, TReceive> _session;
 
-    internal MessageConnection(MessageSession<TSend, TReceive> session) => _session = session;
+    internal MessageConnection(MessageSession<TSend, TReceive> session)
+    {
+        _session = session;
+        session.KeepAtHand(this);
+    }
 
     /// <summary>False once it has been closed or lost. It never opens again: call <c>Open</c> with a new codec.</summary>
     public bool IsOpen => !_session.HasEnded;

@@ -1,4 +1,5 @@
 using Swarm.Abstractions;
+using Swarm.Threading;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Sessions;
 
@@ -19,8 +20,10 @@ internal sealed class MessageReader<TSend, TReceive>(
     where TReceive : class
 {
     private readonly BotWire _bot = session.Bot;
-    private readonly List<PendingRequest<TReceive>> _requests = [];
-    private readonly Queue<Arrival> _arrivals = new(1);
+    private List<PendingRequest<TReceive>>? _requests;
+    private SlimQueue<Arrival> _arrivals;
+    private SpinLock _gate = new(enableThreadOwnerTracking: false);
+    private Operation? _lastPush;
     private DatagramLane? _datagramLane;
 
     public MessageSubscriber<TReceive> Subscriber { get; } = new(session.Bot);
@@ -28,7 +31,7 @@ internal sealed class MessageReader<TSend, TReceive>(
     /// <summary>Called under the codec's lock, before the request can leave.</summary>
     public void Await(PendingRequest<TReceive> request)
     {
-        _requests.RemoveAll(static other => other.Ending is not null);
+        (_requests ??= []).RemoveAll(static other => other.Ending is not null);
         _requests.Add(request);
     }
 
@@ -50,9 +53,9 @@ internal sealed class MessageReader<TSend, TReceive>(
     public void Deliver()
     {
         Arrival arrival;
-        lock (_arrivals)
+        using (new SpinHold(ref _gate))
         {
-            arrival = _arrivals.Dequeue();
+            _arrivals.TryDequeue(out arrival);
         }
 
         var (row, message, bytes, request) = arrival;
@@ -106,7 +109,7 @@ internal sealed class MessageReader<TSend, TReceive>(
             lock (coding)
             {
                 return codec.Decode(frame) is { } message
-                    ? new(session.Runtime.Names.Of(OperationKind.Push, codec.NameOfPush(message)), message, bytes, Claim(message))
+                    ? new(RowOf(message), message, bytes, Claim(message))
                     : null;
             }
         }
@@ -117,9 +120,11 @@ internal sealed class MessageReader<TSend, TReceive>(
         }
     }
 
+    private Operation RowOf(TReceive push) => session.Runtime.Names.Of(OperationKind.Push, codec.NameOfPush(push), ref _lastPush);
+
     private PendingRequest<TReceive>? Claim(TReceive message)
     {
-        for (var index = 0; index < _requests.Count; index++)
+        for (var index = 0; index < _requests?.Count; index++)
         {
             if (_requests[index] is var request && request.IsAnsweredBy(message))
             {
@@ -143,7 +148,7 @@ internal sealed class MessageReader<TSend, TReceive>(
         var request = arrival.Request?.TrySucceed(now) == true ? arrival.Request : null;
         request?.BytesReceived = arrival.Bytes;
         request?.InjectedDelay += injected;
-        lock (_arrivals)
+        using (new SpinHold(ref _gate))
         {
             _arrivals.Enqueue(arrival with { Request = request, At = now, Injected = injected });
         }

@@ -2,6 +2,7 @@ using System.Buffers;
 using Swarm.Abstractions;
 using Swarm.Transport.Buffers;
 using Swarm.Transport.Carriers;
+using Swarm.Transport.Datagrams;
 using Swarm.Transport.Errors;
 
 namespace Swarm.Transport.Messages;
@@ -12,7 +13,7 @@ internal sealed class MessageSender
     private const int MaxUnsentBytes = 64 << 20;
 
     private readonly BotWire _bot;
-    private readonly bool _sendsDatagrams;
+    private readonly DatagramCarrier? _datagrams;
     private readonly FrameSender _frames;
     private readonly Action<Exception> _failed;
     private readonly Action _written;
@@ -26,14 +27,27 @@ internal sealed class MessageSender
     private FaultLane? _lane;
     private DatagramLane? _datagramLane;
 
-    public MessageSender(BotWire bot, IFrameCarrier carrier, bool sendsDatagrams, bool asText, Action<Exception> failed)
+    public MessageSender(BotWire bot, IFrameCarrier carrier, bool asText, Action<Exception> failed)
     {
-        (_bot, _sendsDatagrams, _failed, _written) = (bot, sendsDatagrams, failed, OnWritten);
+        (_bot, _datagrams, _failed, _written) = (bot, carrier as DatagramCarrier, failed, OnWritten);
         _frames = new FrameSender(carrier, asText, long.MaxValue, failed);
     }
 
     /// <summary>Whether so much is unsent that the next sender should wait.</summary>
     public bool IsFull => Volatile.Read(ref _unsentBytes) >= SendWindow.InitialBytes;
+
+    /// <summary>Sends a datagram past the queues, if they are empty and no fault is in its way. It then takes the buffer over.</summary>
+    public bool TrySendNow(PooledBuffer frame, in Outgoing message)
+    {
+        if (_datagrams is null || Volatile.Read(ref _unsentBytes) > 0 || _bot.Faults is not null || !_datagrams.TrySend(frame.Written.Span))
+        {
+            return false;
+        }
+
+        frame.Return();
+        Report(message, Ending.Ok);
+        return true;
+    }
 
     /// <summary>Takes the buffer over. One thread at a time may call it, and calls <see cref="Flush"/> afterwards.</summary>
     public void Enqueue(PooledBuffer frame, in Outgoing message)
@@ -47,7 +61,7 @@ internal sealed class MessageSender
         {
             Write(frame, message);
         }
-        else if (_sendsDatagrams)
+        else if (_datagrams is not null)
         {
             DisturbDatagram(faults, frame, message);
         }

@@ -23,6 +23,8 @@ internal sealed class MessageSession<TSend, TReceive> : CarrierSession
     private readonly CookieJar _cookies;
     private Dictionary<string, string>? _handshake;
     private MessageSender? _sender;
+    private IDisposable? _atHand;
+    private Operation? _lastSend;
     private bool _hasReportedAbsence;
 
     public MessageSession(
@@ -48,11 +50,17 @@ internal sealed class MessageSession<TSend, TReceive> : CarrierSession
         AwaitedSend? awaited = null;
         lock (_coding)
         {
-            var row = Runtime.Names.Of(OperationKind.Send, _codec.NameOfSend(message));
+            var row = Runtime.Names.Of(OperationKind.Send, _codec.NameOfSend(message), ref _lastSend);
             var obstacle = Encode(message, out var frame);
             if (obstacle is null && !_sender!.IsFull)
             {
-                _sender.Enqueue(frame, new Outgoing(row, Bot.BeginSend(row, message, frame.Length), frame.Length, null));
+                var outgoing = new Outgoing(row, Bot.BeginSend(row, message, frame.Length), frame.Length, null);
+                if (_sender.TrySendNow(frame, outgoing))
+                {
+                    return Task.CompletedTask;
+                }
+
+                _sender.Enqueue(frame, outgoing);
             }
             else
             {
@@ -81,6 +89,21 @@ internal sealed class MessageSession<TSend, TReceive> : CarrierSession
         return request.Answer;
     }
 
+    /// <summary>For an open connection, whose messages come through <paramref name="connection"/>.</summary>
+    public void KeepAtHand(object connection)
+    {
+        if (Carrier is DatagramCarrier carrier)
+        {
+#pragma warning disable CS9216 // Nobody locks on a part.
+            _atHand = Bot.KeepAtHand([connection, _codec, this, _coding, Bot, _sender, _reader, Subscriber, .. carrier.Parts]);
+#pragma warning restore CS9216
+            if (HasEnded)
+            {
+                _atHand.Dispose();
+            }
+        }
+    }
+
     public Task Close() => Leave(Endings.Disconnected);
 
     protected override async Task Open(CancellationToken cancellation)
@@ -92,7 +115,7 @@ internal sealed class MessageSession<TSend, TReceive> : CarrierSession
                 _codec.ExpectsMessages ? Runtime.Options.ConnectTimeout : null)
             : await CarrierFactory.Open(Endpoint, Bot, Runtime, _handshake!, _cookies, _codec as IStreamFraming, cancellation)
                 .ConfigureAwait(false);
-        _sender = new MessageSender(Bot, Carrier, Endpoint.IsDatagram, _codec.SendsText, OnSendFailed);
+        _sender = new MessageSender(Bot, Carrier, _codec.SendsText, OnSendFailed);
         _handshake = null;
     }
 
@@ -112,6 +135,7 @@ internal sealed class MessageSession<TSend, TReceive> : CarrierSession
     protected override void Abort()
     {
         base.Abort();
+        _atHand?.Dispose();
         _sender?.End(EndedBy!);
         Bot.Post(Subscriber.End);
     }

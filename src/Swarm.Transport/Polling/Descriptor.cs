@@ -1,4 +1,5 @@
 using System.Net;
+using System.Net.Sockets;
 
 namespace Swarm.Transport.Polling;
 
@@ -16,6 +17,15 @@ internal struct Descriptor(int number)
 
     public bool IsRetired => Volatile.Read(ref _users) >= Retired;
 
+    /// <summary>Makes the socket's calls return at once, and has the kernel note when something arrives.</summary>
+    public static Descriptor Adopt(Socket socket)
+    {
+        var descriptor = new Descriptor((int)socket.Handle);
+        socket.Blocking = false;
+        socket.SetRawSocketOption(Linux.SocketLevel, Linux.ReceiveTimestamps, [1, 0, 0, 0]);
+        return descriptor;
+    }
+
     public int Connect(SocketAddress address) =>
         Exit(Enter() ? Linux.OrError(Linux.Connect(number, address.Buffer.Span, address.Size)) : -Linux.Cancelled);
 
@@ -30,10 +40,37 @@ internal struct Descriptor(int number)
         fixed (byte* start = buffer)
         {
             var (piece, stamp) = (new Linux.Piece { Start = start, Length = buffer.Length }, default(Linux.Timestamp));
-            var message = new Linux.Message { Pieces = &piece, PieceCount = 1, Control = &stamp, ControlLength = sizeof(Linux.Timestamp) };
+            var message = MessageOf(&piece, &stamp);
             var result = Exit(Enter() ? Linux.OrError(Linux.Receive(number, &message, flags)) : -Linux.Cancelled);
-            arrivedAt = stamp.Type == Linux.ReceiveTimestamps ? ArrivalClock.TimestampOf(stamp.Seconds, stamp.Nanoseconds) : null;
+            arrivedAt = ArrivalIn(stamp);
             return result;
+        }
+    }
+
+    /// <summary>Reads the datagrams that are there, at most one for each item of <paramref name="received"/>, and counts them.</summary>
+    /// <param name="buffers">Datagram n is put at n times <paramref name="each"/>.</param>
+    /// <param name="each">The room for one.</param>
+    /// <param name="received">Gets their lengths, and when they had reached the machine.</param>
+    public unsafe int ReceiveDatagrams(Span<byte> buffers, int each, Span<(int Length, long? ArrivedAt)> received)
+    {
+        var pieces = stackalloc Linux.Piece[received.Length];
+        var stamps = stackalloc Linux.Timestamp[received.Length];
+        var messages = stackalloc Linux.OneOfMany[received.Length];
+        fixed (byte* start = buffers[..(received.Length * each)])
+        {
+            for (var index = 0; index < received.Length; index++)
+            {
+                pieces[index] = new() { Start = start + (index * each), Length = each };
+                messages[index].Message = MessageOf(pieces + index, stamps + index);
+            }
+
+            var count = Exit(Enter() ? Linux.OrError(Linux.ReceiveMany(number, messages, received.Length, 0, null)) : -Linux.Cancelled);
+            for (var index = 0; index < count; index++)
+            {
+                received[index] = (messages[index].Length, ArrivalIn(stamps[index]));
+            }
+
+            return count;
         }
     }
 
@@ -45,6 +82,12 @@ internal struct Descriptor(int number)
             wait.SpinOnce();
         }
     }
+
+    private static unsafe Linux.Message MessageOf(Linux.Piece* piece, Linux.Timestamp* stamp) =>
+        new() { Pieces = piece, PieceCount = 1, Control = stamp, ControlLength = sizeof(Linux.Timestamp) };
+
+    private static long? ArrivalIn(in Linux.Timestamp stamp) =>
+        stamp.Type == Linux.ReceiveTimestamps ? ArrivalClock.TimestampOf(stamp.Seconds, stamp.Nanoseconds) : null;
 
     private bool Enter() => Interlocked.Increment(ref _users) < Retired;
 

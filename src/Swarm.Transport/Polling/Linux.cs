@@ -57,6 +57,16 @@ internal static unsafe partial class Linux
     [LibraryImport(Library, EntryPoint = "recvmsg")]
     public static partial nint Receive(int socket, Message* message, int flags);
 
+    [LibraryImport(Library, EntryPoint = "recvmmsg")]
+    public static partial int ReceiveMany(int socket, OneOfMany* messages, int most, int flags, void* timeout);
+
+    /// <summary>An <c>mmsghdr</c>.</summary>
+    public struct OneOfMany
+    {
+        public Message Message;
+        public int Length;
+    }
+
     /// <summary>A <c>msghdr</c>.</summary>
     public struct Message
     {

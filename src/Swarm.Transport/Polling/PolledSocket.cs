@@ -5,16 +5,15 @@ using System.Threading.Tasks.Sources;
 namespace Swarm.Transport.Polling;
 
 /// <summary>
-/// A socket that a <see cref="Poller"/> watches. A call on it costs two system calls, and the kernel says when its reply arrived, so the
-/// time that the reply then waits for a thread is not taken for the backend's.
+/// A TCP socket that a <see cref="Poller"/> watches. A call on it costs two system calls, and the kernel says when its reply arrived, so
+/// the time that the reply then waits for a thread is not taken for the backend's.
 /// </summary>
 internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem, IValueTaskSource<int>
 {
     private const Readiness Ended = Readiness.Failed | Readiness.Closed | Readiness.PeerStoppedSending;
 
-    private readonly bool _isStream;
     private Descriptor _descriptor;
-    private volatile ReadState _state;
+    private ReaderState _reader;
     private ManualResetValueTaskSourceCore<int> _read;
     private Memory<byte> _buffer;
     private CancellationTokenRegistration _readCancellation;
@@ -24,27 +23,13 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
     private volatile bool _mayHaveEnded;
 
     public PolledSocket(Socket socket)
-        : base(socket)
-    {
-        (_descriptor, _isStream) = (new((int)socket.Handle), socket.SocketType == SocketType.Stream);
-        socket.Blocking = false;
-        socket.SetRawSocketOption(Linux.SocketLevel, Linux.ReceiveTimestamps, [1, 0, 0, 0]);
-    }
-
-    private enum ReadState
-    {
-        NoNews,
-        News,
-        ReaderWaits,
-    }
+        : base(socket) => _descriptor = Descriptor.Adopt(socket);
 
     public override async ValueTask Connect(IPEndPoint remote, CancellationToken cancellation)
     {
         var address = remote.Serialize();
         var isOpen = TryConnect(address);
-
-        // A UDP socket would say that it is writable after every datagram.
-        Watch(_isStream ? Readiness.Writable : Readiness.None);
+        Poller.Watch(_descriptor.Number, this, Readiness.Readable | Readiness.PeerStoppedSending | Readiness.Writable);
         for (var writable = Task.CompletedTask; !isOpen; isOpen = TryConnect(address))
         {
             await writable.WaitAsync(cancellation).ConfigureAwait(false);
@@ -59,7 +44,7 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
         (_buffer, _readToken) = (buffer, cancellation);
 
         // After a short read the socket is empty until the poller says otherwise, and asking anyway would be a third system call.
-        var isEmpty = _isDrained && _state == ReadState.NoNews && !ReadsEagerly && !cancellation.IsCancellationRequested;
+        var isEmpty = _isDrained && !_reader.HasNews && !ReadsEagerly && !cancellation.IsCancellationRequested;
         if (!isEmpty && TryRead(out var count, out var error))
         {
             _buffer = default;
@@ -69,7 +54,7 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
         _read.Reset();
         var pending = new ValueTask<int>(this, _read.Version);
         _readCancellation = cancellation.UnsafeRegister(static socket => ((PolledSocket)socket!).WakeReader(), this);
-        if (!TryWait())
+        if (!_reader.TryWait())
         {
             FinishRead(hasNews: false);
         }
@@ -119,8 +104,6 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
     void IValueTaskSource<int>.OnCompleted(Action<object?> resume, object? state, short token, ValueTaskSourceOnCompletedFlags flags) =>
         _read.OnCompleted(resume, state, token, flags);
 
-    private void Watch(Readiness also) => Poller.Watch(_descriptor.Number, this, Readiness.Readable | Readiness.PeerStoppedSending | also);
-
     // Asked again, it gives the outcome of the connect that is under way.
     private bool TryConnect(SocketAddress address) => (-_descriptor.Connect(address)) switch
     {
@@ -131,13 +114,11 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
 
     private void WakeReader()
     {
-        if (Interlocked.Exchange(ref _state, ReadState.News) == ReadState.ReaderWaits)
+        if (_reader.NoteNews())
         {
             Poller.Resume(_descriptor.Number, this);
         }
     }
-
-    private bool TryWait() => Interlocked.CompareExchange(ref _state, ReadState.ReaderWaits, ReadState.NoNews) == ReadState.NoNews;
 
     private void FinishRead(bool hasNews)
     {
@@ -145,7 +126,7 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
         var isAnswered = hasNews && _buffer.IsEmpty && !_readToken.IsCancellationRequested && !_descriptor.IsRetired;
         while (!isAnswered && !TryRead(out count, out error))
         {
-            if (TryWait())
+            if (_reader.TryWait())
             {
                 return;
             }
@@ -163,10 +144,9 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
         }
     }
 
-    // News that comes from here on is kept for the next read, so none is lost between this attempt and the wait.
     private bool TryRead(out int count, out Exception? error)
     {
-        Interlocked.Exchange(ref _state, ReadState.NoNews);
+        _reader.ForgetNews();
         if (_readToken.IsCancellationRequested)
         {
             (count, error, _isDrained) = (0, new OperationCanceledException(_readToken), false);
@@ -176,7 +156,7 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
         var result = _descriptor.Receive(_buffer.IsEmpty ? [0] : _buffer.Span, _buffer.IsEmpty ? Linux.Peek : 0, out var arrivedAt);
         (count, error) = (Math.Clamp(result, 0, _buffer.Length), ErrorIn(result));
         ArrivedAt = result == -Linux.WouldBlock ? ArrivedAt : arrivedAt ?? Unknown;
-        _isDrained = _isStream && result > 0 && result < _buffer.Length && !_mayHaveEnded;
+        _isDrained = result > 0 && result < _buffer.Length && !_mayHaveEnded;
         return result != -Linux.WouldBlock;
     }
 
@@ -190,11 +170,6 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
 
     private async ValueTask WriteRest(ReadOnlyMemory<byte> bytes, CancellationToken cancellation)
     {
-        if (!_isStream && !_descriptor.IsRetired)
-        {
-            Watch(Readiness.Writable);
-        }
-
         Exception? error;
         for (var writable = NextWritable(); !TryWrite(ref bytes, out error); writable = NextWritable())
         {
@@ -212,7 +187,7 @@ internal sealed class PolledSocket : SocketDriver, IPolled, IThreadPoolWorkItem,
         return writable.Task;
     }
 
-    private Exception? ErrorIn(int result) => result is >= 0 or -Linux.WouldBlock ? null : Failure(Linux.ErrorOf(-result));
+    private static IOException? ErrorIn(int result) => result is >= 0 or -Linux.WouldBlock ? null : Failure(Linux.ErrorOf(-result));
 
-    private Exception Failure(SocketException error) => _isStream ? new IOException(error.Message, error) : error;
+    private static IOException Failure(SocketException error) => new(error.Message, error);
 }

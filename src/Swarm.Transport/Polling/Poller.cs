@@ -17,6 +17,7 @@ internal sealed class Poller : IThreadPoolWorkItem
     private const int MaxPerTurn = 4096;
     private const int MinPerSecond = 10_000;
 
+    private static readonly bool IsSingleCore = Environment.ProcessorCount == 1;
     private static readonly Lock Gate = new();
     private static readonly Poller?[] Pollers = new Poller?[(Environment.ProcessorCount + CoresPerPoller - 1) / CoresPerPoller];
     private static IPolled?[] _byDescriptor = new IPolled?[1024];
@@ -28,6 +29,7 @@ internal sealed class Poller : IThreadPoolWorkItem
     private readonly int[] _events = new int[MaxPerTurn * Linux.EventWords];
     private readonly ReadyReaders _ready = new();
     private long _lastTurnAt;
+    private bool _isAsleep = true;
 
     private Poller()
     {
@@ -35,7 +37,7 @@ internal sealed class Poller : IThreadPoolWorkItem
         new Thread(WaitForNews) { IsBackground = true, Name = "Swarm sockets" }.UnsafeStart();
     }
 
-    /// <summary>Starts watching a socket, or changes what it is watched for. Closing the socket ends that.</summary>
+    /// <summary>Starts watching a socket. Closing the socket ends that.</summary>
     public static void Watch(int descriptor, IPolled socket, Readiness wanted)
     {
         lock (Gate)
@@ -45,15 +47,27 @@ internal sealed class Poller : IThreadPoolWorkItem
                 Array.Resize(ref _byDescriptor, descriptor * 2);
             }
 
-            var operation = _byDescriptor[descriptor] == socket ? Linux.EpollModify : Linux.EpollAdd;
             _byDescriptor[descriptor] = socket;
             var poller = Pollers[descriptor % Pollers.Length] ??= new Poller();
-            Control(poller._sockets, operation, descriptor, wanted | Readiness.OnlyChanges);
+            Control(poller._sockets, Linux.EpollAdd, descriptor, wanted | Readiness.OnlyChanges);
         }
     }
 
     /// <summary>Has the thread pool run the reader of a socket that is watched.</summary>
     public static void Resume(int descriptor, IThreadPoolWorkItem reader) => Pollers[descriptor % Pollers.Length]!._ready.Add(reader);
+
+    /// <summary>
+    /// Called before a datagram is sent. On a single core, news would wake the poller's own thread only to interrupt the sender, so the
+    /// poller takes its turn after the sender's work instead.
+    /// </summary>
+    public static void ExpectNews()
+    {
+        if (IsSingleCore && Pollers[0] is { _isAsleep: true } poller && poller.TryWake())
+        {
+            Control(poller._alarm, Linux.EpollModify, poller._sockets, Readiness.OnlyOnce);
+            ThreadPool.UnsafeQueueUserWorkItem(poller, preferLocal: false);
+        }
+    }
 
     /// <summary>Lets go of a socket that is being closed.</summary>
     public static void Forget(int descriptor, IPolled socket)
@@ -73,6 +87,7 @@ internal sealed class Poller : IThreadPoolWorkItem
         var count = Linux.EpollWait(_sockets, events, NextShare(), milliseconds: 0);
         if (count <= 0)
         {
+            Volatile.Write(ref _isAsleep, true);
             Control(_alarm, Linux.EpollModify, _sockets, Readiness.Readable | Readiness.OnlyOnce);
             return;
         }
@@ -104,12 +119,14 @@ internal sealed class Poller : IThreadPoolWorkItem
         return (int)Math.Clamp(Stopwatch.GetElapsedTime(before, now).TotalSeconds * MinPerSecond, MinPerTurn, MaxPerTurn);
     }
 
+    private bool TryWake() => Interlocked.Exchange(ref _isAsleep, false);
+
     private void WaitForNews()
     {
         Span<int> news = stackalloc int[Linux.EventWords];
         while (true)
         {
-            if (Linux.EpollWait(_alarm, news, most: 1, Timeout.Infinite) > 0)
+            if (Linux.EpollWait(_alarm, news, most: 1, Timeout.Infinite) > 0 && TryWake())
             {
                 ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
             }

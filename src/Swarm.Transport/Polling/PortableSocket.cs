@@ -4,7 +4,7 @@ using System.Net.Sockets;
 
 namespace Swarm.Transport.Polling;
 
-/// <summary>A socket on the runtime's own engine, for systems that a <see cref="Poller"/> does not run on.</summary>
+/// <summary>A TCP socket on the runtime's own engine, for systems that a <see cref="Poller"/> does not run on.</summary>
 [SuppressMessage("Design", "CA1001", Justification = "The stream holds nothing but the socket, which Close closes.")]
 internal sealed class PortableSocket(Socket socket) : SocketDriver(socket)
 {
@@ -13,15 +13,10 @@ internal sealed class PortableSocket(Socket socket) : SocketDriver(socket)
     public override async ValueTask Connect(IPEndPoint remote, CancellationToken cancellation)
     {
         await Socket.ConnectAsync(remote, cancellation).ConfigureAwait(false);
-        _stream = Socket.SocketType == SocketType.Stream ? new NetworkStream(Socket) : null;
+        _stream = new NetworkStream(Socket);
     }
 
-    public override ValueTask<int> Read(Memory<byte> buffer, CancellationToken cancellation) =>
-        _stream?.ReadAsync(buffer, cancellation) ?? Socket.ReceiveAsync(buffer, cancellation);
+    public override ValueTask<int> Read(Memory<byte> buffer, CancellationToken cancellation) => _stream!.ReadAsync(buffer, cancellation);
 
-    public override ValueTask Write(ReadOnlyMemory<byte> bytes, CancellationToken cancellation) =>
-        _stream?.WriteAsync(bytes, cancellation) ?? SendDatagram(bytes, cancellation);
-
-    private async ValueTask SendDatagram(ReadOnlyMemory<byte> bytes, CancellationToken cancellation) =>
-        await Socket.SendAsync(bytes, cancellation).ConfigureAwait(false);
+    public override ValueTask Write(ReadOnlyMemory<byte> bytes, CancellationToken cancellation) => _stream!.WriteAsync(bytes, cancellation);
 }

@@ -4,7 +4,6 @@ namespace Swarm.Transport.Polling;
 [Flags]
 internal enum Readiness
 {
-    None = 0,
     Readable = 0x1,
     Writable = 0x4,
     Failed = 0x8,

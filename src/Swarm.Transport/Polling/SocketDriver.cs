@@ -4,8 +4,8 @@ using System.Net.Sockets;
 namespace Swarm.Transport.Polling;
 
 /// <summary>
-/// Connects, reads and writes one socket: one read and one write at a time. A TCP socket fails with an <see cref="IOException"/>, as a
-/// <see cref="NetworkStream"/> does, and a connect or a UDP socket with a <see cref="SocketException"/>.
+/// Connects, reads and writes one TCP socket: one read and one write at a time. They fail with an <see cref="IOException"/>, as those of a
+/// <see cref="NetworkStream"/> do, and a connect with a <see cref="SocketException"/>.
 /// </summary>
 internal abstract class SocketDriver(Socket socket)
 {
@@ -29,6 +29,6 @@ internal abstract class SocketDriver(Socket socket)
     public abstract ValueTask Write(ReadOnlyMemory<byte> bytes, CancellationToken cancellation);
 
     /// <summary>Closes the socket, and fails what is pending.</summary>
-    /// <param name="resets">True to cut a TCP connection with no goodbye.</param>
+    /// <param name="resets">True to cut the connection with no goodbye.</param>
     public virtual void Close(bool resets) => Socket.Close(resets ? 0 : Timeout.Infinite);
 }

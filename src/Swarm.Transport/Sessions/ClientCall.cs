@@ -1,5 +1,6 @@
 using Grpc.Core;
 using Swarm.Abstractions;
+using Swarm.Threading;
 using Swarm.Transport.Buffers;
 using Swarm.Transport.Calls;
 using Swarm.Transport.Configuration;

@@ -4,6 +4,7 @@ using System.Net.Security;
 using System.Net.Sockets;
 using Swarm.Abstractions;
 using Swarm.Transport.Configuration;
+using Swarm.Transport.Datagrams;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Polling;
 using Swarm.Transport.Proxies;
@@ -111,12 +112,12 @@ internal sealed class Dialer(TransportOptions options, string userAgent, Func<En
     }
 
     /// <summary>Opens a UDP socket with a port of its own, which hears only the endpoint.</summary>
-    public async Task<SocketDriver> DialDatagrams(Endpoint endpoint, BotWire bot, CancellationToken cancellation)
+    public async Task<DatagramSocket> DialDatagrams(Endpoint endpoint, BotWire bot, CancellationToken cancellation)
     {
         // UDP has no handshake to tell which address has a server behind it. One that has both kinds is likeliest to listen on IPv4.
         var addresses = await _addresses.Of(endpoint.Address.IdnHost, endpoint.Port, bot, cancellation).ConfigureAwait(false);
         var address = Array.Find(addresses, address => address.AddressFamily == AddressFamily.InterNetwork) ?? addresses[0];
-        return await _sockets.OpenForDatagrams(new IPEndPoint(address, endpoint.Port)).ConfigureAwait(false);
+        return _sockets.OpenForDatagrams(new IPEndPoint(address, endpoint.Port));
     }
 
     private static async Task<Stream> Secure(SslStream tls, SslClientAuthenticationOptions settings, CancellationToken cancellation)

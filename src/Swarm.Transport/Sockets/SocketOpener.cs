@@ -1,6 +1,7 @@
 using System.Net;
 using System.Net.Sockets;
 using Swarm.Abstractions;
+using Swarm.Transport.Datagrams;
 using Swarm.Transport.Polling;
 using Swarm.Transport.Streams;
 
@@ -48,7 +49,21 @@ internal sealed class SocketOpener(TransportOptions options)
         return (stream, stream);
     }
 
-    public Task<SocketDriver> OpenForDatagrams(IPEndPoint remote) => Connect(NewForDatagrams(remote.AddressFamily), remote, default);
+    public DatagramSocket OpenForDatagrams(IPEndPoint remote)
+    {
+        var socket = NewForDatagrams(remote.AddressFamily);
+        try
+        {
+            Bind(socket);
+            socket.Connect(remote);
+            return Polls ? new PolledDatagramSocket(socket) : new DatagramSocket(socket);
+        }
+        catch
+        {
+            socket.Dispose();
+            throw;
+        }
+    }
 
     // Windows asks again for two seconds when it is refused. A server on one of localhost's two addresses would seem to take a whole
     // head start to accept every second bot.
@@ -70,11 +85,7 @@ internal sealed class SocketOpener(TransportOptions options)
         SocketDriver driver = Polls ? new PolledSocket(socket) : new PortableSocket(socket);
         try
         {
-            if (options.SourceAddresses.Count > 0)
-            {
-                Bind(socket);
-            }
-
+            Bind(socket);
             await driver.Connect(remote, cancellation).ConfigureAwait(false);
             return driver;
         }
@@ -87,6 +98,11 @@ internal sealed class SocketOpener(TransportOptions options)
 
     private void Bind(Socket socket)
     {
+        if (options.SourceAddresses.Count == 0)
+        {
+            return;
+        }
+
         if (OperatingSystem.IsLinux())
         {
             // Leaves the choice of port to connect, which can use one port again for each remote address.

@@ -23,6 +23,20 @@ public sealed class ArenaTests
         Assert.That(run[Snapshot].BytesReceived / run[Snapshot].Count, Is.LessThan(70), "No match has more than 20 players");
     }
 
+    [Test, Platform("Linux", Reason = "Only there does a single core change how sockets are polled.")]
+    public async Task An_agent_on_one_core_misses_no_update()
+    {
+        var run = await RunReport.Of(async folder =>
+        {
+            using var agent = ChildProgram.OnOneCore(
+                "Game.Scenarios", "run", "Arena", "-u", "5", "-i", "5", "--set", "Stay=1s",
+                "--target", $"{SharedBackend.Server.WebSocket}", "--out", folder);
+            return (await agent.Ended()).ExitCode;
+        });
+
+        Assert.That((run.Iterations.Passed, run[Snapshot].Lost), Is.EqualTo((5L, 0L)));
+    }
+
     [Test]
     public async Task One_stall_of_the_server_shows_in_the_gap_and_in_the_input_delay()
     {

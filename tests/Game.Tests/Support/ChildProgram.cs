@@ -24,6 +24,9 @@ internal sealed class ChildProgram(string[] commandLine) : IDisposable
     public static ChildProgram InNamespace(string space, string name, params string[] arguments) =>
         new(["ip", "netns", "exec", space, .. Dotnet(name, arguments)]);
 
+    public static ChildProgram OnOneCore(string name, params string[] arguments) =>
+        new(["env", "DOTNET_PROCESSOR_COUNT=1", .. Dotnet(name, arguments)]);
+
     public static async Task<(int ExitCode, string Output)> Run(string name, params string[] arguments)
     {
         using var program = new ChildProgram(name, arguments);

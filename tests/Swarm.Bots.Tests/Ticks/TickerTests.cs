@@ -1,5 +1,7 @@
 using System.Runtime.CompilerServices;
 using Microsoft.Extensions.DependencyInjection;
+using Swarm.Abstractions;
+using Swarm.Bots.Hosting;
 using Swarm.Bots.Tests.Support;
 
 namespace Swarm.Bots.Tests.Ticks;
@@ -70,11 +72,65 @@ internal sealed class TickerTests : BotFixture
         await Assert.ThatAsync(() => third.Task.WaitAsync(TimeSpan.FromMinutes(1)), Throws.Nothing);
     }
 
+    [Test]
+    public async Task A_job_that_blocks_its_thread_holds_up_no_other_bots_ticks()
+    {
+        const int Bots = 4;
+        await using var services = new ServiceCollection().AddSwarmBots().BuildServiceProvider();
+        using var arrived = new CountdownEvent(Bots);
+        var bots = Enumerable.Range(0, Bots).Select(_ => services.SpawnBot<FeedBot>()).ToArray();
+
+        // They come due together, and each waits on its thread until all have begun.
+        var met = await Task.WhenAll(bots.Select(async bot =>
+        {
+            var hasMet = new TaskCompletionSource<bool>(TaskCreationOptions.RunContinuationsAsynchronously);
+            using var job = bot.Runtime.Every(TimeSpan.FromMilliseconds(20), () => Task.FromResult(
+                hasMet.Task.IsCompleted || hasMet.TrySetResult(arrived.Signal() | arrived.Wait(TimeSpan.FromMinutes(1)))));
+            return await hasMet.Task;
+        }));
+
+        Assert.That(met, Is.All.True);
+    }
+
+    [TestCase(0, 15, 200)]
+    [TestCase(400, 8, 200)]
+    [TestCase(900, 0, 100)]
+    public Task Ticks_that_were_due_before_the_run_started_are_not_counted_against_it(int startMs, int skipped, int lateMs)
+    {
+        var heard = new TickLog(Time.GetTimestamp() + (startMs * Time.TimestampFrequency / 1000));
+        var host = new BotHost(BotEnvironment.Of(Services), "test", heard);
+        return host.Scheduler.Run(async () =>
+        {
+            var ran = new TaskCompletionSource();
+            host.Spawn<FeedBot>().Runtime.Every(TimeSpan.FromMilliseconds(50), () => Task.FromResult(ran.TrySetResult()));
+
+            // Nothing of the bot runs during this second.
+            Time.Advance(TimeSpan.FromMilliseconds(1000));
+            await ran.Task;
+
+            Assert.That(heard.Skipped, Is.EqualTo(skipped));
+            Assert.That(Time.GetElapsedTime(0, heard.Longest).TotalMilliseconds, Is.EqualTo(lateMs));
+        });
+    }
+
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static WeakReference StartAndStop(BotRuntime runtime)
     {
         var state = new object();
         runtime.Every(TimeSpan.FromHours(1), () => Task.FromResult(state)).Dispose();
         return new WeakReference(state);
+    }
+
+    private sealed class TickLog(long runStartedAt) : BotObserver
+    {
+        public override long RunStartedAt => runStartedAt;
+
+        public long Skipped { get; private set; }
+
+        public long Longest { get; private set; }
+
+        public override void OnTimed(Operation operation, long start, long end) => Longest = Math.Max(Longest, end - start);
+
+        public override void OnTicksMissed(Operation ticks, TickCounts counts) => Skipped += counts.Skipped;
     }
 }

@@ -21,7 +21,7 @@ internal sealed class SocketDriverTests(bool polls) : IDisposable
     public async Task Connect()
     {
         Assume.That(Linux.IsSupported || !polls);
-        _driver = NewDriver(SocketType.Stream);
+        _driver = NewDriver();
         await _driver.Connect(IPEndPoint.Parse(_peer.Address().Authority), default).AsTask().Soon();
         await _peer.Accept();
     }
@@ -114,27 +114,9 @@ internal sealed class SocketDriverTests(bool polls) : IDisposable
         await echo.Soon();
     }
 
-    [Test]
-    public async Task Datagrams_that_came_together_are_read_one_by_one()
+    private SocketDriver NewDriver()
     {
-        using var server = new UdpClient(new IPEndPoint(IPAddress.Loopback, 0));
-        _driver.Close(resets: true);
-        _driver = NewDriver(SocketType.Dgram);
-        await _driver.Connect((IPEndPoint)server.Client.LocalEndPoint, default);
-        await _driver.Write("hello"u8.ToArray(), default);
-        var client = (await server.ReceiveAsync().Soon()).RemoteEndPoint;
-
-        foreach (var length in new[] { 1, 2, 3 })
-        {
-            await server.SendAsync(new byte[length], client);
-        }
-
-        Assert.That((await Read(), await Read(), await Read()), Is.EqualTo((1, 2, 3)));
-    }
-
-    private SocketDriver NewDriver(SocketType type)
-    {
-        var socket = new Socket(AddressFamily.InterNetwork, type, ProtocolType.Unspecified);
+        var socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
         return polls ? new PolledSocket(socket) : new PortableSocket(socket);
     }
 

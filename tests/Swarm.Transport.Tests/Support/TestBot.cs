@@ -9,7 +9,7 @@ internal sealed class TestBot : BotObserver, IAsyncDisposable
     private readonly ServiceProvider _services;
     private readonly bool _ownsServices;
     private readonly AsyncServiceScope _scope;
-    private readonly TaskScheduler _scheduler = new ConcurrentExclusiveSchedulerPair().ExclusiveScheduler;
+    private readonly TaskScheduler _scheduler = new SerialScheduler();
 
     public TestBot(string scheme, Action<TransportOptions> configure = null, TimeProvider time = null, ulong seed = 1)
         : this(Backend.Address(scheme), configure, time, seed)

@@ -1,4 +1,4 @@
-namespace Swarm.Transport.Buffers;
+namespace Swarm.Threading;
 
 /// <summary>
 /// Holds a <see cref="SpinLock"/> for a few stores, on the path of every call. Unlike a monitor, it does not ask for the thread's id on

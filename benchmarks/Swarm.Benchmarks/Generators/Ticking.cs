@@ -8,18 +8,23 @@ namespace Swarm.Benchmarks.Generators;
 /// A bot that sends a datagram 30 times a second, and tracks the sequence of the echoes. It allocates nothing for a tick or a datagram,
 /// so what the process allocates is Swarm's.
 /// </summary>
+[OpenEnded]
 public sealed class Ticking : GameScenario
 {
     public const int PerSecond = 30;
     public const int DatagramBytes = 96;
     public const string Allocated = "bytes allocated a tick";
 
-    private static readonly TimeSpan Pause = TimeSpan.FromSeconds(3);
+    private const int Stretches = 15;
+    private static readonly TimeSpan Spread = TimeSpan.FromSeconds(2);
+    private static readonly TimeSpan Stretch = TimeSpan.FromMilliseconds(100);
 
     private static long _ticks;
 
-    [ScenarioOption("How long the process runs before its allocations are counted.")]
-    public TimeSpan Settle { get; set; } = TimeSpan.FromSeconds(5);
+    private bool _hasSettled;
+
+    [ScenarioOption("The run's warm-up, after which allocations are counted.")]
+    public TimeSpan Settle { get; set; }
 
     public override async Task SetUp(ISwarmAgent swarm)
     {
@@ -30,44 +35,50 @@ public sealed class Ticking : GameScenario
         bot.Runtime.Tick(PerSecond, tick =>
         {
             Interlocked.Increment(ref _ticks);
-            input.Number = tick;
+            input.Number = (ushort)tick;
             return echo.Send(input);
         });
     }
 
-    // Iterations that begin in the warm-up are not measured, so each lasts only for a while.
-    public override Task Run(ISwarmAgent swarm) => swarm.Iteration == 0 ? CountAllocations(swarm) : swarm.Think(Pause / 2, Pause);
+    // Only iterations that begin after the warm-up are measured, so the first one ends soon after it. The second lasts, as a match does.
+    public override Task Run(ISwarmAgent swarm)
+    {
+        (var isSecond, _hasSettled) = (_hasSettled, true);
+        return isSecond ? swarm.UntilStopping() : swarm.Iteration == 0 ? CountAllocations(swarm) : swarm.Think(Settle, Settle + Spread);
+    }
 
+    // The median of short stretches leaves out the snapshot of each second, whose size does not depend on the number of ticks.
     private async Task CountAllocations(ISwarmAgent swarm)
     {
-        await swarm.Think(Settle);
-        var (bytes, ticks) = (GC.GetTotalAllocatedBytes(), _ticks);
-        await swarm.UntilStopping();
-        swarm.Metrics.SetGauge(Allocated, (GC.GetTotalAllocatedBytes() - bytes) / (double)(_ticks - ticks));
+        await swarm.Think(Settle + Spread);
+        var perTick = new double[Stretches];
+        for (var stretch = 0; stretch < Stretches; stretch++)
+        {
+            var (bytes, ticks) = (GC.GetTotalAllocatedBytes(precise: true), _ticks);
+            await swarm.Think(Stretch);
+            perTick[stretch] = (GC.GetTotalAllocatedBytes(precise: true) - bytes) / (double)(_ticks - ticks);
+        }
+
+        swarm.Metrics.SetGauge(Allocated, perTick.Order().ElementAt(Stretches / 2));
     }
 
     private sealed class Datagram
     {
-        public long Number { get; set; }
+        public ushort Number { get; set; }
     }
 
     private sealed class Codec : MessageCodec<Datagram, Datagram>
     {
-        // Echoes are decoded before the scheduler gets to them, so a few may be waiting at once.
-        private readonly Datagram[] _echoes = [.. Enumerable.Range(0, 64).Select(_ => new Datagram())];
+        // A real codec makes a message for each datagram, which is then in the cache. So are these, since all bots are at the same tick.
+        private static readonly Datagram[] Echoes =
+            [.. Enumerable.Range(0, ushort.MaxValue + 1).Select(number => new Datagram { Number = (ushort)number })];
 
         public override void Encode(Datagram message, IBufferWriter<byte> output)
         {
-            BinaryPrimitives.WriteInt64LittleEndian(output.GetSpan(DatagramBytes), message.Number);
+            BinaryPrimitives.WriteUInt16LittleEndian(output.GetSpan(DatagramBytes), message.Number);
             output.Advance(DatagramBytes);
         }
 
-        public override Datagram Decode(ReadOnlyMemory<byte> frame)
-        {
-            var number = BinaryPrimitives.ReadInt64LittleEndian(frame.Span);
-            var echo = _echoes[number % _echoes.Length];
-            echo.Number = number;
-            return echo;
-        }
+        public override Datagram Decode(ReadOnlyMemory<byte> frame) => Echoes[BinaryPrimitives.ReadUInt16LittleEndian(frame.Span)];
     }
 }

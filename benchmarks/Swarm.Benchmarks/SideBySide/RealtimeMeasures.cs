@@ -15,6 +15,10 @@ internal sealed class RealtimeMeasures(Bench bench)
     // They leave part of their core to the compiler, so they are warm sooner than a generator that calls in a loop.
     private const int WarmupSeconds = 12;
 
+    // On one core the compiler holds ticks up for half a minute, and one collection would decide the p99 of a few seconds.
+    private const int LatenessWarmupSeconds = 30;
+    private const int WindowsOfLateness = 6;
+
     private static readonly string[] Self = Child.Dotnet("Swarm.Benchmarks");
     private static readonly string[] RunTicking = [.. Self, "in-memory", "run", nameof(Ticking)];
 
@@ -50,17 +54,17 @@ internal sealed class RealtimeMeasures(Bench bench)
 
     private async Task<bool> Holds(DatagramEcho server, int bots)
     {
-        var warmup = bench.Warmup(WarmupSeconds);
+        var (warmup, window) = (bench.Warmup(LatenessWarmupSeconds), bench.Window * WindowsOfLateness);
         string[] command =
         [
             .. RunTicking, "--instances", $"{bots}", "--warmup", $"{warmup.TotalSeconds}s", "--set", $"Settle={warmup.TotalSeconds}s",
-            "--duration", $"{bench.Window.TotalSeconds + 1}s",
+            "--duration", $"{window.TotalSeconds + 1}s",
         ];
         using var run = new AgentRun(Bench.GeneratorCore, command, server.Address, bench.NewFolder());
         var generator = new Generator(run.Process, server.Count);
         await generator.WaitForLoad();
         await Task.Delay(warmup);
-        var work = await generator.Measure(bench.Window);
+        var work = await generator.Measure(window);
         var (result, _) = await run.Finish(mustPass: false);
         var lateness = result.Operations.Single(row => row.Kind == OperationKind.Tick).P99Ms;
         var allocated = result.Gauges.Single(gauge => gauge.Name == Ticking.Allocated).Last;

@@ -70,6 +70,7 @@ public sealed class BotWire
     /// </summary>
     public IDisposable KeepAtHand(params object?[] parts)
     {
+        ArgumentNullException.ThrowIfNull(parts);
         var kept = new KeptParts(Context, parts);
         Context.Register(kept);
         return kept;

@@ -212,6 +212,7 @@ public sealed class BotRuntime : IWaitOwner
 
     private Ticker Tick(Operation row, double perSecond, Func<long, Task> job)
     {
+        ArgumentNullException.ThrowIfNull(job);
         if (perSecond is not (> 0 and <= MaxTicksPerSecond))
         {
             throw new ArgumentOutOfRangeException(

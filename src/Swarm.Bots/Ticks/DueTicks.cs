@@ -6,15 +6,6 @@ namespace Swarm.Bots.Ticks;
 /// <summary>Takes due ticks to their bots' inboxes. If a bot's scheduler is idle, the same thread goes on to run the tick.</summary>
 internal sealed class DueTicks : PoolQueue<(ITicking Ticking, ITicking? Next, long TakenAt)>
 {
-    /// <summary>Only posts them, from the caller's thread and in their order.</summary>
-    public void PostAll()
-    {
-        while (Waiting.TryDequeue(out var due))
-        {
-            due.Ticking.Bot.Inbox.Post(due.Ticking, due.TakenAt);
-        }
-    }
-
     protected override void Run((ITicking Ticking, ITicking? Next, long TakenAt) work)
     {
         var bot = work.Ticking.Bot;
@@ -24,6 +15,9 @@ internal sealed class DueTicks : PoolQueue<(ITicking Ticking, ITicking? Next, lo
         CoreCache.Fetch(work.Next?.Bot);
 
         using var batch = bot.Inbox.BeginBatch();
-        bot.Inbox.Post(work.Ticking, work.TakenAt);
+        HandOver(work);
     }
+
+    protected override void HandOver((ITicking Ticking, ITicking? Next, long TakenAt) work) =>
+        work.Ticking.Bot.Inbox.Post(work.Ticking, work.TakenAt);
 }

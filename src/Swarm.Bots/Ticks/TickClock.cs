@@ -68,7 +68,7 @@ internal sealed class TickClock(TimeProvider time)
         {
             if (TakeDue())
             {
-                _due.Start();
+                _due.Start(evenIfQueued: true);
             }
         }
         while (Sleep());
@@ -92,7 +92,7 @@ internal sealed class TickClock(TimeProvider time)
     private void OnTimer()
     {
         TakeDue();
-        _due.PostAll();
+        _due.HandOverAll();
         lock (_gate)
         {
             _wakesAt = NextDue();

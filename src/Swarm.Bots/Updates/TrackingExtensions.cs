@@ -19,6 +19,7 @@ public static class TrackingExtensions
     public static SequenceTracker TrackSequence<T, TNumber>(this StreamSubscription<T> updates, Func<T, TNumber?> number, int step = 1)
         where TNumber : struct, IBinaryInteger<TNumber>
     {
+        ArgumentNullException.ThrowIfNull(number);
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(step);
         var feed = new UpdateFeed<T, TNumber>(updates, number);
         return feed.Start(new SequenceTracker(feed, step));
@@ -34,6 +35,7 @@ public static class TrackingExtensions
     public static InputTracker TrackInputs<T, TNumber>(this StreamSubscription<T> updates, Func<T, TNumber?> lastInput)
         where TNumber : struct, IBinaryInteger<TNumber>
     {
+        ArgumentNullException.ThrowIfNull(lastInput);
         var feed = new UpdateFeed<T, TNumber>(updates, lastInput);
         return feed.Start(new InputTracker(feed));
     }

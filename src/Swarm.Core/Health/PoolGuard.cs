@@ -9,6 +9,10 @@ namespace Swarm.Core.Health;
 internal sealed class PoolGuard : IDisposable
 {
     private const int MaxExtraThreads = 256;
+
+    // Where the system does not tell whether threads block or wait for a core, the pool grows only so far for want of CPU time.
+    private const int MaxGuessedPerCore = 4;
+
     private const int NapsBeforeShrinking = 20;
     private const int NapsOfBacklog = 4;
     private const int NapsAfterPause = 3;
@@ -105,7 +109,7 @@ internal sealed class PoolGuard : IDisposable
         _backlog = (now, 0);
         return isStanding
             && now.Cpu - since.Cpu < Stopwatch.GetElapsedTime(since.At, now.At) * Environment.ProcessorCount * IdleBelow
-            && PoolThreads.CountRunnable() < Environment.ProcessorCount;
+            && (PoolThreads.CountRunnable() ?? _extra / MaxGuessedPerCore) < Environment.ProcessorCount;
     }
 
     // When the whole process has stood still, the runtime takes its pool for starved and adds a thread, which it would never take back.

@@ -33,7 +33,8 @@ internal sealed class OperationNames
     public Operation OfPush(object message) => Of(OperationKind.Push, NameOf(message));
 
     /// <summary>Skips the look-up for a connection whose message is of the same name as its <paramref name="last"/>.</summary>
-    public Operation Of(OperationKind kind, string name, ref Operation? last) => last?.Name == name ? last : last = Of(kind, name);
+    public Operation Of(OperationKind kind, string name, ref Operation? last) =>
+        last is not null && last.Name == name ? last : last = Of(kind, name);
 
     public Operation Of(OperationKind kind, string name)
     {

@@ -12,4 +12,6 @@ internal sealed class ReadyReaders : PoolQueue<IThreadPoolWorkItem>
     }
 
     protected override void Run(IThreadPoolWorkItem work) => work.Execute();
+
+    protected override void HandOver(IThreadPoolWorkItem work) => ThreadPool.UnsafeQueueUserWorkItem(work, preferLocal: false);
 }

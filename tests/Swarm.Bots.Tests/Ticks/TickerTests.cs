@@ -49,6 +49,13 @@ internal sealed class TickerTests : BotFixture
     });
 
     [Test]
+    public Task A_missing_job_is_refused_at_once() => Play(bot =>
+    {
+        Assert.That(() => bot.Runtime.Tick(30, (Func<long, Task>)null), Throws.ArgumentNullException);
+        return Task.CompletedTask;
+    });
+
+    [Test]
     public Task The_clock_lets_go_of_a_job_that_has_stopped_long_before_its_next_tick() => Play(bot =>
     {
         var state = StartAndStop(bot.Runtime);

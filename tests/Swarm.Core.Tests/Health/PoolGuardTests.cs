@@ -41,7 +41,7 @@ internal sealed class PoolGuardTests
                     await Task.Yield();
                 }
             })).ToArray();
-            var hasGrown = SpinWait.SpinUntil(() => LeastThreads() >= usual + 15, patience);
+            var hasGrown = SpinWait.SpinUntil(() => LeastThreads() > usual, patience);
             enough.Cancel();
             Task.WaitAll(nappers);
 

@@ -1,6 +1,5 @@
 using Swarm.Abstractions;
 using Swarm.Threading;
-using Swarm.Transport.Buffers;
 
 namespace Swarm.Transport.Calls;
 

@@ -7,7 +7,6 @@ using Swarm.Transport.Configuration;
 using Swarm.Transport.Datagrams;
 using Swarm.Transport.Errors;
 using Swarm.Transport.Hosting;
-using Swarm.Transport.Polling;
 using Swarm.Transport.Sockets;
 
 namespace Swarm.Transport.Lending;

@@ -6,7 +6,6 @@ using Swarm.Abstractions;
 using Swarm.Transport.Configuration;
 using Swarm.Transport.Datagrams;
 using Swarm.Transport.Errors;
-using Swarm.Transport.Polling;
 using Swarm.Transport.Proxies;
 using Swarm.Transport.Streams;
 

@@ -1,4 +1,5 @@
 using Swarm.Results;
+using Swarm.Threading;
 
 namespace Swarm.Core.Statistics;
 
@@ -18,12 +19,7 @@ internal sealed class ThreadStatistics(RunStatistics owner, int parts)
 
     public Histogram Lateness { get; private set; } = new();
 
-    public Entered Enter()
-    {
-        var taken = false;
-        _gate.Enter(ref taken);
-        return new Entered(this);
-    }
+    public SpinHold Enter() => new(ref _gate);
 
     /// <summary>Call it between <see cref="Enter"/> and disposing its result.</summary>
     public OperationTotals Totals(int part, OperationTable.Row row)
@@ -64,10 +60,5 @@ internal sealed class ThreadStatistics(RunStatistics owner, int parts)
         var taken = (cells, SchedulerDelay, Lateness);
         (SchedulerDelay, Lateness) = (new(), new());
         return taken;
-    }
-
-    internal readonly struct Entered(ThreadStatistics statistics) : IDisposable
-    {
-        public void Dispose() => statistics._gate.Exit(useMemoryBarrier: false);
     }
 }

@@ -4,7 +4,7 @@ namespace Swarm.Abstractions;
 internal sealed class BotContext(string name, string id, ulong seed, TimeProvider time, Inbox inbox, BotObserver observer)
     : INetworkOwner
 {
-    // More than these would take longer to fetch than a tick saves.
+    // A bot may have any number of subscriptions, and all that is listed is fetched for every tick.
     private const int MaxWorkingSet = 64;
 
     private readonly Lock _gate = new();

@@ -66,7 +66,7 @@ public sealed class BotWire
 
     /// <summary>
     /// Names the objects that a busy connection uses for every message, until the result is disposed. They are fetched into the core's
-    /// cache together, before each of the bot's ticks and batches. It is only a hint, and pays from several hundred bots a core.
+    /// cache together, before each of the bot's ticks and batches. It is only a hint.
     /// </summary>
     public IDisposable KeepAtHand(params object?[] parts)
     {

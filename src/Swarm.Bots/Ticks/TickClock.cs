@@ -85,6 +85,8 @@ internal sealed class TickClock(TimeProvider time)
                 Monitor.Wait(_gate, (int)Math.Ceiling(milliseconds));
             }
 
+            // The job that woke it may have stopped since. Without a thread, any job at all must wake the clock.
+            _wakesAt = NextDue();
             return _hasThread = hadWork || _waiting.Count > 0;
         }
     }

@@ -80,6 +80,26 @@ internal sealed class TickerTests : BotFixture
     }
 
     [Test]
+    public async Task A_job_that_stops_before_the_idle_clock_has_woken_for_it_keeps_no_later_one_from_ticking()
+    {
+        await using var services = new ServiceCollection().AddSwarmBots().BuildServiceProvider();
+        await using var bot = services.SpawnBot<FeedBot>();
+        var period = TimeSpan.FromMilliseconds(1);
+
+        for (var round = 0; round < 20; round++)
+        {
+            // The clock's thread is real, and each pause is its chance to go idle or to end.
+            await Task.Delay(5);
+            bot.Runtime.Every(period, () => Task.CompletedTask).Dispose();
+            await Task.Delay(5);
+
+            var ran = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
+            using var job = bot.Runtime.Every(period, () => Task.FromResult(ran.TrySetResult()));
+            await Assert.ThatAsync(() => ran.Task.WaitAsync(TimeSpan.FromSeconds(30)), Throws.Nothing);
+        }
+    }
+
+    [Test]
     public async Task A_job_that_blocks_its_thread_holds_up_no_other_bots_ticks()
     {
         const int Bots = 4;

@@ -19,6 +19,18 @@ internal readonly struct CutOffReader(ScenarioRun scenario, InstanceContext cont
     public CutOffIteration Facts =>
         new(Took, LongestPause, step.WasCutOff, LacksPartner: context.UsedBlackboard?.HasPartners == false, scenario.IsOpenEnded);
 
+    /// <summary>How long it went on after the warm-up, if it is a session: one that lasted by choice from then until the stop.</summary>
+    public long SessionNs(Outcome outcome)
+    {
+        var clock = scenario.Agent.Clock;
+        var isByChoice = outcome == Outcome.Ok
+            ? scenario.IsOpenEnded || context.HeedsStopping
+            : scenario.IsOpenEnded && outcome == Outcome.Cancelled;
+        return isByChoice && clock.IsWarmup(step.Start) && context.StoppingSince > clock.WarmupEnd
+            ? clock.ToNanoseconds(End - clock.WarmupEnd)
+            : 0;
+    }
+
     /// <summary>Notes what the iteration says about the others: how long one takes, and whether it left a partner waiting.</summary>
     public void Note(Outcome outcome)
     {

@@ -54,6 +54,18 @@ internal sealed class InstanceContext : ISwarmAgent, IExploringAgent
 
     public CancellationToken Stopping => _stopping.Token;
 
+    CancellationToken ISwarmAgent.Stopping
+    {
+        get
+        {
+            HeedsStopping = true;
+            return Stopping;
+        }
+    }
+
+    /// <summary>Whether the scenario's code has asked to be told of the stop, so that it may last until then by choice.</summary>
+    public bool HeedsStopping { get; private set; }
+
     /// <summary>The timestamp at which <see cref="Stopping"/> fired, if it has.</summary>
     public long? StoppingSince { get; private set; }
 
@@ -106,7 +118,7 @@ internal sealed class InstanceContext : ISwarmAgent, IExploringAgent
     {
         var woken = new TaskCompletionSource();
         var cancellation = Cancellation;
-        Parked = woken.Task;
+        (Parked, HeedsStopping) = (woken.Task, true);
         if (StoppingSince is null)
         {
             Pauses.Begin(Time.GetTimestamp(), long.MaxValue);

@@ -319,6 +319,11 @@ internal sealed class ScenarioInstance
         {
             Agent.Statistics.Update(_scenario.Index, _scenario.Iteration, step.Start, 0, static (totals, _) => totals.OpenEnded++);
         }
+
+        if (reader.SessionNs(outcome) is > 0 and var lasted)
+        {
+            Agent.Statistics.Update(_scenario.Index, _scenario.Iteration, step.Start, lasted, static (sum, ns) => sum.SessionNs += ns);
+        }
     }
 
     private bool KeepUndecided(in Sample sample, CutOffReader reader, Exception? thrown) => !_scenario.Plan.IsSupporting

@@ -24,6 +24,9 @@ internal sealed class OperationTotals
     /// <summary>Of an iteration: the cancelled ones of a scenario that has declared them open-ended.</summary>
     public long OpenEnded { get; set; }
 
+    /// <summary>Of an iteration of the warm-up: the measured time that was filled by those which lasted by choice until the stop.</summary>
+    public double SessionNs { get; set; }
+
     public long BytesSent { get; set; }
 
     public long BytesReceived { get; set; }
@@ -144,6 +147,7 @@ internal sealed class OperationTotals
         Add(other.Ticks);
         Add(other.Sequence);
         OpenEnded += other.OpenEnded;
+        SessionNs += other.SessionNs;
         UntimedNs += other.UntimedNs;
         Stalls = other.Stalls is null ? Stalls : (Stalls ?? new()).Add(other.Stalls);
         OwnStalls = other.OwnStalls is null ? OwnStalls : (OwnStalls ?? new()).Add(other.OwnStalls);

@@ -19,7 +19,8 @@ internal static class EvidenceRule
             var iterations = totals.IterationsOf(operation => operation.Scenario == name && !operation.IsWarmup);
             var cancelled = iterations.Cancelled - iterations.OpenEnded;
             var all = totals.IterationsOf(operation => operation.Scenario == name);
-            if (iterations.Count == 0)
+            var hadSessions = all.SessionNs > 0;
+            if (iterations.Count == 0 && !hadSessions)
             {
                 // A small share of a short run may come to nothing, but a run may not.
                 var othersRan = load.Share is not null && totals.IterationsOf(operation => !operation.IsWarmup).Count > 0;
@@ -27,7 +28,7 @@ internal static class EvidenceRule
                     othersRan ? NoticeKind.Warning : NoticeKind.Failed,
                     $"No iteration of {name} {(all.Count > 0 ? "began after the warm-up" : "ran")}.");
             }
-            else if (iterations.Successes() + iterations.OpenEnded == 0)
+            else if (iterations.Successes() + iterations.OpenEnded == 0 && !hadSessions)
             {
                 yield return new Notice(
                     NoticeKind.Failed,

@@ -129,7 +129,7 @@ internal sealed class OwnLimitsRule(RunPlan plan, RunTotals run, IReadOnlyList<A
             return null;
         }
 
-        var instanceNs = run.IterationsOf(operation => !operation.IsWarmup).TotalNs();
+        var instanceNs = run.IterationsOf(operation => !operation.IsWarmup).TotalNs() + run.IterationsOf(_ => true).SessionNs;
         var backendNs = run.Operations.Measured.Where(row => row.Kind is OperationKind.Call or OperationKind.Connect or OperationKind.Wait)
             .Sum(row => row.Totals.TotalNs());
         var busiest = agents.MaxBy(agent => agent.CoreSeconds)!;

@@ -38,7 +38,7 @@ internal sealed class LoopingLoadTests : EngineFixture
     [Test]
     public void Iterations_of_the_warm_up_alone_do_not_pass_a_run()
     {
-        var plan = Plan(new Script { OnRun = play => play.Swarm.UntilStopping() }, new LoopingPlan { Duration = Seconds(1) });
+        var plan = Plan(new Script { OnRun = play => play.Pause(3000) }, new LoopingPlan { Duration = Seconds(1) });
 
         Assert.That(Run(plan with { Warmup = Seconds(1) }).Reasons, Is.EqualTo(new[] { "No iteration of Play began after the warm-up." }));
     }

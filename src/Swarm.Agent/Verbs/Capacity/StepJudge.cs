@@ -31,7 +31,7 @@ internal sealed class StepJudge
         var iterations = result.Operations.Where(operation => operation.Kind == OperationKind.Iteration && named.Contains(operation.Name))
             .ToList();
         var backend = new BackendEvidence(result);
-        _haveAssertsHeld |= result.Iterations.Passed > 0;
+        _haveAssertsHeld |= result.Iterations.Passed > 0 || result.Warmup?.Iterations.Passed > 0;
         var (limit, reason) = LimitOf(result, backend);
         if (limit is null && backend.MeanMs is { } mean)
         {

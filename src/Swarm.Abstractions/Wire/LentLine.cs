@@ -40,7 +40,8 @@ public sealed class LentLine
             _bot.Lent.NoteWrite();
         }
 
-        var arrived = new TaskCompletionSource();
+        // A library may block for the next piece as soon as it has this one, so it must not go on in the thread that moves the lane.
+        var arrived = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
         var lane = kind == MessageKind.Request ? _uplink ??= new(network) : _downlink ??= new(network);
         lane.Pass(kind, bytes > 0 ? _name : null, bytes, new Exposure(1, !_bot.NamesLibraryMessages), delay =>
         {

@@ -113,6 +113,23 @@ internal sealed class LendingTests : IAsyncDisposable
     }
 
     [Test]
+    public async Task A_library_that_blocks_for_the_rest_of_a_message_when_its_start_has_come_gets_it_through_latency()
+    {
+        var time = await UseNapClock();
+        await using var stream = await Open("stream");
+        _bot.Network.Latency = TimeSpan.FromMilliseconds(LatencyMs);
+        var (sent, echoed) = (Enumerable.Range(0, 10_000).Select(number => (byte)number).ToArray(), new byte[10_000]);
+        var whole = Task.Factory.FromAsync(
+            stream.BeginRead, read => stream.ReadExactly(echoed.AsSpan(stream.EndRead(read))), echoed, 0, 1, state: null);
+        await stream.WriteAsync(sent);
+
+        // On the pool, as a real timer is, where what awaits a piece may go on in the thread that delivers it.
+        await Task.Run(() => time.NapThrough(whole)).Soon();
+
+        Assert.That(echoed, Is.EqualTo(sent));
+    }
+
+    [Test]
     public async Task A_blocking_read_times_out_as_a_sockets_does_and_the_stream_goes_on([Values("stream", "stream with TLS")] string way)
     {
         await using var stream = await Open(way);

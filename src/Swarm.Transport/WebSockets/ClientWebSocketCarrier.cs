@@ -1,5 +1,6 @@
 using System.Buffers;
 using System.Net.WebSockets;
+using System.Runtime.CompilerServices;
 using System.Text.Unicode;
 using Swarm.Transport.Buffers;
 using Swarm.Transport.Carriers;
@@ -25,7 +26,9 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier, IPackingCarrier
     private bool _fragmentsAreWhole;
     private bool _messageIsText;
     private bool _messageIsPacked;
-    private byte[]? _unansweredPing;
+
+    // In a box of its own, since all empty pings share one array, and a new one would pass for the one just answered.
+    private StrongBox<byte[]>? _unansweredPing;
     private bool _closeWasSent;
     private volatile bool _gaveUp;
 
@@ -147,7 +150,7 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier, IPackingCarrier
     private void Answer(Opcode opcode, ReadOnlySpan<byte> payload)
     {
         // The reader never waits for a write, and only the newest ping is owed an answer, so a flood of them piles up nothing.
-        if (opcode == Opcode.Ping && Interlocked.Exchange(ref _unansweredPing, payload.ToArray()) is null)
+        if (opcode == Opcode.Ping && Interlocked.Exchange(ref _unansweredPing, new(payload.ToArray())) is null)
         {
             _ = AnswerPings();
         }
@@ -159,11 +162,11 @@ internal sealed class ClientWebSocketCarrier : StreamCarrier, IPackingCarrier
 
     private async Task AnswerPings()
     {
-        byte[] ping;
+        StrongBox<byte[]> ping;
         do
         {
             ping = _unansweredPing!;
-            await WriteControl(Opcode.Pong, ping).ConfigureAwait(false);
+            await WriteControl(Opcode.Pong, ping.Value!).ConfigureAwait(false);
         }
         while (Interlocked.CompareExchange(ref _unansweredPing, null, ping) != ping);
     }

@@ -44,7 +44,14 @@ internal sealed class BlackboardGrain(TimeProvider time) : Grain, IBlackboardGra
             await link.ChangeSignal.Wait(Timing.LongPoll);
         }
 
-        return new AnswerBatch(link.Answers.First, link.Answers.Read(LengthOf));
+        var answers = link.Answers.Read(LengthOf);
+        if (answers.Length < link.Answers.Count)
+        {
+            // The agent may have nothing more to send, so its listener must come for the rest.
+            link.ChangeSignal.Announce();
+        }
+
+        return new AnswerBatch(link.Answers.First, answers);
     }
 
     public Task Drop(string agent)

@@ -243,7 +243,13 @@ internal abstract class ScenarioLoad(ScenarioRun scenario, Portion portion, Load
         }
     }
 
-    protected void EndInstances() => _noMoreInstances.TrySetResult();
+    protected void EndInstances()
+    {
+        if (_noMoreInstances.TrySetResult())
+        {
+            Scenario.Agent.Pacer.Wake();
+        }
+    }
 
     protected Worker AddWorker()
     {

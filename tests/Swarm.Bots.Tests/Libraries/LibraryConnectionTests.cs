@@ -35,6 +35,27 @@ internal sealed class LibraryConnectionTests : BotFixture
     }
 
     [Test]
+    public async Task A_loss_right_after_the_connect_is_reported([Values] bool isConnectDoneAtOnce)
+    {
+        var ends = new Ends();
+        await using var bot = new BotHost(BotEnvironment.Of(Services), "test", ends).Spawn<FeedBot>();
+        var (link, connected) = (bot.Runtime.TrackConnection("lobby"), new TaskCompletionSource());
+        Task connecting = null;
+
+        // The library gives both pieces of news before the bot's scheduler has got to the first.
+        await bot.Runtime.Do(() =>
+        {
+            connecting = link.Connect(_ => isConnectDoneAtOnce ? Task.CompletedTask : connected.Task);
+            connected.SetResult();
+            link.Closed(new IOException("server full"));
+        });
+        await connecting;
+
+        var cause = await ends.Causes.Reader.ReadAsync().AsTask().WaitAsync(TimeSpan.FromSeconds(30));
+        Assert.That((cause?.Message, link.IsConnected), Is.EqualTo(("Lost the connection to lobby: server full", false)));
+    }
+
+    [Test]
     public async Task A_connection_that_came_back_by_itself_ends_with_its_bot()
     {
         var ends = new Ends();

@@ -79,7 +79,8 @@ internal sealed class RunComparison
             if (samples < OperationComparer.MinSamples)
             {
                 yield return $"{which} has {Figures.Count(samples, "finished iteration")} of {scenario}, "
-                    + $"and even p50 needs {Figures.Count(OperationComparer.MinSamples)}. Compare runs that have more.";
+                    + $"and even p50 needs {Figures.Count(OperationComparer.MinSamples)}. Compare runs that have more"
+                    + (run.Warmup is null ? "." : " which begin after the warm-up.");
             }
         }
     }

@@ -15,7 +15,8 @@ internal static class MarkdownSummary
         page.Heading(2, $"{PlanFacts.Title(result.Plan)}: {ResultWords.Of(result.Verdict)}");
         page.List([.. result.Reasons, .. result.Warnings.Select(warning => $"Warning: {warning}")]);
         var time = Figures.Seconds(result.MeasuredSeconds);
-        page.Paragraph(Invariant($"Iterations: {ResultWords.Of(result.Iterations)} in {time}. Seed {result.Seed}."));
+        var early = result.Warmup is { } warmup ? $" Warm-up: {ResultWords.Of(warmup.Iterations)}." : "";
+        page.Paragraph(Invariant($"Iterations: {ResultWords.Of(result.Iterations)} in {time}.{early} Seed {result.Seed}."));
         if (result.Thresholds.Count > 0)
         {
             page.Table(["Threshold", "Status", "Seen"], 3, result.Thresholds.Select(RowOf));

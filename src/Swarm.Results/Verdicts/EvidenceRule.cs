@@ -17,10 +17,9 @@ internal static class EvidenceRule
         foreach (var (name, load) in plan.Named)
         {
             var iterations = totals.IterationsOf(operation => operation.Scenario == name && !operation.IsWarmup);
-            var cancelled = iterations.Cancelled - iterations.OpenEnded;
             var all = totals.IterationsOf(operation => operation.Scenario == name);
-            var hadSessions = all.SessionNs > 0;
-            if (iterations.Count == 0 && !hadSessions)
+            var cancelled = all.Cancelled - all.OpenEnded;
+            if (iterations.Count == 0 && all.SessionNs == 0)
             {
                 // A small share of a short run may come to nothing, but a run may not.
                 var othersRan = load.Share is not null && totals.IterationsOf(operation => !operation.IsWarmup).Count > 0;
@@ -28,7 +27,7 @@ internal static class EvidenceRule
                     othersRan ? NoticeKind.Warning : NoticeKind.Failed,
                     $"No iteration of {name} {(all.Count > 0 ? "began after the warm-up" : "ran")}.");
             }
-            else if (iterations.Successes() + iterations.OpenEnded == 0 && !hadSessions)
+            else if (iterations.Count > 0 && iterations.Successes() + iterations.OpenEnded == 0)
             {
                 yield return new Notice(
                     NoticeKind.Failed,

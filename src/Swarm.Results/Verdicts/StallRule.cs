@@ -79,6 +79,10 @@ internal sealed class StallRule(RunPlan plan, RunTotals run, int agents)
                 return IsHidden(slow, 1 - (threshold.Percentile / 100), (double)slowSamples / Math.Max(1, totals.Times?.Count ?? 0))
                     ? Invariant($"for {slow * 100:0.#}% of the time no answer came within the limit")
                     : null;
+            case { Figure: Figure.Max } when view.Stalls.Holds?.Max > limitNs:
+                return Share(view.SilentNs(limitNs), view.HeldNs(limitNs), view.LongHeldNs(limitNs), view, threshold) > 0
+                    ? $"one was kept waiting for {Figures.Milliseconds(view.Stalls.Holds.Max / 1e6)}"
+                    : null;
             case { Figure: Figure.Mean }:
                 // The mean of a time is the area under the share that lies above each value.
                 var step = (view.Stalls.Holds?.Max ?? 0) / 100.0;

@@ -48,6 +48,43 @@ internal sealed class WarmupSessionTests : EngineFixture
     }
 
     [Test]
+    public void A_maximum_does_not_hold_through_a_freeze_that_began_in_the_warm_up()
+    {
+        var backend = new FakeBackend(Clock) { Frozen = (1, 5) };
+        var script = new Script
+        {
+            OnRun = async play =>
+            {
+                var bot = play.NewBot();
+                while (!play.Swarm.Stopping.IsCancellationRequested)
+                {
+                    await backend.Call(bot);
+                }
+
+                await backend.Call(bot);
+            },
+        };
+
+        var result = Run(Warmed(Plan(script, new LoopingPlan(3) { Duration = Seconds(2) })) with
+        {
+            Grace = Seconds(5),
+            Thresholds = ["Api/Work max < 500ms"],
+        });
+
+        Assert.That((result.Verdict, result.Thresholds.Single().Status), Is.EqualTo((Verdict.Failed, ThresholdStatus.Broken)));
+    }
+
+    [Test]
+    public void They_do_not_make_up_for_measured_iterations_of_which_none_passed()
+    {
+        var script = new Script { OnRun = play => play.Swarm.Iteration == 0 ? play.Swarm.UntilStopping() : play.Pause(60_000) };
+
+        var result = Run(Warmed(Plan(script, new RatePlan(1) { Duration = Seconds(2) })));
+
+        Assert.That(result.Reasons, Is.EqualTo(new[] { "No iteration of Play passed; the end of the run cancelled 3." }));
+    }
+
+    [Test]
     public void One_that_ends_before_the_run_does_is_no_evidence()
     {
         var script = new Script

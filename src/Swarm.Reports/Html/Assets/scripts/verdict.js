@@ -51,9 +51,11 @@ function showFigures({ result, totals, warmupTotals }) {
 
   // The warm-up is in no other figure, but a failure in it fails the run, and the verdict counts it.
   const [failedEarly, errorsEarly] = [result.warmup?.iterations.failed ?? 0, warmupTotals.callErrors];
+  const startedEarly = result.warmup?.iterations.started ?? 0;
   const orEarly = (early, detail) => (early > 0 ? `${format.count(early)} of them in the warm-up` : detail);
   fill("figures",
-    tile("passed", "Iterations passed", format.count(passed), `of ${format.count(started)}`),
+    tile("passed", "Iterations passed", format.count(passed),
+      started === 0 && startedEarly > 0 ? `${format.count(startedEarly)} began in the warm-up` : `of ${format.count(started)}`),
     tile("failed", "Iterations failed", format.count(failed + failedEarly),
       dropped > 0 ? `and ${format.count(dropped)} dropped` : orEarly(failedEarly, `and ${format.count(cancelled)} cancelled`),
       failed + failedEarly + dropped > 0 ? "bad" : ""),

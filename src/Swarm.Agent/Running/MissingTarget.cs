@@ -33,7 +33,7 @@ internal static partial class MissingTarget
             ? $"{failure.Scenario} needs a target named \"{name}\". Add it with --target {name}=URL."
         : transport.Target is null && failure.Message.Contains(OfTransport, StringComparison.Ordinal)
             ? $"{failure.Scenario} needs a target. Give --target URL, or put \"target\" in {ConfigFile.DefaultName}."
-        : !TransportSettings.TargetsOf(transport).Any() && failure.Message.Contains(OfHttpClient, StringComparison.Ordinal)
+        : transport.Target is null && failure.Message.Contains(OfHttpClient, StringComparison.Ordinal)
             ? $"{failure.Scenario} needs a target. Give --target URL, or a BaseAddress to an HttpClient that it makes itself."
         : null;
 

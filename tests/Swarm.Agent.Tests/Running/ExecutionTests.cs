@@ -62,6 +62,7 @@ internal sealed class ExecutionTests : AgentFixture
     }
 
     [TestCase("run Get", "Get needs a target. Give --target")]
+    [TestCase("run Get --target api=http://127.0.0.1:1", "Get needs a target. Give --target")]
     [TestCase("run Dial --rate 10/s -d 1h --shard 1/2", "Dial needs a target. Give --target")]
     [TestCase("run Dial --set To=lobby --target ws://127.0.0.1:1", "Dial needs a target named \"lobby\"")]
     [TestCase("hunt Dial", "Dial needs a target. Give --target")]

@@ -55,7 +55,7 @@ function showFigures({ result, totals, warmupTotals }) {
   const orEarly = (early, detail) => (early > 0 ? `${format.count(early)} of them in the warm-up` : detail);
   fill("figures",
     tile("passed", "Iterations passed", format.count(passed),
-      started === 0 && startedEarly > 0 ? `${format.count(startedEarly)} began in the warm-up` : `of ${format.count(started)}`),
+      started === 0 && startedEarly > 0 ? `${format.count(startedEarly)} in the warm-up` : `of ${format.count(started)}`),
     tile("failed", "Iterations failed", format.count(failed + failedEarly),
       dropped > 0 ? `and ${format.count(dropped)} dropped` : orEarly(failedEarly, `and ${format.count(cancelled)} cancelled`),
       failed + failedEarly + dropped > 0 ? "bad" : ""),

@@ -52,6 +52,9 @@ internal sealed class BotHttpHandler : DelegatingHandler
     /// <summary>When the response that has just been read had reached the machine, at the latest.</summary>
     public long ArrivedAt => Bot.ArrivalOf(_sockets.Open.ArrivedAt);
 
+    /// <summary>The timestamp at which one of its endless bodies last ended.</summary>
+    public long StreamEndedAt { get; set; } = long.MinValue;
+
     public bool IsInUse => HasSocket || Calls.Snapshot().Length > 0;
 
     /// <summary>Ends all calls and closes all sockets. A later request opens a new one, as it does in any HTTP client.</summary>

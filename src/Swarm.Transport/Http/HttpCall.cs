@@ -14,6 +14,9 @@ namespace Swarm.Transport.Http;
 /// <summary>One REST call. It is reported where it ends, and not through the inbox.</summary>
 internal sealed class HttpCall : TimedOperation, IPendingCall
 {
+    /// <summary>Marks a request that a client library has made.</summary>
+    public static readonly HttpRequestOptionsKey<bool> OfLibrary = new("Swarm.OfLibrary");
+
     private readonly BotHttpHandler _owner;
     private readonly CancellationTokenSource _cancellation;
     private Uri? _firstAddress;
@@ -167,14 +170,17 @@ internal sealed class HttpCall : TimedOperation, IPendingCall
         {
             // The server has answered, even if nobody has come for the body.
             Accept();
-
-            // Cancelling is also how a stream is closed. Code that does so runs in a task, and the timer of a token does not.
-            ending = WasAccepted && ending.Kind == EndingKind.GivenUp && Task.CurrentId is not null ? Endings.CancelledByCaller : ending;
+            ending = ending.Kind == EndingKind.GivenUp && IsBeingClosed() ? Endings.CancelledByCaller : ending;
 
             // The report is inside the lock, so that a caller who finds the call ended cannot resume before it.
             if (!TryEnd(ending))
             {
                 return;
+            }
+
+            if (WasAccepted)
+            {
+                _owner.StreamEndedAt = Bot.Time.GetTimestamp();
             }
 
             EndWasExpected = !Bot.CountsAsError(ending);
@@ -201,6 +207,11 @@ internal sealed class HttpCall : TimedOperation, IPendingCall
 
     // Any other body may be a stream, which can be read only once.
     private static bool IsInMemory(HttpContent? body) => body is ByteArrayContent or ReadOnlyMemoryContent or JsonContent;
+
+    // Cancelling is also how a stream is closed. A scenario's code that does so runs in a task, and the timer of a token does not.
+    // A library's need not, and when its stream has ended it also cancels what it was sending, such as its goodbye.
+    private bool IsBeingClosed() => (WasAccepted && Task.CurrentId is not null)
+        || ((WasAccepted || _owner.StreamEndedAt > Start) && Request.Options.TryGetValue(OfLibrary, out _));
 
     // A connect is timed apart, if waiting for it is all that the call has done. Delay that a fault added stays in.
     private bool LeaveOutConnect(long until) => IsUnsent && LeaveOutUntil(until - InjectedDelay);

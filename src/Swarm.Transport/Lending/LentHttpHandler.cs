@@ -1,4 +1,5 @@
 using Swarm.Abstractions;
+using Swarm.Transport.Http;
 
 namespace Swarm.Transport.Lending;
 
@@ -18,6 +19,7 @@ internal sealed class LentHttpHandler(BotWire bot, LentSockets sockets, HttpMess
             return await sockets.Duplex.SendAsync(request, cancellationToken).ConfigureAwait(false);
         }
 
+        request.Options.Set(HttpCall.OfLibrary, true);
         var response = await calls.SendAsync(request, cancellationToken).ConfigureAwait(false);
         bot.NoteLentReply();
         return response;

@@ -81,13 +81,14 @@ public sealed class SignalRTests
         Assert.That(run.Reasons.Contains("the library \"chat\" of BareBot", StringComparison.Ordinal), Is.EqualTo(exitCode == 3));
     }
 
-    [TestCase(HttpTransportType.ServerSentEvents)]
-    [TestCase(HttpTransportType.LongPolling)]
-    [Explicit, Category("External")]
-    public async Task The_fallback_transports_work_on_the_bots_handler(HttpTransportType transport)
+    [Test, Explicit, Category("External")]
+    public async Task The_fallback_transports_work_on_the_bots_handler(
+        [Values(HttpTransportType.ServerSentEvents, HttpTransportType.LongPolling)] HttpTransportType transport, [Values] bool stops)
     {
         var run = await LibraryRun.Of(
-            _server.Address, $"PastSwarm -i 2 --set Calls=true --set Fallback={transport}", app => app.AddScenario<PastSwarm>());
+            _server.Address,
+            $"PastSwarm -i 2 --set Calls=true --set Fallback={transport} --set Stops={stops}",
+            app => app.AddScenario<PastSwarm>());
 
         Assert.That((run.ExitCode, run["lobby/Echo"].Count), Is.EqualTo((0, 2)), run.Reasons);
     }
@@ -182,6 +183,9 @@ public sealed class SignalRTests
         [ScenarioOption("A transport to use on the bot's handler.")]
         public HttpTransportType Fallback { get; set; }
 
+        [ScenarioOption("Whether it stops the library itself, before its bot ends.")]
+        public bool Stops { get; set; }
+
         public override async Task Run(ISwarmAgent swarm)
         {
             var bot = Spawn<BareBot>();
@@ -198,6 +202,7 @@ public sealed class SignalRTests
             await hub.StartAsync();
             Task Echo(CancellationToken token) => hub.InvokeAsync<string>("Echo", "hello", token);
             await (Calls ? bot.Runtime.Call("lobby/Echo", Echo) : Echo(default));
+            await (Stops ? hub.StopAsync() : Task.CompletedTask);
         }
     }
 }

@@ -13,12 +13,13 @@ public sealed class EndlessBodyTests
 
     private Channel<string> _script;
     private TaskCompletionSource _left;
+    private TaskCompletionSource _asked;
     private Site _site;
 
     [SetUp]
     public async Task StartServer()
     {
-        (_script, _left) = (Channel.CreateUnbounded<string>(), new());
+        (_script, _left, _asked) = (Channel.CreateUnbounded<string>(), new(), new(TaskCreationOptions.RunContinuationsAsynchronously));
         _site = await Site.Start(Serve);
     }
 
@@ -154,6 +155,47 @@ public sealed class EndlessBodyTests
         Assert.That(Rows(bot), Is.EqualTo(["GET /events Ok"]));
     }
 
+    [TestCase(true, "GET /events Ok")]
+    [TestCase(false, "GET /events Ok, GET /events Timeout")]
+    public async Task A_token_that_fires_outside_any_task_closes_a_librarys_stream_and_times_out_a_scenarios(bool isLibrary, string rows)
+    {
+        await using var bot = new TestBot(_site.Address());
+        using var library = new HttpClient(bot.Connection.CreateHttpHandler()) { BaseAddress = _site.Address() };
+        using var closing = new CancellationTokenSource();
+        var stream = await (isLibrary ? library : bot.Http).GetStreamAsync("/events").Soon();
+        var reading = stream.ReadAsync(new byte[1], closing.Token).AsTask();
+
+        closing.CancelAfter(1);
+
+        await Assert.CatchAsync<OperationCanceledException>(() => reading.Soon());
+        Assert.That(string.Join(", ", Rows(bot)), Is.EqualTo(rows));
+    }
+
+    [TestCase(true, true, "CutOff")]
+    [TestCase(true, false, "Timeout")]
+    [TestCase(false, true, "Timeout")]
+    public async Task A_cancelled_request_is_no_timeout_if_it_is_a_librarys_and_its_stream_has_ended_meanwhile(
+        bool isLibrary, bool endsStream, string outcome)
+    {
+        await using var bot = new TestBot(_site.Address());
+        using var library = new HttpClient(bot.Connection.CreateHttpHandler()) { BaseAddress = _site.Address() };
+        using var closing = new CancellationTokenSource();
+        var http = isLibrary ? library : bot.Http;
+        var reading = (await http.GetStreamAsync("/events").Soon()).ReadAsync(new byte[1]).AsTask();
+        var goodbye = http.PostAsync("/unanswered", null, closing.Token);
+        await _asked.Task.Soon();
+        if (endsStream)
+        {
+            _script.Writer.Complete();
+            Assert.That(await reading.Soon(), Is.Zero);
+        }
+
+        await closing.CancelAsync();
+
+        await Assert.CatchAsync<OperationCanceledException>(() => goodbye.Soon());
+        Assert.That(Rows(bot), Is.EqualTo(["GET /events Ok", $"POST /unanswered {outcome}"]));
+    }
+
     [Test]
     public async Task An_event_stream_that_is_buffered_is_an_ordinary_call_when_it_ends([Values] bool asString)
     {
@@ -196,6 +238,12 @@ public sealed class EndlessBodyTests
         {
             http.Response.StatusCode = StatusCodes.Status403Forbidden;
             return;
+        }
+
+        if (http.Request.Path == "/unanswered")
+        {
+            _asked.SetResult();
+            await Task.Delay(Timeout.Infinite, http.RequestAborted);
         }
 
         var (left, packs) = (_left, http.Request.Headers.AcceptEncoding.Count > 0);

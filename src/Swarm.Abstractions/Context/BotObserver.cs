@@ -7,7 +7,7 @@ namespace Swarm.Abstractions;
 internal abstract class BotObserver
 {
     /// <summary>Whether the bots belong to a run whose clock has started.</summary>
-    public virtual bool HasRunStarted => false;
+    public bool HasRunStarted => RunStartedAt != long.MinValue;
 
     /// <summary>The timestamp at which that clock started, or the first there is.</summary>
     public virtual long RunStartedAt => long.MinValue;

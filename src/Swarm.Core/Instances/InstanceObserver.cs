@@ -24,8 +24,6 @@ internal sealed class InstanceObserver(ScenarioRun scenario, ScenarioInstance in
     /// <summary>Null until a call has failed.</summary>
     public CallErrors? CallErrors => _callErrors;
 
-    public override bool HasRunStarted => _agent.Clock.HasStarted;
-
     public override long RunStartedAt => _agent.Clock.StartedAt ?? long.MinValue;
 
     public override bool IsTraced => _agent.Options.IsTraced;

@@ -48,12 +48,12 @@ internal sealed class TestBot : BotObserver, IAsyncDisposable
     /// <summary>Completes when a connect is about to queue for its turn, which is when the transport asks about the run's clock.</summary>
     public TaskCompletionSource AskedForConnect { get; } = new(TaskCreationOptions.RunContinuationsAsynchronously);
 
-    public override bool HasRunStarted
+    public override long RunStartedAt
     {
         get
         {
             AskedForConnect.TrySetResult();
-            return IsOnTheClock;
+            return IsOnTheClock ? 0 : long.MinValue;
         }
     }
 

@@ -16,12 +16,9 @@ public sealed class Ticking : GameScenario
     public const string Allocated = "bytes allocated a tick";
 
     private const int Stretches = 15;
-    private static readonly TimeSpan Spread = TimeSpan.FromSeconds(2);
     private static readonly TimeSpan Stretch = TimeSpan.FromMilliseconds(100);
 
     private static long _ticks;
-
-    private bool _hasSettled;
 
     [ScenarioOption("The run's warm-up, after which allocations are counted.")]
     public TimeSpan Settle { get; set; }
@@ -40,17 +37,12 @@ public sealed class Ticking : GameScenario
         });
     }
 
-    // Only iterations that begin after the warm-up are measured, so the first one ends soon after it. The second lasts, as a match does.
-    public override Task Run(ISwarmAgent swarm)
-    {
-        (var isSecond, _hasSettled) = (_hasSettled, true);
-        return isSecond ? swarm.UntilStopping() : swarm.Iteration == 0 ? CountAllocations(swarm) : swarm.Think(Settle, Settle + Spread);
-    }
+    public override Task Run(ISwarmAgent swarm) => swarm.Iteration == 0 ? CountAllocations(swarm) : swarm.UntilStopping();
 
     // The median of short stretches leaves out the snapshot of each second, whose size does not depend on the number of ticks.
     private async Task CountAllocations(ISwarmAgent swarm)
     {
-        await swarm.Think(Settle + Spread);
+        await swarm.Think(Settle);
         var perTick = new double[Stretches];
         for (var stretch = 0; stretch < Stretches; stretch++)
         {
